@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The `boardyard` command: set-up, supervision and everyday use of a lab."""
