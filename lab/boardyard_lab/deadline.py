@@ -1,0 +1,20 @@
+# SPDX-License-Identifier: Apache-2.0
+"""A timeout that several steps can share."""
+
+import time
+
+
+class Deadline:
+    """A moment on the monotonic clock, `seconds` from now."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self._at = time.monotonic() + seconds
+
+    @property
+    def remaining_s(self) -> float:
+        return max(0.0, self._at - time.monotonic())
+
+    @property
+    def expired(self) -> bool:
+        return self.remaining_s == 0
