@@ -1,0 +1,86 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The tool sets that Boardyard uses."""
+
+from boardyard_lab.debian.tools import ToolSet
+
+_SUN_RPC = ("libnsl-dev", "libtirpc-dev", "rpcsvc-proto", "libc-dev-bin")
+_OWN_BINUTILS = {"PATH": "$root/usr/bin:$PATH"}
+
+
+def _programs(folder: str, *names: str, options: str = "") -> dict[str, str]:
+    return {name: f'"$root/{folder}/{name}" {options}'.strip() for name in names}
+
+
+SERVERS = ToolSet(
+    name="servers",
+    packages=("redis-server", "influxdb"),
+    programs=_programs("usr/bin", "redis-server", "redis-cli", "influxd"),
+)
+
+EMULATOR = ToolSet(
+    name="emulator",
+    packages=("qemu-system-arm", "u-boot-qemu"),
+    programs=_programs("usr/bin", "qemu-system-aarch64"),
+    # These serve QEMU's display, sound and smart-card modules.
+    without=("libasound2", "libcacard0", "libgstreamer*", "libspice-server1"),
+)
+
+COMPILERS = ToolSet(
+    name="compilers",
+    packages=("gcc", "libc6-dev", "gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross", "e2fsprogs"),
+    programs={
+        **_programs("usr/bin", "gcc", "aarch64-linux-gnu-gcc", options='--sysroot="$root"'),
+        **_programs("usr/bin", "aarch64-linux-gnu-ar", "aarch64-linux-gnu-objcopy"),
+        **_programs("sbin", "mke2fs", "debugfs", "e2fsck"),
+    },
+    environment={**_OWN_BINUTILS, "MKE2FS_CONFIG": "$root/etc/mke2fs.conf"},
+    without=("lib*san[0-9]*", *_SUN_RPC),
+)
+
+CHECKS = ToolSet(
+    name="checks",
+    packages=("clang-14", "libclang-rt-14-dev", "clang-format-14"),
+    programs={
+        **_programs("usr/lib/llvm-14/bin", "clang", options='--sysroot="$root"'),
+        **_programs("usr/lib/llvm-14/bin", "clang-format"),
+    },
+    environment=_OWN_BINUTILS,
+    without=("lib*san[0-9]*", "lib32*", "libc6-i386", "libclang1-14", "libobjc*", *_SUN_RPC),
+)
+
+BROWSER = ToolSet(
+    name="browser",
+    packages=("chromium", "fonts-liberation"),
+    programs=_programs("usr/lib/chromium", "chromium"),
+    environment={"FONTCONFIG_FILE": "$root/fonts.conf"},
+    # Headless Chromium draws with its own renderer, and needs no desktop.
+    without=("libgtk-3-0", "libgl1*", "x11-utils", "xdg-utils", "dbus*"),
+    private_libraries=("usr/lib/*/pulseaudio/*.so",),
+    files={
+        "fonts.conf": """\
+<fontconfig>
+  <dir prefix="relative">usr/share/fonts</dir>
+  <cachedir prefix="xdg">fontconfig</cachedir>
+  <alias><family>system-ui</family><prefer><family>Liberation Sans</family></prefer></alias>
+  <alias><family>sans-serif</family><prefer><family>Liberation Sans</family></prefer></alias>
+  <alias><family>sans</family><prefer><family>Liberation Sans</family></prefer></alias>
+  <alias><family>serif</family><prefer><family>Liberation Serif</family></prefer></alias>
+  <alias><family>monospace</family><prefer><family>Liberation Mono</family></prefer></alias>
+</fontconfig>
+"""
+    },
+)
+
+# `pip-from-wheel PYTHON ARGUMENT...` runs pip in a Python that has none. Debian 13's wheel works
+# with every Python that Boardyard does; Debian 12's stops at 3.11.
+PIP = ToolSet(
+    name="pip",
+    packages=("python3-pip-whl",),
+    programs={
+        "pip-from-wheel": """sh -c 'python=$1; shift; unset LD_LIBRARY_PATH
+exec "$python" "$0/pip" "$@"' "$root"/usr/share/python-wheels/pip-*.whl"""
+    },
+    suite="trixie",
+)
+
+BY_NAME = {each.name: each for each in (SERVERS, EMULATOR, COMPILERS, CHECKS, BROWSER, PIP)}
