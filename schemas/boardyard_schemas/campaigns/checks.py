@@ -1,0 +1,138 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Checks a campaign against the experiment that it names."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from jsonschema import Draft202012Validator, FormatChecker, ValidationError
+from jsonschema.exceptions import best_match
+from referencing import Registry
+
+from boardyard_schemas.campaigns.matrix import cells, params_of
+from boardyard_schemas.campaigns.spec import MAX_RUNS, BoardRequest, CampaignSpec, Params
+from boardyard_schemas.experiments import FILE_FORMAT, ExperimentInfo
+from boardyard_schemas.problems import BadInputError, FieldPath, Problem, suggest
+
+_FIX_BY_TYPE = {
+    "string": "Put the value in quotes.",
+    "array": "Write it as a list, such as [a, b].",
+    "object": "Write it as 'key: value' pairs.",
+}
+
+
+def check_campaign(
+    spec: CampaignSpec, experiments: Mapping[str, ExperimentInfo]
+) -> dict[FieldPath, str]:
+    """Raises BadInputError unless every cell suits the experiment.
+
+    Returns the values that stand for files, by their place in the campaign.
+    """
+    experiment = experiments.get(spec.experiment)
+    if experiment is None:
+        message = f"There is no experiment named '{spec.experiment}'."
+        raise BadInputError.at(("experiment",), message, suggest(spec.experiment, experiments))
+    if spec.run_count > MAX_RUNS:
+        message = f"This makes {spec.run_count:,} runs, and the limit is {MAX_RUNS:,}."
+        raise BadInputError.at(("matrix",), message, "Split the campaign.")
+    files: dict[FieldPath, str] = {}
+    problems = [*_role_problems(spec, experiment), *_repeated_values(spec)]
+    for cell, error in _schema_errors(spec, experiment):
+        if error.validator == "format":
+            files[_place(spec, cell, tuple(error.absolute_path))] = str(error.instance)
+        else:
+            problems += [
+                problem.model_copy(update={"path": _place(spec, cell, problem.path)})
+                for problem in _explain(error)
+            ]
+    if problems:
+        raise BadInputError(list(dict.fromkeys(problems)))
+    return files
+
+
+def requests_by_role(spec: CampaignSpec, experiment: ExperimentInfo) -> dict[str, BoardRequest]:
+    return {role: spec.board or spec.boards.get(role, BoardRequest()) for role in experiment.roles}
+
+
+def _role_problems(spec: CampaignSpec, experiment: ExperimentInfo) -> Iterator[Problem]:
+    if spec.board and len(experiment.roles) != 1:
+        roles = ", ".join(experiment.roles)
+        yield Problem(
+            path=("board",),
+            message=f"This experiment takes {len(experiment.roles)} boards.",
+            fix=f"Use 'boards', with the roles {roles}." if roles else "Remove it.",
+        )
+    for role in spec.boards.keys() - experiment.roles.keys():
+        message = "The experiment has no such role."
+        yield Problem(path=("boards", role), message=message, fix=suggest(role, experiment.roles))
+
+
+def _repeated_values(spec: CampaignSpec) -> Iterator[Problem]:
+    for key, values in spec.matrix.items():
+        if len({json.dumps(value, sort_keys=True) for value in values}) < len(values):
+            fix = "List each value once, and use 'repeats' to run cells again."
+            yield Problem(path=("matrix", key), message="A value is listed twice.", fix=fix)
+
+
+def _schema_errors(
+    spec: CampaignSpec, experiment: ExperimentInfo
+) -> Iterator[tuple[Params, ValidationError]]:
+    # Refusing every file makes the validator report where each one stands.
+    files = FormatChecker(formats=[])
+    files.checks(FILE_FORMAT)(lambda value: not isinstance(value, str))
+    # The empty registry keeps a schema's $ref from being fetched.
+    validator = Draft202012Validator(
+        experiment.params_schema, format_checker=files, registry=Registry()
+    )
+    for cell in cells(spec):
+        for error in validator.iter_errors(params_of(spec, cell)):
+            yield from ((cell, cause) for cause in _causes(error))
+
+
+def _causes(error: ValidationError) -> list[ValidationError]:
+    """For a union, the errors of the branch that the value was meant for."""
+    if not error.context:
+        return [error]
+    branches: dict[Any, list[ValidationError]] = {}
+    for cause in error.context:
+        branches.setdefault(cause.relative_schema_path[0], []).append(cause)
+    for causes in branches.values():
+        if not any(cause.validator == "type" and not cause.relative_path for cause in causes):
+            return [leaf for cause in causes for leaf in _causes(cause)]
+    return [best_match(error.context)]
+
+
+def _explain(error: ValidationError) -> Iterator[Problem]:
+    path = tuple(error.absolute_path)
+    schema: Any = error.schema
+    given: Any = error.instance
+    if error.validator == "required":
+        for key in schema["required"]:
+            if key not in given:
+                yield Problem(path=(*path, key), message="This is required.", fix="Add it.")
+    elif error.validator == "additionalProperties":
+        known, patterns = schema.get("properties", {}), schema.get("patternProperties", {})
+        for key in given:
+            if key not in known and not any(re.search(pattern, key) for pattern in patterns):
+                fix = f"Match {' or '.join(patterns)}." if patterns else suggest(key, known)
+                yield Problem(path=(*path, key), message="There is no such parameter.", fix=fix)
+    else:
+        fix = "Correct the value."
+        if error.validator == "enum":
+            fix = suggest(str(given), map(str, schema["enum"]))
+        elif error.validator == "type":
+            fix = _FIX_BY_TYPE.get(str(schema["type"]), fix)
+        yield Problem(path=path, message=f"{error.message:.200}.", fix=fix)
+
+
+def _place(spec: CampaignSpec, cell: Params, path: FieldPath) -> FieldPath:
+    """Where the campaign gives the parameter at `path`: in its matrix, or else in its params."""
+    for key, value in reversed(cell.items()):
+        steps = tuple(key.split("."))
+        if path[: len(steps)] == steps:
+            position = next(i for i, listed in enumerate(spec.matrix[key]) if listed is value)
+            return ("matrix", key, position, *path[len(steps) :])
+        if path and steps[: len(path)] == path:
+            return ("matrix", key)
+    return ("params", *path)

@@ -1,0 +1,84 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The campaign file."""
+
+import math
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, JsonValue, StrictInt, ValidationInfo, field_validator, model_validator
+
+from boardyard_schemas.base import Model
+from boardyard_schemas.names import Name, Title
+
+MAX_RUNS = 100_000
+
+Params = dict[str, JsonValue]
+
+
+class BoardRequest(Model):
+    """Which boards may take a role. Every key that is given must match."""
+
+    kind: Name | None = None
+    name: Name | None = None
+    tags: dict[str, str] = {}
+    image: Name | None = None
+    """Overrides the campaign's image for this role."""
+
+
+class Bound(Model):
+    """What a summary figure must satisfy."""
+
+    min: float | None = None
+    max: float | None = None
+    above: str | None = None
+    """Another figure, which this one must exceed."""
+    below: str | None = None
+    """Another figure, which this one must stay under."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if all(limit is None for limit in (self.min, self.max, self.above, self.below)):
+            raise ValueError("This bound is empty. Give min, max, above or below.")
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise ValueError("Its min is greater than its max. Swap them.")
+        return self
+
+
+class CampaignSpec(Model):
+    """An experiment, a parameter matrix and a number of repeats."""
+
+    name: Title
+    description: Annotated[str, Field(max_length=2000)] = ""
+    experiment: Name
+    board: BoardRequest | None = None
+    """Short for `boards` when the experiment has one role."""
+    boards: dict[Name, BoardRequest] = {}
+    image: Name | None = None
+    """An image's id, or a name, which means the newest image of that name."""
+    params: Params = {}
+    matrix: dict[str, Annotated[list[JsonValue], Field(min_length=1)]] = {}
+    """Parameters to sweep. A dotted key, such as env.LEVEL, reaches into a mapping."""
+    repeats: Annotated[StrictInt, Field(ge=1, le=MAX_RUNS)] = 1
+    order: Literal["sequential", "shuffled"] = "sequential"
+    seed: Annotated[StrictInt, Field(ge=0, lt=2**53)] = 0
+    timeout_s: Annotated[float, Field(gt=0, le=7 * 24 * 3600)] = 600
+    """The limit on one attempt, from power-on to its last result."""
+    retries: Annotated[StrictInt, Field(ge=0, le=10)] = 2
+    """How often a run is tried again after a fault of the lab's."""
+    expect: dict[str, Bound] = {}
+
+    @field_validator("params", "matrix", "expect", "boards", mode="before")
+    @classmethod
+    def _empty_section(cls, section: object) -> object:
+        # A heading whose entries were all commented out reads as null.
+        return {} if section is None else section
+
+    @field_validator("boards")
+    @classmethod
+    def _not_both(cls, boards: dict[str, BoardRequest], info: ValidationInfo) -> object:
+        if boards and info.data.get("board"):
+            raise ValueError("Both 'board' and 'boards' are given. Keep one.")
+        return boards
+
+    @property
+    def run_count(self) -> int:
+        return self.repeats * math.prod(len(values) for values in self.matrix.values())

@@ -1,0 +1,72 @@
+# SPDX-License-Identifier: Apache-2.0
+"""A campaign in a lab: its progress and its results."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from boardyard_schemas.base import Model
+from boardyard_schemas.campaigns.spec import CampaignSpec
+from boardyard_schemas.results import Quantity, Summary, View
+from boardyard_schemas.runs import Run, RunState
+
+
+class CampaignState(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    SUMMARIZING = "summarizing"
+    PASSED = "passed"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+    @property
+    def ended(self) -> bool:
+        return self in (self.PASSED, self.FAILED, self.CANCELLED)
+
+
+class Verdict(Model):
+    """One `expect` bound, held against one figure."""
+
+    figure: str
+    requirement: str
+    """In words: "at most 5"."""
+    actual: Quantity | None
+    """Null if the summary has no such figure, which fails the bound."""
+    holds: bool
+
+
+class Campaign(Model):
+    id: int
+    name: str
+    experiment: str
+    owner: str
+    state: CampaignState
+    run_counts: dict[RunState, int]
+    created_at: datetime
+    finished_at: datetime | None
+
+
+class CampaignDetail(Campaign):
+    spec: CampaignSpec
+    summary: dict[str, Quantity]
+    views: tuple[View, ...]
+    verdicts: tuple[Verdict, ...]
+    summary_error: str | None
+    """Why the experiment could not summarize the runs."""
+
+
+class CampaignResults(CampaignDetail):
+    """Everything a campaign found: the JSON export, and what `summarize` is given."""
+
+    runs: tuple[Run, ...]
+
+
+class SummaryReport(Model):
+    """A worker's answer when asked to summarize."""
+
+    summary: Summary = Summary()
+    error: str | None = None
+
+
+class CampaignText(Model):
+    text: str
+    """A campaign file's YAML."""

@@ -1,0 +1,71 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Boards and the lab hosts they hang on."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from boardyard_schemas.base import Model, Origin
+from boardyard_schemas.campaigns.spec import CampaignSpec
+from boardyard_schemas.experiments import ExperimentInfo
+from boardyard_schemas.names import Name
+
+
+class BoardState(StrEnum):
+    IDLE = "idle"
+    BUSY = "busy"
+    CLEANING = "cleaning"
+    LOCKED = "locked"
+    OFFLINE = "offline"
+
+
+class BoardFacts(Model):
+    name: Name
+    kind: Name
+    tags: dict[str, str]
+    virtual: bool
+    power_origin: Origin | None
+    """Null if the board has no meter."""
+
+
+class Holder(Model):
+    """The attempt that leases a board."""
+
+    attempt_id: int
+    run_id: int
+    campaign_id: int
+    campaign_name: str
+    owner: str
+    step: str | None
+    since: datetime
+
+
+class Board(BoardFacts):
+    host: str
+    state: BoardState
+    reason: str | None
+    """Why it is offline or locked."""
+    holder: Holder | None
+
+
+class RecentPower(Model):
+    """A board's power in steps of 100 ms. Meters are read only while a board is leased."""
+
+    board: str
+    origin: Origin
+    times_ms: tuple[int, ...]
+    """Since the Unix epoch. Steps with no reading are left out."""
+    power_w: tuple[float, ...]
+
+
+class PowerWindow(Model):
+    start_ms: int
+    end_ms: int
+    boards: tuple[RecentPower, ...]
+
+
+class Catalog(Model):
+    """What a host's worker can run."""
+
+    experiments: tuple[ExperimentInfo, ...]
+    templates: tuple[CampaignSpec, ...]
+    """Ready-made campaigns."""

@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Long lists, and word of changes to them."""
+
+from typing import Generic, Literal, TypeVar
+
+from boardyard_schemas.base import Model
+
+_T = TypeVar("_T")
+
+Topic = Literal["boards", "power", "images", "catalog", "campaigns", "runs", "artifacts"]
+
+
+class Page(Model, Generic[_T]):
+    items: tuple[_T, ...]
+    total: int
+
+
+class Change(Model):
+    """Sent in lists over the WebSocket /api/changes: something is worth fetching again."""
+
+    topic: Topic
+    id: int | None = None
+    """The campaign, run or artifact; null if any may have changed."""
+
+
+class Health(Model):
+    version: str

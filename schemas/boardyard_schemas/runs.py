@@ -1,0 +1,116 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Runs, the attempts at them, and what those leave behind."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Literal
+
+from boardyard_schemas.base import Model
+from boardyard_schemas.campaigns.spec import Params
+from boardyard_schemas.results import Quantity
+
+
+class RunState(StrEnum):
+    """The state of a run or of one attempt at it."""
+
+    QUEUED = "queued"
+    RUNNING = "running"
+    PASSED = "passed"
+    FAILED = "failed"
+    INVALID = "invalid"
+    ERROR = "error"
+    CANCELLED = "cancelled"
+
+    @property
+    def ended(self) -> bool:
+        return self not in (self.QUEUED, self.RUNNING)
+
+
+class Step(Model):
+    name: str
+    state: Literal["running", "done", "failed"]
+    detail: str = ""
+    started_at: datetime
+    finished_at: datetime | None = None
+
+
+class Placement(Model):
+    """The board that took a role, as it was then, and the image it was given."""
+
+    role: str
+    board: str
+    kind: str
+    virtual: bool
+    image_id: str
+    image_name: str
+
+
+class Artifact(Model):
+    id: int
+    name: str
+    kind: Literal["log", "trace", "file"]
+    size: int
+    sha256: str | None
+    """Null while a log or trace is still growing."""
+
+
+class Attempt(Model):
+    id: int
+    number: int
+    state: RunState
+    message: str | None
+    """Why it did not pass."""
+    host: str
+    placements: tuple[Placement, ...]
+    software: dict[str, str]
+    """The versions of what ran it."""
+    steps: tuple[Step, ...]
+    metrics: dict[str, Quantity]
+    artifacts: tuple[Artifact, ...]
+    started_at: datetime | None
+    finished_at: datetime | None
+
+
+class Run(Model):
+    """One cell of the matrix, one repeat, with the outcome of its latest attempt."""
+
+    id: int
+    campaign_id: int
+    state: RunState
+    message: str | None
+    """Why it did not pass."""
+    step: str | None
+    """What it is doing now."""
+    board: str | None
+    """The board's name; several are joined by commas."""
+    placements: tuple[Placement, ...]
+    cell: Params
+    repeat: int
+    params: Params
+    metrics: dict[str, Quantity]
+    started_at: datetime | None
+    finished_at: datetime | None
+
+
+class RunDetail(Run):
+    campaign_name: str
+    experiment: str
+    attempts: tuple[Attempt, ...]
+
+
+LogSource = Literal["lab", "console", "stdout", "stderr"]
+
+
+class LogLine(Model):
+    time_ns: int
+    """On the clock of the attempt's traces."""
+    source: LogSource
+    board: str | None = None
+    text: str
+
+
+class LogPage(Model):
+    lines: tuple[LogLine, ...]
+    next_offset: int
+    more: bool
+    """Whether further lines can be read at once."""
