@@ -8,3 +8,7 @@ class TraceError(Exception):
 
 class EmptyTraceError(TraceError):
     """The file ends before its header does. If it is still arriving, open it again later."""
+
+
+class DamageError(Exception):
+    """Bytes that break the format. The reader adds the file's name and raises a TraceError."""

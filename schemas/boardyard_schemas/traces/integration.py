@@ -1,0 +1,64 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The integral of raw samples over time: rectangles for means, trapezoids for readings."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boardyard_schemas.traces.timeline import Stretch
+
+
+class Integrals(NamedTuple):
+    """Both are [series, parts]. A missing reading adds to neither."""
+
+    integral: NDArray[np.float64]
+    """In the series' unit times nanoseconds."""
+    covered_ns: NDArray[np.int64]
+
+
+def over_groups(stretch: Stretch, starts: NDArray[np.intp]) -> Integrals:
+    """Whole intervals, in groups of samples that each run from one of `starts` to the next."""
+    spans = stretch.spans_ns
+    shape = len(stretch.values), len(starts)
+    result = Integrals(np.empty(shape), np.empty(shape, np.int64))
+    result.covered_ns[:] = np.add.reduceat(spans, starts)
+    for row, values in enumerate(stretch.values):
+        areas = values.astype(np.float64)
+        if stretch.end_values is not None:
+            areas += stretch.end_values[row]
+        areas *= spans
+        np.add.reduceat(areas, starts, out=result.integral[row])
+        if np.isnan(result.integral[row]).any():
+            missing = np.isnan(areas)
+            areas[missing] = 0
+            np.add.reduceat(areas, starts, out=result.integral[row])
+            np.add.reduceat(np.where(missing, 0, spans), starts, out=result.covered_ns[row])
+    if stretch.end_values is not None:
+        result.integral[:] /= 2
+    return result
+
+
+def over_parts(
+    stretch: Stretch,
+    samples: NDArray[np.intp],
+    start_ns: NDArray[np.int64] | int,
+    end_ns: NDArray[np.int64] | int,
+) -> Integrals:
+    """The part of each of these samples' intervals that lies between a start and an end."""
+    times, spans = stretch.times_ns[samples], stretch.spans_ns[samples]
+    enter = np.minimum(np.maximum(start_ns - times, 0), spans)
+    leave = np.minimum(np.maximum(end_ns - times, 0), spans)
+    heights = stretch.values[:, samples].astype(np.float64)
+    if stretch.end_values is not None:
+        middle = (enter + leave) / (2 * np.maximum(spans, 1))
+        heights = heights * (1 - middle) + stretch.end_values[:, samples] * middle
+    missing = np.isnan(heights)
+    covered = np.where(missing, 0, leave - enter)
+    return Integrals(np.where(missing, 0, heights) * covered, covered)
+
+
+def means(integral: NDArray[np.float64], covered_ns: NDArray[np.int64]) -> NDArray[np.float64]:
+    """NaN where no time is covered."""
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return integral / covered_ns

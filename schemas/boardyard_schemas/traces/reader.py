@@ -1,0 +1,194 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Opens a trace, follows it as it grows, and answers questions about it."""
+
+import mmap
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boardyard_schemas.traces.blocks import MAGIC, PREAMBLE, VERSION
+from boardyard_schemas.traces.errors import DamageError, EmptyTraceError, TraceError
+from boardyard_schemas.traces.info import describe
+from boardyard_schemas.traces.layout import BLOCK_SAMPLES
+from boardyard_schemas.traces.models import (
+    MAX_PIXELS,
+    MAX_TIME_NS,
+    PhaseStats,
+    Rollup,
+    TraceInfo,
+    TraceView,
+    WindowStats,
+)
+from boardyard_schemas.traces.rollup import roll_up
+from boardyard_schemas.traces.snapshot import Snapshot
+from boardyard_schemas.traces.view import ViewArrays, to_model, view_arrays
+from boardyard_schemas.traces.window import window_stats
+
+
+@dataclass(frozen=True)
+class Samples:
+    """Consecutive raw samples with no gap among them. The arrays may be read-only."""
+
+    times_ns: NDArray[np.int64]
+    values: NDArray[np.float32]
+    """[channel, sample], in the order of the header's channels."""
+    digital: NDArray[np.bool_] | None
+    """[line, sample]; None when the trace has no digital lines."""
+    after_gap: bool
+    """Whether a gap ends at the first of these samples."""
+
+
+class Trace:
+    """A trace file, finished or growing. Threads may share one.
+
+    Answers describe the file as it was at `open` or the last `refresh`. A range holds its start
+    but not its end. Any method raises TraceError if it meets damage.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = threading.Lock()
+        self._file = path.open("rb", buffering=0)
+        try:
+            with self._naming_damage():
+                first = self._read_header()
+                self._snapshot: Snapshot | None = first.extended(first.payloads.file)
+        except BaseException:
+            self._file.close()
+            raise
+        self.header = first.payloads.layout.header
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str]) -> Self:
+        """Raises EmptyTraceError if the header is yet to arrive, and OSError as `open` does."""
+        return cls(Path(path))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Queries under way, and arrays already handed out, keep the memory that they use."""
+        with self._lock:
+            self._snapshot = None
+            self._file.close()
+
+    def refresh(self) -> bool:
+        """Takes in the blocks appended since the last time, and says whether there were any."""
+        with self._lock, self._reading() as old:
+            if os.fstat(self._file.fileno()).st_size == len(old.payloads.file):
+                return False
+            self._snapshot = old.extended(self._map())
+            return self._snapshot.end > old.end
+
+    def info(self) -> TraceInfo:
+        with self._reading() as snapshot:
+            return describe(snapshot)
+
+    def view(self, start_ns: int, end_ns: int, pixels: int) -> TraceView:
+        """A range for drawing: at most one bucket a pixel, and one for each gap between them."""
+        arrays = self.view_arrays(start_ns, end_ns, pixels)
+        with self._reading() as snapshot:
+            return to_model(snapshot.timeline.layout, arrays)
+
+    def view_arrays(self, start_ns: int, end_ns: int, pixels: int) -> ViewArrays:
+        """The same as `view`, without the cost of lists."""
+        if not 1 <= pixels <= MAX_PIXELS:
+            raise TraceError(f"pixels is {pixels}: give a number from 1 to {MAX_PIXELS}")
+        with self._reading() as snapshot:
+            return view_arrays(snapshot.pyramid, *_check_range(start_ns, end_ns), pixels)
+
+    def window(self, start_ns: int, end_ns: int) -> WindowStats:
+        """Energy and power over a range, equal to what integrating its raw samples gives."""
+        with self._reading() as snapshot:
+            return window_stats(snapshot.pyramid, *_check_range(start_ns, end_ns))
+
+    def phase_stats(self) -> list[PhaseStats]:
+        """The window of each phase that has ended."""
+        with self._reading() as snapshot:
+            return [
+                PhaseStats(phase=p, stats=window_stats(snapshot.pyramid, p.start_ns, p.end_ns))
+                for p in describe(snapshot).phases
+                if p.end_ns is not None
+            ]
+
+    def rollup(self, start_ns: int, end_ns: int, step_ns: int) -> Rollup:
+        """Mean power in steps from `start_ns`, as far as whole steps fit the range and the trace.
+
+        A step that is given never changes as the trace grows.
+        """
+        if not 1 <= step_ns <= MAX_TIME_NS:
+            raise TraceError(f"step_ns is {step_ns}: give a number from 1 to {MAX_TIME_NS}")
+        with self._reading() as snapshot:
+            return roll_up(snapshot.timeline, *_check_range(start_ns, end_ns), int(step_ns))
+
+    def samples(self, start_ns: int, end_ns: int) -> Iterator[Samples]:
+        """The raw samples whose times are in a range, a block at a time."""
+        with self._reading() as snapshot:
+            timeline, index = snapshot.timeline, snapshot.index
+            first, stop = map(timeline.locate, _check_range(start_ns, end_ns))
+            lines = np.arange(len(self.header.digital), dtype=np.uint8)[:, None]
+            while first < stop:
+                run = timeline.run_of(first)
+                until = min(stop, index.run_stop(run), first + BLOCK_SAMPLES)
+                times_ns, values, words = timeline.columns(first, until)
+                digital = None if words is None else (words >> lines & 1).astype(bool)
+                yield Samples(times_ns, values, digital, run > 0 and first == index.run_firsts[run])
+                first = until
+
+    @contextmanager
+    def _reading(self) -> Iterator[Snapshot]:
+        snapshot = self._snapshot
+        if snapshot is None:
+            raise TraceError(f"{self.path} is closed: open it again")
+        mapping = snapshot.payloads.file.obj
+        with self._naming_damage():
+            # Touching a mapped page that the file has lost would kill the process.
+            if isinstance(mapping, mmap.mmap) and mapping.size() < len(mapping):
+                raise DamageError("it has become shorter since it was opened")
+            yield snapshot
+
+    @contextmanager
+    def _naming_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except DamageError as damage:
+            raise TraceError(f"{self.path} is damaged: {damage}. Use another copy") from damage
+
+    def _map(self) -> memoryview:
+        return memoryview(mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ))
+
+    def _read_header(self) -> Snapshot:
+        preamble = self._file.read(len(PREAMBLE))
+        if not MAGIC.startswith(preamble[: len(MAGIC)]):
+            raise TraceError(f"{self.path} is not a Boardyard trace")
+        if len(preamble) == len(PREAMBLE):
+            version = int.from_bytes(preamble[len(MAGIC) :], "little")
+            if version != VERSION:
+                raise TraceError(
+                    f"{self.path} is in trace format {version}, but this Boardyard reads "
+                    f"format {VERSION}: upgrade Boardyard"
+                )
+            if snapshot := Snapshot.of_header(self._map()):
+                return snapshot
+        raise EmptyTraceError(f"{self.path} ends before its header does, so it holds no samples")
+
+
+def _check_range(start_ns: int, end_ns: int) -> tuple[int, int]:
+    if start_ns > end_ns:
+        raise TraceError(f"the range starts at {start_ns} ns, after its end at {end_ns} ns")
+    if start_ns < -MAX_TIME_NS or end_ns > MAX_TIME_NS:
+        raise TraceError(
+            f"the range from {start_ns} to {end_ns} ns reaches more than 104 days from the "
+            "trace's start: count nanoseconds from the start"
+        )
+    return int(start_ns), int(end_ns)
