@@ -26,7 +26,8 @@ class Problem(Model):
         return "".join(steps).removeprefix(".")
 
     def describe(self, source: str | None = None) -> str:
-        place = ", ".join(filter(None, [source, self.line and f"line {self.line}", self.field]))
+        line = f"line {self.line}" if self.line else None
+        place = ", ".join(filter(None, [source, line, self.field]))
         return f"{place}: {self.message} {self.fix}".removeprefix(": ")
 
 

@@ -1,0 +1,106 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Puts the backend together."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager
+from importlib.metadata import version
+
+from fastapi import APIRouter, FastAPI
+from sqlalchemy import update
+
+from boardyard_backend import console
+from boardyard_backend.accounts import routes as accounts
+from boardyard_backend.accounts.tokens import install_configured_tokens
+from boardyard_backend.artifacts import routes as artifacts
+from boardyard_backend.artifacts import trace_routes
+from boardyard_backend.campaigns import routes as campaigns
+from boardyard_backend.catalog import experiments, images
+from boardyard_backend.context import Backend
+from boardyard_backend.errors import install_error_handlers
+from boardyard_backend.farm import agent_link
+from boardyard_backend.farm import routes as farm
+from boardyard_backend.limits import BodyLimit
+from boardyard_backend.periodic import repeating
+from boardyard_backend.runs import routes as runs
+from boardyard_backend.runs import worker_routes
+from boardyard_backend.scheduling.broker import Broker
+from boardyard_backend.scheduling.scheduler import Scheduler
+from boardyard_backend.series.recorder import SeriesRecorder
+from boardyard_backend.settings import Settings
+from boardyard_backend.store.tables import HostRow
+from boardyard_schemas.listings import Change, Health
+from boardyard_schemas.problems import ApiError
+
+VERSION = version("boardyard")
+
+health = APIRouter(tags=["lab"])
+
+
+@health.get("/health")
+async def get_health() -> Health:
+    """Needs no token."""
+    return Health(version=VERSION)
+
+
+ROUTERS = (
+    health,
+    accounts.router,
+    farm.router,
+    agent_link.router,
+    experiments.router,
+    images.router,
+    campaigns.router,
+    runs.router,
+    worker_routes.router,
+    artifacts.router,
+    trace_routes.router,
+    console.router,
+)
+
+
+def create_app(settings: Settings) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Backend]]:
+        with _running_backend(settings) as backend:
+            yield {"backend": backend}
+
+    app = FastAPI(
+        title="Boardyard",
+        version=VERSION,
+        lifespan=lifespan,
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # those pages load their scripts from another site
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+        responses={"4XX": {"model": ApiError}},
+    )
+    install_error_handlers(app)
+    app.add_middleware(BodyLimit, exceptions={"/api/blobs": settings.max_upload_bytes})
+    for router in ROUTERS:
+        app.include_router(router, prefix="/api")
+    app.router.default = console.ConsoleFiles()
+    return app
+
+
+@contextmanager
+def _running_backend(settings: Settings) -> Iterator[Backend]:
+    backend = Backend(settings)
+    backend.database.migrate()
+    with backend.database.writing() as session:
+        install_configured_tokens(session, settings)
+        session.execute(update(HostRow).values(online_until=None))
+    with ExitStack() as jobs:
+        jobs.callback(backend.database.engine.dispose)
+        if settings.broker_url:
+            scheduler = Scheduler(backend, Broker(settings.broker_url))
+            schedule_now = jobs.enter_context(repeating(scheduler.tick, period_s=1))
+
+            def on_change(changes: frozenset[Change]) -> None:
+                if any(change.topic in ("campaigns", "boards", "catalog") for change in changes):
+                    schedule_now()
+
+            jobs.enter_context(backend.changes.listening(on_change))
+        if backend.influx:
+            recorder = SeriesRecorder(backend, backend.influx)
+            jobs.enter_context(repeating(recorder.tick, period_s=0.5))
+        yield backend

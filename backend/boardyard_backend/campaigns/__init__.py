@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Launching campaigns, concluding them and exporting what they found."""

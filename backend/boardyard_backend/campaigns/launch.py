@@ -1,0 +1,75 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Accepts a campaign whole, or refuses it with every reason."""
+
+from sqlalchemy import insert
+from sqlalchemy.orm import Session
+
+from boardyard_backend.catalog.experiments import experiments_by_name, hosts_that_run
+from boardyard_backend.catalog.images import resolve_image
+from boardyard_backend.farm.boards import all_boards
+from boardyard_backend.scheduling.matching import match_roles
+from boardyard_backend.store.blobs import BlobStore
+from boardyard_backend.store.database import announce
+from boardyard_backend.store.tables import CampaignRow, RolePlan, RunRow, StageRow
+from boardyard_schemas.campaigns.checks import check_campaign, requests_by_role
+from boardyard_schemas.campaigns.matrix import plan_runs
+from boardyard_schemas.campaigns.spec import CampaignSpec
+from boardyard_schemas.campaigns.status import CampaignState
+from boardyard_schemas.experiments import parse_file_reference
+from boardyard_schemas.problems import BadInputError, FieldPath
+
+
+def vet(session: Session, blobs: BlobStore, spec: CampaignSpec) -> dict[str, RolePlan]:
+    """Raises BadInputError unless this lab can run the campaign. Returns what each role takes."""
+    experiments = experiments_by_name(session)
+    for place, reference in check_campaign(spec, experiments).items():
+        uploaded = parse_file_reference(reference)
+        if uploaded is None or blobs.find(uploaded[0]) is None:
+            fix = "Upload it in the form, or start the campaign with 'boardyard run'."
+            raise BadInputError.at(place, f"The file '{reference}' has not been uploaded.", fix)
+    experiment = experiments[spec.experiment]
+    roles = {}
+    for role, request in requests_by_role(spec, experiment).items():
+        needs = experiment.roles[role]
+        place = (*_place_of(spec, role), "image") if request.image else ("image",)
+        image = resolve_image(session, request.image or spec.image or needs.image, place)
+        roles[role] = RolePlan(
+            request=request,
+            needs=needs,
+            image_id=image.digest,
+            image_name=image.name,
+            image_parts=image.parts,
+        )
+    _check_boards_exist(session, spec, roles)
+    return roles
+
+
+def launch(
+    session: Session, spec: CampaignSpec, roles: dict[str, RolePlan], owner_id: int
+) -> CampaignRow:
+    campaign = CampaignRow(owner_id=owner_id, spec=spec, state=CampaignState.QUEUED)
+    stage = StageRow(campaign=campaign, position=0, experiment=spec.experiment, roles=roles)
+    session.add(stage)
+    session.flush()
+    session.execute(
+        insert(RunRow), [{"stage_id": stage.id, **vars(run)} for run in plan_runs(spec)]
+    )
+    announce(session, "campaigns", campaign.id)
+    return campaign
+
+
+def _check_boards_exist(session: Session, spec: CampaignSpec, roles: dict[str, RolePlan]) -> None:
+    boards = all_boards(session)
+    for host in hosts_that_run(session, spec.experiment):
+        if match_roles(roles, [board for board in boards if board.host is host]) is not None:
+            return
+    present = ", ".join(f"{board.name} ({board.kind})" for board in boards[:20]) or "none"
+    raise BadInputError.at(
+        ("boards",) if spec.boards else ("board",),
+        "No lab host has boards that match this and suit the experiment.",
+        f"Change the kind, name or tags. The lab's boards: {present}.",
+    )
+
+
+def _place_of(spec: CampaignSpec, role: str) -> FieldPath:
+    return ("board",) if spec.board else ("boards", role)

@@ -1,0 +1,83 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Images: registering uploaded parts under a name, and finding them again."""
+
+import hashlib
+import json
+import re
+
+from fastapi import APIRouter
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from boardyard_backend.accounts.access import PEOPLE_ONLY, Person
+from boardyard_backend.context import Reading, TheBackend
+from boardyard_backend.store.blobs import BlobStore
+from boardyard_backend.store.columns import now
+from boardyard_backend.store.database import announce
+from boardyard_backend.store.tables import ImageRow
+from boardyard_schemas.images import Blob, Image, NewImage, PartName
+from boardyard_schemas.problems import BadInputError, FieldPath, suggest
+
+router = APIRouter(tags=["catalog"], dependencies=PEOPLE_ONLY)
+
+_NEWEST_FIRST = select(ImageRow).order_by(ImageRow.created_at.desc(), ImageRow.id.desc())
+
+
+def resolve_image(session: Session, reference: str, place: FieldPath) -> ImageRow:
+    """The newest image of that name, or else the one whose id starts so."""
+    image = session.scalar(_NEWEST_FIRST.filter_by(name=reference).limit(1))
+    if image is None and re.fullmatch("[0-9a-f]{8,}", reference):
+        matches = session.scalars(_NEWEST_FIRST.where(ImageRow.digest.startswith(reference))).all()
+        if len({match.digest for match in matches}) > 1:
+            raise BadInputError.at(place, "Several images' ids start so.", "Give more digits.")
+        image = next(iter(matches), None)
+    if image is None:
+        names = set(session.scalars(select(ImageRow.name)))
+        fix = suggest(reference, names) if names else "Upload it first."
+        raise BadInputError.at(place, f"There is no image named '{reference}'.", fix)
+    return image
+
+
+@router.get("/images")
+def list_images(session: Reading) -> list[Image]:
+    """Newest first."""
+    return [_view(image) for image in session.scalars(_NEWEST_FIRST)]
+
+
+@router.post("/images", status_code=201)
+def create_image(new: NewImage, caller: Person, backend: TheBackend) -> Image:
+    """Makes these parts the newest image of the name. Upload them to /api/blobs first."""
+    parts = {part: _uploaded(backend.blobs, part, sha256) for part, sha256 in new.parts.items()}
+    digest = hashlib.sha256(json.dumps(new.parts, sort_keys=True).encode()).hexdigest()
+    with backend.database.writing() as session:
+        image = session.scalar(select(ImageRow).filter_by(name=new.name, digest=digest))
+        if image is None:
+            image = ImageRow(name=new.name, digest=digest, parts=parts, owner_id=caller.user_id)
+            session.add(image)
+        image.description = new.description or image.description or ""
+        image.sources = new.sources or image.sources or {}
+        image.created_at = now()
+        session.flush()
+        announce(session, "images")
+        return _view(image)
+
+
+def _uploaded(blobs: BlobStore, part: PartName, sha256: str) -> Blob:
+    blob = blobs.find(sha256)
+    if blob is None:
+        raise BadInputError.at(("parts", part), "This blob is not here.", "Upload it first.")
+    if blob.size == 0:
+        raise BadInputError.at(("parts", part), "This file is empty.", "Choose another.")
+    return blob
+
+
+def _view(image: ImageRow) -> Image:
+    return Image(
+        id=image.digest,
+        name=image.name,
+        description=image.description,
+        parts=image.parts,
+        sources=image.sources,
+        owner=image.owner.name,
+        created_at=image.created_at,
+    )

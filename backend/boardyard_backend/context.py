@@ -1,0 +1,60 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The backend's long-lived parts, and how a route asks for them."""
+
+from collections.abc import Iterator
+from typing import Annotated, TypeVar
+
+from fastapi import Depends, HTTPException
+from sqlalchemy import URL
+from sqlalchemy.orm import Session
+from starlette.requests import HTTPConnection
+
+from boardyard_backend.artifacts.open_traces import OpenTraces
+from boardyard_backend.changes import ChangeFeed
+from boardyard_backend.series.influx import Influx
+from boardyard_backend.settings import Settings
+from boardyard_backend.store.blobs import BlobStore
+from boardyard_backend.store.database import Database
+from boardyard_backend.store.files import ArtifactFiles
+from boardyard_backend.store.tables import Row
+
+_R = TypeVar("_R", bound=Row)
+
+
+class Backend:
+    def __init__(self, settings: Settings) -> None:
+        home = settings.home
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        sqlite = URL.create("sqlite", database=str(home / "boardyard.sqlite"))
+        self.settings = settings
+        self.changes = ChangeFeed()
+        self.database = Database(settings.database_url or sqlite, self.changes.publish)
+        self.blobs = BlobStore(home / "blobs")
+        self.files = ArtifactFiles(home / "streams", self.blobs)
+        self.traces = OpenTraces()
+        self.influx = Influx(settings.influx_url) if settings.influx_url else None
+
+
+async def _backend(connection: HTTPConnection) -> Backend:
+    backend: Backend = connection.state.backend
+    return backend
+
+
+TheBackend = Annotated[Backend, Depends(_backend)]
+
+
+def _reading(backend: TheBackend) -> Iterator[Session]:
+    with backend.database.reading() as session:
+        yield session
+
+
+Reading = Annotated[Session, Depends(_reading, scope="function")]
+"""Routes that write open `backend.database.writing()` themselves, and so hold the lock briefly."""
+
+
+def require(session: Session, table: type[_R], key: int) -> _R:
+    row = session.get(table, key)
+    if row is None:
+        noun = table.__name__.removesuffix("Row").lower()
+        raise HTTPException(404, f"There is no {noun} {key}.")
+    return row

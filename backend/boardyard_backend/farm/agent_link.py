@@ -1,0 +1,51 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The backend's end of a lab agent's WebSocket."""
+
+import asyncio
+from contextlib import suppress
+
+from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+
+from boardyard_backend.accounts.access import WORKERS_ONLY
+from boardyard_backend.artifacts.streams import append_piece
+from boardyard_backend.changes import Inbox
+from boardyard_backend.context import Backend, TheBackend
+from boardyard_backend.farm.hosts import mark_offline, orders_for, take_report
+from boardyard_schemas.agent_link import HostReport, Orders, StreamPiece
+from boardyard_schemas.names import Name
+
+router = APIRouter(dependencies=WORKERS_ONLY)
+
+
+@router.websocket("/hosts/{host}/agent")
+async def agent_link(socket: WebSocket, host: Name, backend: TheBackend) -> None:
+    await socket.accept()
+    inbox = Inbox()
+    with backend.changes.listening(inbox):
+        sender = asyncio.create_task(_send_orders(socket, host, backend, inbox))
+        try:
+            await _receive(socket, host, backend)
+        finally:
+            sender.cancel()
+            await asyncio.to_thread(mark_offline, backend, host)
+
+
+async def _receive(socket: WebSocket, host: str, backend: Backend) -> None:
+    while (frame := await socket.receive())["type"] == "websocket.receive":
+        if frame.get("bytes") is not None:
+            await asyncio.to_thread(append_piece, backend, StreamPiece.unpack(frame["bytes"]))
+        else:
+            report = HostReport.model_validate_json(frame["text"])
+            await asyncio.to_thread(take_report, backend, host, report)
+
+
+async def _send_orders(socket: WebSocket, host: str, backend: Backend, inbox: Inbox) -> None:
+    sent: Orders | None = None
+    with suppress(WebSocketDisconnect):
+        while True:
+            orders = await asyncio.to_thread(orders_for, backend, host)
+            if orders != sent:
+                await socket.send_text(orders.model_dump_json())
+                sent = orders
+            while not any(change.topic == "runs" for change in await inbox.take()):
+                pass

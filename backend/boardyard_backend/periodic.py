@@ -1,0 +1,33 @@
+# SPDX-License-Identifier: Apache-2.0
+"""A background job of the API process."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def repeating(job: Callable[[], None], period_s: float) -> Iterator[Callable[[], None]]:
+    """Runs `job` in a thread, every period and whenever the yielded function is called."""
+    wake, stop = threading.Event(), threading.Event()
+
+    def repeat() -> None:
+        while not stop.is_set():
+            try:
+                job()
+            except Exception:
+                logger.exception("%s failed, and will run again", job.__qualname__)
+            wake.wait(period_s)
+            wake.clear()
+
+    thread = threading.Thread(target=repeat, name=job.__qualname__, daemon=True)
+    thread.start()
+    try:
+        yield wake.set
+    finally:
+        stop.set()
+        wake.set()
+        thread.join()

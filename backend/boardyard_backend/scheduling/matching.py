@@ -1,0 +1,39 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Which boards can take which roles."""
+
+from collections.abc import Mapping, Sequence
+
+from boardyard_backend.store.tables import BoardRow, RolePlan
+
+
+def suits(board: BoardRow, plan: RolePlan) -> bool:
+    request, needs = plan.request, plan.needs
+    return (
+        request.name in (None, board.name)
+        and request.kind in (None, board.kind)
+        and request.tags.items() <= board.tags.items()
+        and (not needs.kinds or board.kind in needs.kinds)
+        and (not needs.meter or board.power_origin is not None)
+    )
+
+
+def match_roles(
+    roles: Mapping[str, RolePlan], boards: Sequence[BoardRow]
+) -> dict[str, BoardRow] | None:
+    """A different board for every role, or None if there is no way."""
+    role_of: dict[BoardRow, str] = {}
+
+    def seat(role: str, tried: set[BoardRow]) -> bool:
+        # An augmenting path: take a free board, or one whose role can move to another.
+        for board in sorted(boards, key=lambda board: board in role_of):
+            if board not in tried and suits(board, roles[role]):
+                tried.add(board)
+                if board not in role_of or seat(role_of[board], tried):
+                    role_of[board] = role
+                    return True
+        return False
+
+    if not all(seat(role, set()) for role in roles):
+        return None
+    board_of = {role: board for board, role in role_of.items()}
+    return {role: board_of[role] for role in roles}

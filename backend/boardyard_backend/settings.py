@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The backend's settings, each read from an environment variable: BOARDYARD_ and its name."""
+
+from pathlib import Path
+
+from pydantic import Field, SecretStr
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from boardyard_schemas.home import default_home
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="BOARDYARD_", env_ignore_empty=True)
+
+    home: Path = Field(default_factory=default_home)
+    database_url: str | None = None
+    """An SQLAlchemy URL; by default, SQLite in the data folder."""
+    broker_url: str | None = None
+    """Redis. Without it, results can be read but nothing runs."""
+    influx_url: str | None = None
+    admin_token: SecretStr | None = Field(None, min_length=20)
+    worker_token: SecretStr | None = Field(None, min_length=20)
+    lease_s: float = Field(30, gt=0)
+    """How long a lease outlives its last heartbeat."""
+    max_upload_bytes: int = Field(8 << 30, gt=0)

@@ -1,0 +1,54 @@
+# SPDX-License-Identifier: Apache-2.0
+"""An artifact's bytes: first a stream that grows by offset, then a blob."""
+
+import threading
+from pathlib import Path
+
+from boardyard_backend.store.blobs import BlobStore
+from boardyard_backend.store.tables import ArtifactRow
+
+
+class ArtifactFiles:
+    def __init__(self, folder: Path, blobs: BlobStore) -> None:
+        self._folder = folder
+        self._blobs = blobs
+        self._lock = threading.Lock()
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def path(self, artifact: ArtifactRow) -> Path:
+        if artifact.sha256:
+            return self._blobs.path(artifact.sha256)
+        return self._stream_path(artifact.id)
+
+    def size(self, artifact: ArtifactRow) -> int:
+        try:
+            return self.path(artifact).stat().st_size
+        except FileNotFoundError:
+            return 0
+
+    def append(self, artifact: ArtifactRow, offset: int, data: bytes) -> int:
+        """Stores what is new in `data` and returns the stream's size.
+
+        Sending a piece twice is harmless, and one that would leave a hole is dropped.
+        """
+        path = self.path(artifact)
+        with self._lock:
+            size = self.size(artifact)
+            # A second link means that the stream is being sealed, and is already a blob.
+            if artifact.sha256 or offset > size or (size and path.stat().st_nlink > 1):
+                return size
+            with path.open("ab") as file:
+                return size + file.write(data[size - offset :])
+
+    def seal(self, artifact: ArtifactRow) -> str:
+        """Stores the stream as a blob. Call `drop_stream` once the returned hash is saved."""
+        path = self._stream_path(artifact.id)
+        with self._lock:
+            path.touch()
+            return self._blobs.adopt(path).sha256
+
+    def drop_stream(self, artifact_id: int) -> None:
+        self._stream_path(artifact_id).unlink(missing_ok=True)
+
+    def _stream_path(self, artifact_id: int) -> Path:
+        return self._folder / str(artifact_id)

@@ -1,0 +1,254 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Every table. A change here needs a migration, and a test fails until it has one."""
+
+from __future__ import annotations
+
+import enum
+from datetime import datetime
+from typing import Annotated, Any, ClassVar, Literal
+
+from sqlalchemy import JSON, BigInteger, Enum, ForeignKey, Index, MetaData, UniqueConstraint, text
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+from boardyard_backend.store.columns import Document, UtcDateTime, now
+from boardyard_schemas.accounts import Role
+from boardyard_schemas.base import Model, Origin
+from boardyard_schemas.campaigns.spec import BoardRequest, CampaignSpec
+from boardyard_schemas.campaigns.status import CampaignState, SummaryReport
+from boardyard_schemas.experiments import BoardNeeds
+from boardyard_schemas.farm import Catalog
+from boardyard_schemas.images import Blob, PartName
+from boardyard_schemas.runs import Placement, RunState, Step
+
+Key = Annotated[int, mapped_column(primary_key=True)]
+CreatedAt = Annotated[datetime, mapped_column(default=now)]
+
+
+def _text_enum(base: type[enum.Enum]) -> Enum:
+    return Enum(base, native_enum=False, length=20, values_callable=lambda e: [m.value for m in e])
+
+
+class Row(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        }
+    )
+    type_annotation_map: ClassVar[dict[Any, Any]] = {
+        datetime: UtcDateTime,
+        dict[str, Any]: JSON,
+        dict[str, str]: JSON,
+        Literal: Enum(enum.Enum, native_enum=False, length=20),
+        **{states: _text_enum(states) for states in (Role, Origin, RunState, CampaignState)},
+    }
+
+
+class UserRow(Row):
+    __tablename__ = "users"
+    id: Mapped[Key]
+    name: Mapped[str] = mapped_column(unique=True)
+    role: Mapped[Role]
+
+
+TokenKind = Literal["api", "session", "link", "configured"]
+
+
+class TokenRow(Row):
+    __tablename__ = "tokens"
+    id: Mapped[Key]
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    kind: Mapped[TokenKind]
+    name: Mapped[str]
+    secret_sha256: Mapped[str] = mapped_column(unique=True)
+    parent_id: Mapped[int | None] = mapped_column(ForeignKey("tokens.id", ondelete="CASCADE"))
+    """The API token that a session was opened with; revoking it ends the session."""
+    created_at: Mapped[CreatedAt]
+    expires_at: Mapped[datetime | None]
+
+    user: Mapped[UserRow] = relationship(lazy="joined")
+
+
+class HostRow(Row):
+    __tablename__ = "hosts"
+    name: Mapped[str] = mapped_column(primary_key=True)
+    catalog: Mapped[Catalog | None] = mapped_column(Document(Catalog))
+    online_until: Mapped[datetime | None]
+    """Pushed on by each of the agent's reports."""
+
+    @property
+    def online(self) -> bool:
+        return self.online_until is not None and self.online_until > now()
+
+
+class BoardRow(Row):
+    __tablename__ = "boards"
+    name: Mapped[str] = mapped_column(primary_key=True)
+    host_name: Mapped[str | None] = mapped_column(ForeignKey("hosts.name"))
+    """Null once the board has left its host's inventory."""
+    kind: Mapped[str]
+    tags: Mapped[dict[str, str]]
+    virtual: Mapped[bool]
+    power_origin: Mapped[Origin | None]
+    fault: Mapped[str | None]
+    locked_by: Mapped[str | None]
+
+    host: Mapped[HostRow | None] = relationship(lazy="joined")
+    lease: Mapped[LeaseRow | None] = relationship(
+        primaryjoin="and_(LeaseRow.board_name == BoardRow.name, LeaseRow.released_at.is_(None))",
+        viewonly=True,
+        lazy="joined",
+    )
+
+
+class ImageRow(Row):
+    __tablename__ = "images"
+    __table_args__ = (UniqueConstraint("name", "digest"),)
+    id: Mapped[Key]
+    digest: Mapped[str] = mapped_column(index=True)
+    name: Mapped[str]
+    description: Mapped[str]
+    parts: Mapped[dict[PartName, Blob]] = mapped_column(Document(dict[PartName, Blob]))
+    sources: Mapped[dict[str, str]]
+    owner_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    created_at: Mapped[CreatedAt]
+
+    owner: Mapped[UserRow] = relationship(lazy="joined")
+
+
+class CampaignRow(Row):
+    __tablename__ = "campaigns"
+    id: Mapped[Key]
+    owner_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    spec: Mapped[CampaignSpec] = mapped_column(Document(CampaignSpec))
+    state: Mapped[CampaignState] = mapped_column(index=True)
+    cancelled: Mapped[bool] = mapped_column(default=False)
+    report: Mapped[SummaryReport | None] = mapped_column(Document(SummaryReport))
+    summary_asked_at: Mapped[datetime | None]
+    created_at: Mapped[CreatedAt]
+    finished_at: Mapped[datetime | None]
+
+    owner: Mapped[UserRow] = relationship(lazy="joined")
+
+
+class RolePlan(Model):
+    """What a role takes, with the image pinned at launch."""
+
+    request: BoardRequest
+    needs: BoardNeeds
+    image_id: str
+    image_name: str
+    image_parts: dict[PartName, Blob]
+
+
+class StageRow(Row):
+    """The runs of a campaign that share an experiment and what they need of boards."""
+
+    __tablename__ = "stages"
+    __table_args__ = (UniqueConstraint("campaign_id", "position"),)
+    id: Mapped[Key]
+    campaign_id: Mapped[int] = mapped_column(ForeignKey("campaigns.id"))
+    position: Mapped[int]
+    experiment: Mapped[str]
+    roles: Mapped[dict[str, RolePlan]] = mapped_column(Document(dict[str, RolePlan]))
+
+    campaign: Mapped[CampaignRow] = relationship()
+
+
+class RunRow(Row):
+    __tablename__ = "runs"
+    __table_args__ = (Index(None, "stage_id", "state", "id"),)
+    id: Mapped[Key]
+    stage_id: Mapped[int] = mapped_column(ForeignKey("stages.id"))
+    cell: Mapped[dict[str, Any]]
+    params: Mapped[dict[str, Any]]
+    repeat: Mapped[int]
+    state: Mapped[RunState] = mapped_column(default=RunState.QUEUED)
+    cancelled: Mapped[bool] = mapped_column(default=False)
+
+    stage: Mapped[StageRow] = relationship()
+    attempts: Mapped[list[AttemptRow]] = relationship(
+        back_populates="run", order_by="AttemptRow.number"
+    )
+
+
+class AttemptRow(Row):
+    __tablename__ = "attempts"
+    __table_args__ = (UniqueConstraint("run_id", "number"),)
+    id: Mapped[Key]
+    run_id: Mapped[int] = mapped_column(ForeignKey("runs.id"))
+    number: Mapped[int]
+    host_name: Mapped[str] = mapped_column(ForeignKey("hosts.name"))
+    state: Mapped[RunState] = mapped_column(default=RunState.QUEUED)
+    message: Mapped[str | None]
+    claimant: Mapped[str | None]
+    placements: Mapped[tuple[Placement, ...]] = mapped_column(Document(tuple[Placement, ...]))
+    software: Mapped[dict[str, str]] = mapped_column(default=dict)
+    steps: Mapped[tuple[Step, ...]] = mapped_column(Document(tuple[Step, ...]), default=())
+    announced_at: Mapped[datetime | None]
+    """When a worker was last woken for it."""
+    expires_at: Mapped[datetime]
+    """When it and its leases lapse, unless a heartbeat comes first."""
+    started_at: Mapped[datetime | None]
+    finished_at: Mapped[datetime | None]
+    settled: Mapped[bool] = mapped_column(default=False, index=True)
+    """Whether the agent has confirmed that nothing of it is left on the host."""
+    metrics_in_series: Mapped[bool] = mapped_column(default=False, index=True)
+
+    run: Mapped[RunRow] = relationship(back_populates="attempts")
+    leases: Mapped[list[LeaseRow]] = relationship(back_populates="attempt")
+    metrics: Mapped[list[MetricRow]] = relationship(order_by="MetricRow.id")
+    artifacts: Mapped[list[ArtifactRow]] = relationship(
+        back_populates="attempt", order_by="ArtifactRow.id"
+    )
+
+
+class LeaseRow(Row):
+    __tablename__ = "leases"
+    __table_args__ = (
+        Index(
+            "one_open_lease_a_board",
+            "board_name",
+            unique=True,
+            sqlite_where=text("released_at IS NULL"),
+            postgresql_where=text("released_at IS NULL"),
+        ),
+    )
+    id: Mapped[Key]
+    board_name: Mapped[str] = mapped_column(ForeignKey("boards.name"))
+    attempt_id: Mapped[int] = mapped_column(ForeignKey("attempts.id"), index=True)
+    role: Mapped[str]
+    created_at: Mapped[CreatedAt]
+    released_at: Mapped[datetime | None]
+
+    attempt: Mapped[AttemptRow] = relationship(back_populates="leases")
+
+
+class MetricRow(Row):
+    __tablename__ = "metrics"
+    __table_args__ = (UniqueConstraint("attempt_id", "name"),)
+    id: Mapped[Key]
+    attempt_id: Mapped[int] = mapped_column(ForeignKey("attempts.id"))
+    name: Mapped[str]
+    value: Mapped[float]
+    unit: Mapped[str]
+    origin: Mapped[Origin]
+
+
+class ArtifactRow(Row):
+    __tablename__ = "artifacts"
+    # The id names a stream's file, so it must never be used twice.
+    __table_args__ = ({"sqlite_autoincrement": True},)
+    id: Mapped[Key]
+    attempt_id: Mapped[int] = mapped_column(ForeignKey("attempts.id"), index=True)
+    kind: Mapped[Literal["log", "trace", "file"]]
+    name: Mapped[str]
+    board_name: Mapped[str | None] = mapped_column(ForeignKey("boards.name"))
+    sha256: Mapped[str | None]
+    """Null while it is an open stream."""
+    series_from_ns: Mapped[int | None] = mapped_column(BigInteger, index=True)
+    """Where a trace's roll-up to InfluxDB goes on from; null when nothing is owed."""
+
+    attempt: Mapped[AttemptRow] = relationship(back_populates="artifacts")
