@@ -1,0 +1,65 @@
+# SPDX-License-Identifier: Apache-2.0
+"""What a command on the board says while it runs."""
+
+import math
+import os
+from dataclasses import dataclass
+from typing import Literal
+
+from boardyard_lab.runner.frames import Frame, FrameType, ProtocolError
+
+
+@dataclass(frozen=True)
+class Output:
+    stream: Literal["stdout", "stderr"]
+    data: bytes
+
+
+@dataclass(frozen=True)
+class Mark:
+    kind: Literal["begin", "end", "instant"]
+    name: str
+    board_ns: int
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    value: float
+    unit: str
+
+
+@dataclass(frozen=True)
+class Artifact:
+    path: str
+    """Absolute, on the board. The file may still change until the command ends."""
+
+
+Event = Output | Mark | Metric | Artifact
+
+
+def decode_event(frame: Frame) -> Event:
+    if frame.type is FrameType.STDOUT:
+        return Output("stdout", frame.payload)
+    if frame.type is FrameType.STDERR:
+        return Output("stderr", frame.payload)
+    board_ns, line = frame.expect(FrameType.REPORT).number(8)
+    if line.startswith(b"artifact /"):
+        return Artifact(os.fsdecode(line.removeprefix(b"artifact ")))
+    match line.decode(errors="replace").split(" "):
+        case ["begin", name]:
+            return Mark("begin", name, board_ns)
+        case ["end", name]:
+            return Mark("end", name, board_ns)
+        case ["mark", name]:
+            return Mark("instant", name, board_ns)
+        case ["metric", name, value, unit] if _is_finite(value):
+            return Metric(name, float(value), unit)
+    raise ProtocolError(f"the report {line[:80]!r}")
+
+
+def _is_finite(text: str) -> bool:
+    try:
+        return math.isfinite(float(text))
+    except ValueError:
+        return False
