@@ -7,14 +7,17 @@ import os
 import shlex
 import shutil
 import subprocess
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from boardyard_lab.errors import LabError
 
 Input = str | bytes | Path
 """Text and bytes count as they are; a file by its content; a folder by all its files and names."""
+
+_KEY_DIGITS = 16
 
 
 def cache_dir() -> Path:
@@ -34,7 +37,7 @@ def build_path(name: str, inputs: Iterable[Input]) -> Path:
     digest = hashlib.sha256()
     for item in inputs:
         digest.update(hashlib.sha256(_fingerprint(item)).digest())
-    return cache_dir() / "builds" / f"{name}-{digest.hexdigest()[:16]}"
+    return cache_dir() / "builds" / f"{name}-{digest.hexdigest()[:_KEY_DIGITS]}"
 
 
 def cached_build(name: str, inputs: Iterable[Input], build: Callable[[Path], object]) -> Path:
@@ -57,6 +60,18 @@ def cached_build(name: str, inputs: Iterable[Input], build: Callable[[Path], obj
             finally:
                 shutil.rmtree(partial, ignore_errors=True)
     return final
+
+
+def forget_unused(used: Path, *, days: float) -> None:
+    """Note that a build was just used, and delete those of its name that have long not been."""
+    used.touch()
+    for other in used.parent.glob(used.name[:-_KEY_DIGITS] + "?" * _KEY_DIGITS):
+        with suppress(FileNotFoundError):
+            if time.time() - other.stat().st_mtime > days * 86400:
+                with exclusive(other):
+                    doomed = other.with_name(f"{other.name}.partial")
+                    shutil.rmtree(doomed, ignore_errors=True)
+                    shutil.rmtree(other.rename(doomed))
 
 
 @contextmanager
