@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: Apache-2.0
+# The boards of a lab with no hardware. docs/virtual-boards.md lists every key.
+boards:
+  - name: virt-1
+    kind: virt
+    virtual: {cores: 2, memory_mib: 1024, disk_mib: 2048}
+    meter: {type: virtual}
+  - name: virt-2
+    kind: virt
+    virtual: {cores: 2, memory_mib: 1024, disk_mib: 2048}
+    meter: {type: virtual}
