@@ -1,0 +1,146 @@
+# SPDX-License-Identifier: Apache-2.0
+"""One virtual board: a disk that lasts, and a QEMU process for as long as the power is on."""
+
+import asyncio
+import ctypes
+import json
+import os
+import signal
+import time
+from asyncio.subprocess import PIPE, Process
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+
+from boardyard_lab.deadline import Deadline
+from boardyard_lab.errors import LabError
+from boardyard_lab.virtual.emulator import Emulator
+from boardyard_lab.virtual.meter_feed import MeterFeed
+from boardyard_lab.virtual.rings import Activity, create_activity
+from boardyard_lab.virtual.sampler import MAX_BACKLOG_NS
+from boardyard_lab.virtual.serial_port import SerialPort
+from boardyard_lab.virtual.wiring import Wiring, board_dir, tftp_dir
+
+_PR_SET_PDEATHSIG = 1
+_START_LIMIT_S = 10
+_MAX_UNTYPED_BYTES = 1 << 20
+# The UART sends a byte at a time. A short pause after each read gathers them.
+_GATHER_S = 0.004
+
+_libc = ctypes.CDLL(None)
+
+
+class Machine:
+    def __init__(self, wiring: Wiring, emulator: Emulator, state_dir: Path, bind: str) -> None:
+        self.name = wiring.description.name
+        self._hardware = wiring.hardware
+        self._history: list[Activity] = []
+        self.serial_port = SerialPort(self._type)
+        self.meter = MeterFeed(self._history, wiring.hardware.cores)
+        self._power_log = state_dir / "power.jsonl"
+        self._qemu_log = board_dir(state_dir, self.name) / "qemu.log"
+        disk, tftp = board_dir(state_dir, self.name) / "disk.img", tftp_dir(state_dir, self.name)
+        tftp.mkdir(parents=True, exist_ok=True)
+        with disk.open("ab") as file:
+            file.truncate(wiring.hardware.disk_mib << 20)
+        address = bind, wiring.runner_port
+        self._command = partial(
+            emulator.command, wiring.hardware, disk=disk, tftp=tftp, runner_address=address
+        )
+        self._switching = asyncio.Lock()
+        self._qemu: Process | None = None
+        self._running: asyncio.Task[None] | None = None
+
+    @property
+    def is_on(self) -> bool:
+        return self._qemu is not None
+
+    async def switch_on(self) -> None:
+        """Return once the first core runs. Raises LabError if QEMU does not get that far."""
+        async with self._switching:
+            if self.is_on:
+                return
+            activity = await self._start()
+            deadline = Deadline(_START_LIMIT_S)
+            while not activity.cores[0].written:
+                if not self.is_on or deadline.expired:
+                    await self._stop("QEMU did not start")
+                    raise LabError(f"QEMU did not start. {self._qemu_log.read_text()[-500:]}")
+                await asyncio.sleep(0.01)
+
+    async def switch_off(self, cause: str = "switch") -> None:
+        """Cut the power at once, and return when QEMU has gone."""
+        async with self._switching:
+            await self._stop(cause)
+
+    async def _start(self) -> Activity:
+        activity, rings_fd = create_activity(self._hardware.cores, time.monotonic_ns())
+        try:
+            with self._qemu_log.open("wb") as log:
+                self._qemu = await asyncio.create_subprocess_exec(
+                    *self._command(rings_fd=rings_fd),
+                    stdin=PIPE,
+                    stdout=PIPE,
+                    stderr=log,
+                    pass_fds=[rings_fd],
+                    start_new_session=True,
+                    preexec_fn=partial(_die_with, os.getpid()),
+                )
+        except OSError as error:
+            raise LabError(f"QEMU did not start: {error}") from error
+        finally:
+            os.close(rings_fd)
+        activity.on_ns = time.monotonic_ns()
+        oldest_ns = activity.on_ns - MAX_BACKLOG_NS
+        self._history[:] = [past for past in self._history if (past.off_ns or 0) > oldest_ns]
+        self._history.append(activity)
+        self._running = asyncio.create_task(self._run(self._qemu))
+        self._log_power("on", activity.on_ns, "switch", self._qemu.pid)
+        return activity
+
+    async def _stop(self, cause: str) -> None:
+        if qemu := self._qemu:
+            with suppress(ProcessLookupError):
+                qemu.kill()
+            self._mark_off(qemu, cause)
+        if self._running:
+            await asyncio.shield(self._running)
+
+    async def _run(self, qemu: Process) -> None:
+        assert qemu.stdout
+        while output := await qemu.stdout.read(1 << 16):
+            self.serial_port.broadcast(output)
+            await asyncio.sleep(_GATHER_S)
+        status = await qemu.wait()
+        self._mark_off(qemu, f"QEMU ended with status {status}" if status else "guest")
+
+    def _mark_off(self, qemu: Process, cause: str) -> None:
+        if self._qemu is qemu:
+            self._qemu = None
+            self._history[-1].off_ns = off_ns = time.monotonic_ns()
+            self._log_power("off", off_ns, cause, qemu.pid)
+
+    def _type(self, data: bytes) -> None:
+        uart = self._qemu.stdin if self._qemu else None
+        if uart and uart.transport.get_write_buffer_size() < _MAX_UNTYPED_BYTES:
+            uart.write(data)
+
+    def _log_power(self, power: str, monotonic_ns: int, cause: str, pid: int) -> None:
+        entry = {
+            "time": datetime.now(UTC).isoformat(),
+            "monotonic_ns": monotonic_ns,
+            "board": self.name,
+            "power": power,
+            "cause": cause,
+            "pid": pid,
+        }
+        # A full disk must not keep a board from being switched off.
+        with suppress(OSError), self._power_log.open("a") as log:
+            log.write(json.dumps(entry) + "\n")
+
+
+def _die_with(parent: int) -> None:
+    _libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    if os.getppid() != parent:
+        os._exit(1)

@@ -1,0 +1,184 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * A QEMU plugin that stamps what each core does with the host's monotonic clock.
+ *
+ * Its argument, fd=N, is shared memory that holds one ring for each core and a last one for a
+ * heartbeat. ../rings.py creates and reads it, and must agree with the layout here.
+ */
+#define _POSIX_C_SOURCE 200809L
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdalign.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <time.h>
+
+#include "qemu_plugin_api.h"
+
+#define MAX_CORES 8
+#define CACHE_LINE_BYTES 64
+#define RING_STAMPS (1u << 19)
+#define INSTRUCTIONS_PER_STAMP 4096
+#define HEARTBEAT_NS 50000000
+#define NS_PER_S 1000000000
+
+/* The "Loads and Stores" group of A64's top-level encoding. */
+#define A64_LOAD_STORE_MASK 0x0a000000u
+#define A64_LOAD_STORE 0x08000000u
+
+/*
+ * A tally is one word, so that running a block costs one addition and one comparison. The
+ * instructions are in its high half; the loads and stores among them are in its low half.
+ */
+#define TALLY_INSTRUCTION (1u << 16)
+#define TALLY_ACCESS 1u
+#define TALLY_FULL (INSTRUCTIONS_PER_STAMP * TALLY_INSTRUCTION)
+
+struct stamp {
+    int64_t time_ns;
+    uint16_t instructions; /* since the stamp before */
+    uint16_t accesses;
+    uint32_t awake; /* from this stamp on */
+};
+
+struct ring {
+    _Atomic uint64_t written;
+    alignas(CACHE_LINE_BYTES) struct stamp stamps[RING_STAMPS];
+};
+
+/* Touched only by the core's own thread. */
+struct core {
+    alignas(CACHE_LINE_BYTES) uint32_t tally;
+    uint32_t stamp_at; /* 0 while the core sleeps, so that its first block stamps the resume */
+};
+
+QEMU_PLUGIN_EXPORT int qemu_plugin_version = QEMU_PLUGIN_VERSION;
+
+static struct ring *rings;
+static struct core cores[MAX_CORES];
+
+static void ring_append(struct ring *ring, uint32_t tally, bool awake)
+{
+    struct timespec now;
+    uint64_t written = atomic_load_explicit(&ring->written, memory_order_relaxed);
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    ring->stamps[written % RING_STAMPS] = (struct stamp){
+        .time_ns = (int64_t)now.tv_sec * NS_PER_S + now.tv_nsec,
+        .instructions = (uint16_t)(tally / TALLY_INSTRUCTION),
+        .accesses = (uint16_t)(tally % TALLY_INSTRUCTION),
+        .awake = awake,
+    };
+    atomic_store_explicit(&ring->written, written + 1, memory_order_release);
+}
+
+/* Out of line, so that on_block needs no stack frame. */
+__attribute__((noinline)) static void core_stamp(unsigned int vcpu, bool awake, uint32_t next)
+{
+    ring_append(&rings[vcpu], cores[vcpu].tally, awake);
+    cores[vcpu].tally = next;
+    cores[vcpu].stamp_at = awake ? TALLY_FULL : 0;
+}
+
+/*
+ * A core has resumed when it runs a block. QEMU's own resume event also fires for housekeeping,
+ * such as another core's TLB flush, that would not wake real hardware.
+ */
+static void on_block(unsigned int vcpu, void *data)
+{
+    uint32_t block_tally = (uint32_t)(uintptr_t)data;
+
+    if (cores[vcpu].tally < cores[vcpu].stamp_at)
+        cores[vcpu].tally += block_tally;
+    else
+        core_stamp(vcpu, true, block_tally);
+}
+
+static void on_idle(qemu_plugin_id_t id, unsigned int vcpu)
+{
+    (void)id;
+    if (cores[vcpu].stamp_at != 0)
+        core_stamp(vcpu, false, 0);
+}
+
+static bool is_load_or_store(const struct qemu_plugin_insn *insn)
+{
+    uint32_t word;
+
+    if (qemu_plugin_insn_size(insn) != sizeof(word))
+        return false;
+    memcpy(&word, qemu_plugin_insn_data(insn), sizeof(word));
+    return (word & A64_LOAD_STORE_MASK) == A64_LOAD_STORE;
+}
+
+static void on_translation(qemu_plugin_id_t id, struct qemu_plugin_tb *tb)
+{
+    uintptr_t tally = 0;
+
+    (void)id;
+    for (size_t i = 0; i < qemu_plugin_tb_n_insns(tb); i++) {
+        tally += TALLY_INSTRUCTION;
+        if (is_load_or_store(qemu_plugin_tb_get_insn(tb, i)))
+            tally += TALLY_ACCESS;
+    }
+    qemu_plugin_register_vcpu_tb_exec_cb(tb, on_block, QEMU_PLUGIN_CB_NO_REGS, (void *)tally);
+}
+
+/* Without this, an emulator that is frozen while its cores sleep would pass for an idle board. */
+static void *heartbeat_run(void *ring)
+{
+    for (;;) {
+        ring_append(ring, 0, true);
+        nanosleep(&(struct timespec){.tv_nsec = HEARTBEAT_NS}, NULL);
+    }
+    return NULL;
+}
+
+static int heartbeat_start(struct ring *ring)
+{
+    pthread_t thread;
+    sigset_t all, before;
+
+    /* QEMU expects its signals on threads of its own. */
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int error = pthread_create(&thread, NULL, heartbeat_run, ring);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return error;
+}
+
+static int refuse(const char *reason)
+{
+    fprintf(stderr, "activity plugin: %s\n", reason);
+    return -1;
+}
+
+int qemu_plugin_install(qemu_plugin_id_t id, const struct qemu_info_t *info, int argc, char **argv)
+{
+    int fd;
+    struct stat file;
+
+    (void)info;
+    if (argc != 1 || sscanf(argv[0], "fd=%d", &fd) != 1 || fstat(fd, &file) != 0)
+        return refuse("give it fd=N, the shared memory for its rings");
+
+    size_t bytes = (size_t)file.st_size;
+    size_t count = bytes / sizeof(struct ring);
+    if (bytes % sizeof(struct ring) != 0 || count < 2 || count > MAX_CORES + 1)
+        return refuse("the shared memory is not one ring a core and one more");
+
+    rings = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (rings == MAP_FAILED)
+        return refuse("cannot map the shared memory");
+    if (heartbeat_start(&rings[count - 1]) != 0)
+        return refuse("cannot start the heartbeat");
+
+    qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);
+    qemu_plugin_register_vcpu_idle_cb(id, on_idle);
+    return 0;
+}

@@ -1,0 +1,78 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The daemon's HTTP interface: a switch for labgrid's `rest` power model, and the meters."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from boardyard_lab.errors import LabError
+from boardyard_lab.virtual.machine import Machine
+
+_MACHINES = web.AppKey("machines", dict[str, Machine])
+_routes = web.RouteTableDef()
+
+
+def create_app(machines: Iterable[Machine]) -> web.Application:
+    app = web.Application(middlewares=[_refuse_web_pages], client_max_size=1024)
+    app[_MACHINES] = {machine.name: machine for machine in machines}
+    app.add_routes(_routes)
+    return app
+
+
+@web.middleware
+async def _refuse_web_pages(request: web.Request, handler: Handler) -> web.StreamResponse:
+    # Browsers add an Origin to every PUT, even after DNS rebinding. labgrid never does.
+    if "Origin" in request.headers:
+        raise web.HTTPForbidden(text="Web pages may not use virtual boards directly.")
+    return await handler(request)
+
+
+def _machine(request: web.Request) -> Machine:
+    name = request.match_info["name"]
+    if name not in request.app[_MACHINES]:
+        raise web.HTTPNotFound(text=f"No virtual board is named {name}.")
+    return request.app[_MACHINES][name]
+
+
+@_routes.get("/health")
+async def _health(request: web.Request) -> web.Response:
+    machines = request.app[_MACHINES].values()
+    return web.json_response({"boards": {each.name: {"on": each.is_on} for each in machines}})
+
+
+@_routes.get("/boards/{name}/power")
+async def _get_power(request: web.Request) -> web.Response:
+    return web.Response(text="1" if _machine(request).is_on else "0")
+
+
+@_routes.put("/boards/{name}/power")
+async def _set_power(request: web.Request) -> web.Response:
+    machine = _machine(request)
+    match (await request.read()).strip():
+        case b"0":
+            await machine.switch_off()
+        case b"1":
+            try:
+                await machine.switch_on()
+            except LabError as error:
+                raise web.HTTPInternalServerError(text=str(error)) from error
+        case _:
+            raise web.HTTPBadRequest(text="Send 1 for on or 0 for off.")
+    return web.Response()
+
+
+@_routes.get("/boards/{name}/meter")
+async def _describe_meter(request: web.Request) -> web.Response:
+    return web.json_response(_machine(request).meter.describe())
+
+
+@_routes.get("/boards/{name}/meter/samples")
+async def _stream_samples(request: web.Request) -> web.StreamResponse:
+    response = web.StreamResponse()
+    with _machine(request).meter.subscribe() as blocks, suppress(ConnectionError):
+        await response.prepare(request)
+        while True:
+            await response.write(await blocks.get())
+    return response
