@@ -12,7 +12,10 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 import pytest
 
 from boardyard_lab import virtual
+from boardyard_lab.board import open_boards
 from boardyard_lab.errors import LabError
+from boardyard_lab.images.disk import lay_out_disk
+from boardyard_lab.images.stock import build_stock_image
 from boardyard_lab.inventory import load_inventory
 from boardyard_lab.places import Coordinator
 
@@ -91,8 +94,6 @@ class Lab:
             self.kill(part)
 
     def open(self, *names, holder="boardyard/attempt-1"):
-        from boardyard_lab.board import open_boards
-
         descriptions = [self.boards[name] for name in names]
         return open_boards(
             descriptions, coordinator=self.address, holder=holder, state_dir=self.state_dir
@@ -153,3 +154,16 @@ def spare_lab(tmp_path):
     """A lab with nothing running yet, for a test that kills its parts."""
     with closing(Lab(tmp_path)) as lab:
         yield lab
+
+
+@pytest.fixture(scope="session")
+def stock_disk():
+    """Lays out the stock image, perhaps with kernel arguments or with parts replaced."""
+
+    def lay_out(image_id="stock", kernel_args="", **replaced):
+        parts = {
+            name: path for name, path in (build_stock_image().parts | replaced).items() if path
+        }
+        return lay_out_disk(parts, image_id=image_id, console="ttyAMA0", kernel_args=kernel_args)
+
+    return lay_out

@@ -1,0 +1,93 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The meter of a real virtual board."""
+
+import os
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from boardyard_lab.deadline import Deadline
+from boardyard_lab.virtual.power_model import RAILS
+
+SPIN = "timeout 1.5 sh -c 'while :; do :; done'"
+
+
+@contextmanager
+def capture(meter):
+    blocks, began_ns = [], time.monotonic_ns()
+    with ThreadPoolExecutor() as pool:
+        reading = pool.submit(blocks.extend, meter.blocks())
+        try:
+            yield blocks
+        finally:
+            stopped_ns = time.monotonic_ns()
+            meter.stop()
+    reading.result()
+    assert blocks[0].start_ns <= began_ns
+    assert blocks[-1].start_ns + 100_000_000 > stopped_ns
+    assert {b.start_ns - a.start_ns for a, b in pairwise(blocks)} <= {100_000_000}
+
+
+def power_w(blocks):
+    return np.hstack([block.power_w for block in blocks])
+
+
+class TestABootedBoard:
+    @pytest.fixture(scope="class")
+    def booted(self, lab, stock_disk):
+        with lab.open("one") as (board,):
+            board.flash(stock_disk(), Deadline(200))
+            with board.boot(stock_disk(), Deadline(200)) as runner:
+
+                def run(command):
+                    runner.execute(command, cwd="/", env={}, deadline=Deadline(60), on_event=print)
+
+                yield board.meter, run
+
+    def test_power_rises_with_each_busy_core(self, booted):
+        meter, run = booted
+        means_w, cores_awake = [], []
+        for command in ("sleep 1.5", SPIN, f"{SPIN} & {SPIN}; wait"):
+            with capture(meter) as blocks:
+                run(command)
+            means_w.append(power_w(blocks).sum(axis=0).mean())
+            cores_awake.append(np.bitwise_count(np.hstack([b.digital for b in blocks])).mean())
+        assert np.diff(means_w).min() > RAILS[0].core_awake_w / 2
+        assert np.round(cores_awake).tolist() == [0, 1, 2]
+
+        info = meter.describe()
+        assert (info.origin, info.rails) == ("modelled", ("cpu", "dram", "soc"))
+        assert info.period_ns == 10_000 <= info.resolution_ns
+
+    @pytest.mark.parametrize("background", ["true", f"{SPIN} >/dev/null 2>&1 &"])
+    def test_a_frozen_emulator_is_a_stall(self, lab, booted, background):
+        meter, run = booted
+        run(background)
+        with capture(meter) as blocks:
+            os.kill(lab.qemu_pid("one"), signal.SIGSTOP)
+            time.sleep(0.8)
+            os.kill(lab.qemu_pid("one"), signal.SIGCONT)
+        longest_ns = max(block.longest_stall_ns for block in blocks)
+        assert longest_ns > 700_000_000 > meter.describe().stall_limit_ns
+
+
+def test_the_stream_carries_on_across_power_cycles_and_off_is_zero(lab):
+    with lab.open("one") as (board,), capture(board.meter) as blocks:
+        for _ in range(2):
+            with lab.powered("one"):
+                time.sleep(0.3)
+            time.sleep(0.1)
+
+    on, off, on_again, off_again = (entry["monotonic_ns"] for entry in lab.power_log("one")[-4:])
+    total_w = power_w(blocks).sum(axis=0)
+    starts = blocks[0].start_ns + 10_000 * np.arange(len(total_w))
+    ends = starts + 10_000
+    powered = ((ends > on) & (starts < off)) | ((ends > on_again) & (starts < off_again))
+    assert np.array_equal(total_w > 0, powered)
+    # U-Boot never starts the second core.
+    assert set(np.hstack([block.digital for block in blocks])) == {0, 1}
