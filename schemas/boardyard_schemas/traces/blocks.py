@@ -4,9 +4,9 @@
 import struct
 from enum import Enum
 from typing import NamedTuple, TypeVar
-from zlib import crc32
 
 from pydantic import ValidationError
+from zlib_ng.zlib_ng import crc32  # the same sum as zlib's, several times faster
 
 from boardyard_schemas.base import Model
 from boardyard_schemas.traces.errors import DamageError
@@ -80,11 +80,8 @@ class Block(NamedTuple):
         body = _FRAME.pack(self.kind.value, self.length, *self.fields, self.checksum)
         return body + _frame_checksum(body, self.offset)
 
-    def unverified_payload(self, file: memoryview) -> memoryview:
-        return file[self.offset + FRAME_SIZE : self.end]
-
     def payload(self, file: memoryview) -> memoryview:
-        payload = self.unverified_payload(file)
+        payload = file[self.offset + FRAME_SIZE : self.end]
         if crc32(payload) != self.checksum:
             raise self.damage("fails its checksum")
         return payload

@@ -23,7 +23,7 @@ def check_columns(
 
 
 def check_time_range(first_ns: int, last_ns: int) -> None:
-    if first_ns < -MAX_TIME_NS or last_ns > MAX_TIME_NS:
+    if first_ns < -MAX_TIME_NS or last_ns >= MAX_TIME_NS:
         raise TraceError(
             f"times from {first_ns} to {last_ns} ns reach more than 104 days from the trace's "
             "start: count from the start, and give the wall-clock time as the header's started_at"

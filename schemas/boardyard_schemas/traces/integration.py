@@ -61,4 +61,5 @@ def over_parts(
 def means(integral: NDArray[np.float64], covered_ns: NDArray[np.int64]) -> NDArray[np.float64]:
     """NaN where no time is covered."""
     with np.errstate(invalid="ignore", divide="ignore"):
-        return integral / covered_ns
+        quotient: NDArray[np.float64] = np.divide(integral, covered_ns, order="C")
+    return quotient

@@ -66,6 +66,8 @@ class Layout:
                 ("covered_ns", "<i8", each_series),
             ]
         )
+        self.opaque_entry = np.dtype((np.void, self.entry.itemsize))
+        """An entry as plain bytes, which NumPy copies at once instead of field by field."""
 
     @classmethod
     def read(cls, file: memoryview, block: Block) -> Self:

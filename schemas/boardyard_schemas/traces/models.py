@@ -169,7 +169,7 @@ class DigitalView(Model):
 
 
 class TraceView(Model):
-    """A range of a trace, reduced to about one bucket a pixel."""
+    """A range of a trace, reduced to one or two buckets a pixel."""
 
     origin: Origin
     raw: bool

@@ -95,7 +95,7 @@ class Trace:
             return describe(snapshot)
 
     def view(self, start_ns: int, end_ns: int, pixels: int) -> TraceView:
-        """A range for drawing: at most one bucket a pixel, and one for each gap between them."""
+        """A range for drawing: one or two buckets a pixel, and one for each gap between them."""
         arrays = self.view_arrays(start_ns, end_ns, pixels)
         with self._reading() as snapshot:
             return to_model(snapshot.timeline.layout, arrays)
@@ -140,9 +140,10 @@ class Trace:
             while first < stop:
                 run = timeline.run_of(first)
                 until = min(stop, index.run_stop(run), first + BLOCK_SAMPLES)
-                times_ns, values, words = timeline.columns(first, until)
+                _, values, words = columns = timeline.stored(first, until)
                 digital = None if words is None else (words >> lines & 1).astype(bool)
-                yield Samples(times_ns, values, digital, run > 0 and first == index.run_firsts[run])
+                after_gap = run > 0 and first == index.run_firsts[run]
+                yield Samples(timeline.times_ns(columns, first), values, digital, after_gap)
                 first = until
 
     @contextmanager

@@ -9,52 +9,51 @@ from typing import Self
 import numpy as np
 
 from boardyard_schemas.traces.blocks import FRAME_SIZE, PREAMBLE, Block, Kind
+from boardyard_schemas.traces.entries import Entries
 from boardyard_schemas.traces.errors import DamageError
 from boardyard_schemas.traces.index import GrowingIndex, Index, read_index
 from boardyard_schemas.traces.layout import PAGE_ENTRIES, Columns, Layout
 from boardyard_schemas.traces.models import Marker, TraceNotes
-from boardyard_schemas.traces.pyramid import Entries, Pyramid
+from boardyard_schemas.traces.pyramid import Pyramid
 from boardyard_schemas.traces.timeline import Timeline
 
-_REMEMBERED_BLOCKS = 65_536
+_REMEMBERED_BLOCKS = 32_768
 
 
 class Payloads:
     """Checks each payload when it is first used, so that opening a trace reads none of them."""
 
-    def __init__(self, file: memoryview, layout: Layout, checked: set[int]) -> None:
+    def __init__(self, file: memoryview, layout: Layout, checked: set[tuple[int, ...]]) -> None:
         self.file = file
         self.layout = layout
         self.checked = checked
 
     def samples(self, offset: int, count: int, last_ns: int) -> Columns:
-        block = Block.expect(self.file, offset, Kind.SAMPLES)
-        if block.length != self.layout.payload_size(count) or block.fields[3] != last_ns:
-            raise block.damage("disagrees with the index")
-        columns = self.layout.decode(block.unverified_payload(self.file), count)
-        if offset not in self.checked:
-            block.payload(self.file)
-            if (times := columns.times_ns) is not None and (
+        if (offset, count) not in self.checked:
+            block = Block.expect(self.file, offset, Kind.SAMPLES)
+            if block.length != self.layout.payload_size(count) or block.fields[3] != last_ns:
+                raise block.damage("disagrees with the index")
+            times = self.layout.decode(block.payload(self.file), count).times_ns
+            if times is not None and (
                 (times[0], times[-1]) != block.fields[2:] or (times[1:] < times[:-1]).any()
             ):
                 raise block.damage("has times that are out of order")
-            self._remember(offset)
-        return columns
+            self._remember(offset, count)
+        return self.layout.decode(self.file[offset + FRAME_SIZE :], count)
 
     def page(self, offset: int, level: int, number: int) -> Entries:
-        block = Block.expect(self.file, offset, Kind.PAGE)
-        size = PAGE_ENTRIES * self.layout.entry.itemsize
-        if block.length != size or block.fields[:2] != (level, number):
-            raise block.damage("disagrees with the index")
-        if offset not in self.checked:
-            block.payload(self.file)
-            self._remember(offset)
-        return np.frombuffer(block.unverified_payload(self.file), self.layout.entry)
+        if (offset, level, number) not in self.checked:
+            block = Block.expect(self.file, offset, Kind.PAGE)
+            size = PAGE_ENTRIES * self.layout.entry.itemsize
+            if len(block.payload(self.file)) != size or block.fields[:2] != (level, number):
+                raise block.damage("disagrees with the index")
+            self._remember(offset, level, number)
+        return np.frombuffer(self.file, self.layout.entry, PAGE_ENTRIES, offset + FRAME_SIZE)
 
-    def _remember(self, offset: int) -> None:
+    def _remember(self, *key: int) -> None:
         if len(self.checked) >= _REMEMBERED_BLOCKS:
             self.checked.clear()
-        self.checked.add(offset)
+        self.checked.add(key)
 
 
 @dataclass(frozen=True)
@@ -80,6 +79,8 @@ class Snapshot:
 
     def extended(self, file: memoryview) -> "Snapshot":
         """The snapshot of the same file now that it is longer. Only what is new is read."""
+        if self.finished:
+            raise DamageError(f"it ends at byte {self.end}, but is followed by more bytes")
         layout = self.payloads.layout
         index, end = _stored_index(file), len(file)
         finished = index is not None

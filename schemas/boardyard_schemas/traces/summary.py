@@ -33,3 +33,7 @@ def _doubts(info: TraceInfo, stats: WindowStats) -> Iterator[str]:
     for rail in stats.rails:
         if lost_ns := stats.covered_ns - rail.covered_ns:
             yield f"Rail {rail.rail} has no readings for {lost_ns / 1e9:g} s, which are left out."
+    lost_ns = stats.covered_ns - stats.total.covered_ns
+    if lost_ns and stats.total.energy_j is not None and len(stats.rails) > 1:
+        lost = f"{lost_ns / 1e9:g} s"
+        yield f"The whole board's figures leave out {lost} in which a rail has no readings."

@@ -69,19 +69,26 @@ class Timeline:
         """The first time that is past both a run's last sample and its last interval."""
         return max(self.covered_until_ns(run), self.index.run_last_ns[run] + 1)
 
+    def time_ns(self, sample: int) -> int:
+        if (period := self.layout.period) is None:
+            return int(self.times_ns(self.stored(sample, sample + 1), sample)[0])
+        run = self.run_of(sample)
+        return self.index.run_start_ns[run] + period.offset_ns(sample - self.index.run_firsts[run])
+
     def interval_end_ns(self, sample: int) -> int:
         run = self.run_of(sample)
         if sample + 1 == self.index.run_stop(run):
             return self.covered_until_ns(run)
-        if (period := self.layout.period) is not None:
-            position = sample + 1 - self.index.run_firsts[run]
-            return self.index.run_start_ns[run] + period.offset_ns(position)
-        return int(self.columns(sample + 1, sample + 2)[0][0])
+        return self.time_ns(sample + 1)
 
-    def columns(
-        self, first: int, stop: int
-    ) -> tuple[NDArray[np.int64], NDArray[np.float32], NDArray[np.unsignedinteger[Any]] | None]:
-        """The times, channels and digital words of the samples from `first` up to `stop`."""
+    def steady_until(self, first: int) -> int:
+        """The end of the samples from `first` whose successors follow after one whole period."""
+        if self.layout.period is None or self.layout.period.remainder:
+            return first
+        return self.index.run_stop(self.run_of(first)) - 1
+
+    def stored(self, first: int, stop: int) -> Columns:
+        """What the file holds of the samples from `first` up to `stop`."""
         index = self.index
         parts = []
         first_block = bisect_right(index.block_stops, first)
@@ -90,16 +97,23 @@ class Timeline:
             parts.append(self._load(block).part(max(first - base, 0), stop - base))
         stamps = [part.times_ns for part in parts if part.times_ns is not None]
         digital = [part.digital for part in parts if part.digital is not None]
-        return (
-            _join(stamps or self._even_times(first, stop)),
+        return Columns(
+            _join(stamps) if stamps else None,
             _join([part.values for part in parts]),
             _join(digital) if digital else None,
         )
 
+    def times_ns(self, columns: Columns, first: int) -> NDArray[np.int64]:
+        """The times of samples that were fetched from `first` on."""
+        if columns.times_ns is not None:
+            return columns.times_ns
+        return _join(self._even_times(first, first + columns.values.shape[1]))
+
     def stretch(self, first: int, stop: int) -> Stretch:
         count = stop - first
-        times, channels, digital = self.columns(first, min(stop + 1, self.index.samples))
-        values = self.layout.series.from_channels(channels)
+        columns = self.stored(first, min(stop + 1, self.index.samples))
+        times = self.times_ns(columns, first)
+        values = self.layout.series.from_channels(columns.values)
 
         spans = np.empty(count, np.int64)
         np.subtract(times[1:], times[:-1], out=spans[: len(times) - 1])
@@ -112,7 +126,7 @@ class Timeline:
             end_values = values[:, 1:]
             if len(times) == count:  # nothing follows the trace's last sample
                 end_values = _join([end_values, values[:, -1:]])
-        digital = None if digital is None else digital[:count]
+        digital = columns.part(0, count).digital
         return Stretch(times[:count], spans, values[:, :count], end_values, digital)
 
     def _runs(self, first: int, stop: int) -> range:

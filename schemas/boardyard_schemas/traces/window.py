@@ -6,19 +6,20 @@ from math import isfinite
 
 import numpy as np
 
-from boardyard_schemas.traces import integration, pyramid
+from boardyard_schemas.traces import integration
+from boardyard_schemas.traces.entries import Entries, join, merge, summarize
 from boardyard_schemas.traces.index import LEVELS
 from boardyard_schemas.traces.layout import entry_samples
 from boardyard_schemas.traces.models import PowerStats, Quantity, RailStats, WindowStats
-from boardyard_schemas.traces.pyramid import Entries, Pyramid
+from boardyard_schemas.traces.pyramid import Pyramid
 from boardyard_schemas.traces.timeline import Timeline
 
 _ONE_GROUP = np.zeros(1, np.intp)
 _FEW = 256  # entries or samples that are quicker to read than to look up a level higher
 
 
-def window_stats(levels: Pyramid, start_ns: int, end_ns: int) -> WindowStats:
-    timeline = levels.timeline
+def window_stats(pyramid: Pyramid, start_ns: int, end_ns: int) -> WindowStats:
+    timeline = pyramid.timeline
     layout, series = timeline.layout, timeline.layout.series
     first, stop = timeline.locate(start_ns), timeline.locate(end_ns)
 
@@ -26,9 +27,9 @@ def window_stats(levels: Pyramid, start_ns: int, end_ns: int) -> WindowStats:
     if first:
         parts.append(_cut_sample(timeline, first - 1, start_ns, end_ns))
     if first < stop:
-        parts += _whole_samples(levels, 0, first, stop - 1)
+        parts += _whole_samples(pyramid, 0, first, stop - 1)
         parts.append(_cut_sample(timeline, stop - 1, start_ns, end_ns))
-    entry = pyramid.merge(layout, pyramid.join(layout, parts), _ONE_GROUP)[0]
+    entry = merge(layout, join(layout, parts), _ONE_GROUP)[0]
 
     rails = {
         rail: _figures(entry, *(series.row(rail, quantity) for quantity in Quantity))
@@ -47,20 +48,20 @@ def window_stats(levels: Pyramid, start_ns: int, end_ns: int) -> WindowStats:
     )
 
 
-def _whole_samples(levels: Pyramid, level: int, first: int, stop: int) -> Iterator[Entries]:
+def _whole_samples(pyramid: Pyramid, level: int, first: int, stop: int) -> Iterator[Entries]:
     """Entries over exactly these samples, whose ends are aligned to this level."""
     size, above = entry_samples(level), entry_samples(level + 1)
     ranges = [(first, stop)]
     if stop - first > _FEW * size and level < LEVELS:
         inner_first, inner_stop = first + -first % above, stop - stop % above
-        yield from _whole_samples(levels, level + 1, inner_first, inner_stop)
+        yield from _whole_samples(pyramid, level + 1, inner_first, inner_stop)
         ranges = [(first, inner_first), (inner_stop, stop)]
     for low, high in ranges:
         if low < high and level:
-            yield levels.entries(level, low // size, high // size)
+            yield pyramid.entries(level, low // size, high // size)
         elif low < high:
-            timeline = levels.timeline
-            yield pyramid.summarize(timeline.layout, timeline.stretch(low, high), _ONE_GROUP)
+            timeline = pyramid.timeline
+            yield summarize(timeline.layout, timeline.stretch(low, high), _ONE_GROUP)
 
 
 def _cut_sample(timeline: Timeline, sample: int, start_ns: int, end_ns: int) -> Entries:

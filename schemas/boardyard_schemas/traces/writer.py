@@ -13,8 +13,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from boardyard_schemas.traces import pyramid
 from boardyard_schemas.traces.blocks import PREAMBLE, Block, Kind, json_payload
+from boardyard_schemas.traces.entries import Entries, join, summarize_every
 from boardyard_schemas.traces.errors import TraceError
 from boardyard_schemas.traces.index import GrowingIndex, pages_due
 from boardyard_schemas.traces.intake import check_columns, check_time_range
@@ -28,6 +28,7 @@ from boardyard_schemas.traces.layout import (
 )
 from boardyard_schemas.traces.models import Marker, TraceHeader, TraceNotes
 from boardyard_schemas.traces.period import Period
+from boardyard_schemas.traces.pyramid import next_level
 from boardyard_schemas.traces.timeline import Timeline
 
 _PAGE_SAMPLES = PAGE_ENTRIES * ENTRY_SAMPLES
@@ -46,7 +47,7 @@ class TraceWriter:
         self._layout = Layout(header, period)
         self._index = GrowingIndex(self._layout)
         self._unpaged_blocks: dict[int, Columns] = {}
-        self._unmerged_pages: defaultdict[int, list[pyramid.Entries]] = defaultdict(list)
+        self._unmerged_pages: defaultdict[int, list[Entries]] = defaultdict(list)
         self._timeline = Timeline(self._layout, self._index, self._unpaged_blocks.__getitem__)
         self._in_run = False
         self._lock = threading.RLock()
@@ -141,15 +142,14 @@ class TraceWriter:
             self._index.add(self._write(Kind.NOTES, payload))
 
     def close(self) -> None:
-        """Finishes the trace and syncs it to disk. Does nothing the second time."""
+        """Finishes the trace. Does nothing the second time."""
         with self._lock:
             if self._file.closed:
                 return
             with self._writing():
                 index = self._write(Kind.INDEX, self._index.encode())
                 self._write(Kind.END, b"", index.offset)
-            with self._file:
-                os.fsync(self._file.fileno())
+            self._file.close()
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -186,17 +186,17 @@ class TraceWriter:
         pages = len(index.page_offsets(1))
         if pages < pages_due(index.samples, 1):
             first, stop = pages * _PAGE_SAMPLES, (pages + 1) * _PAGE_SAMPLES
-            self._write_page(1, pyramid.first_level(self._timeline, first, stop))
+            self._write_page(1, summarize_every(self._timeline, ENTRY_SAMPLES, first, stop))
             for block in [b for b in self._unpaged_blocks if index.block_stops[b] <= stop]:
                 del self._unpaged_blocks[block]
 
-    def _write_page(self, level: int, page: pyramid.Entries) -> None:
+    def _write_page(self, level: int, page: Entries) -> None:
         number = len(self._index.page_offsets(level))
-        self._index.add(self._write(Kind.PAGE, page.tobytes(), level, number))
+        self._index.add(self._write(Kind.PAGE, page.view(np.uint8).tobytes(), level, number))
         self._unmerged_pages[level].append(page)
         if len(self._unmerged_pages[level]) == FAN_OUT:
-            entries = pyramid.join(self._layout, self._unmerged_pages.pop(level))
-            self._write_page(level + 1, pyramid.next_level(self._layout, entries))
+            entries = join(self._layout, self._unmerged_pages.pop(level))
+            self._write_page(level + 1, next_level(self._layout, entries))
 
     def _write(self, kind: Kind, payload: bytes, *fields: int) -> Block:
         block = Block.around(payload, kind, self._size, *fields)
