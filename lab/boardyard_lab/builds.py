@@ -91,7 +91,11 @@ def exclusive(path: Path) -> Iterator[None]:
 
 
 def run_tool(
-    command: Sequence[str | Path], *, cwd: Path | None = None, env: Mapping[str, str] | None = None
+    command: Sequence[str | Path],
+    *,
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    with_stderr: bool = False,
 ) -> str:
     """Run one step of a build and return what it printed. `env` adds to the environment."""
     words = [str(word) for word in command]
@@ -101,7 +105,8 @@ def run_tool(
             cwd=cwd,
             env={**os.environ, "LC_ALL": "C", **(env or {})},
             stdin=subprocess.DEVNULL,
-            capture_output=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT if with_stderr else subprocess.PIPE,
             text=True,
             errors="replace",
         )

@@ -36,8 +36,8 @@ from boardyard_lab.images.identity import (
 from boardyard_lab.images.parts import MIB, check_names, kernel_banners, read_part
 from boardyard_lab.runner.program import build_runner
 
-KERNEL_ARGS_MAX = 700
-"""U-Boot passes on 1,024 characters at the most, and we need the rest."""
+KERNEL_ARGS_MAX = 256
+"""QEMU's U-Boot refuses a command line of 512 characters, and we need the rest."""
 
 _KEEP_UNUSED_DAYS = 7
 _LINUX_PARTITION = 0x83
@@ -96,10 +96,11 @@ def _kernel_arguments(parts: Mapping[str, Path], image_id: str, console: str, ex
         raise ImageError(
             "A whole disk boots with the kernel arguments in its own boot files. Put them there."
         )
-    # U-Boot would expand a '$'.
-    if len(extra) > KERNEL_ARGS_MAX or not re.fullmatch(r"[ -#%-~]*", extra):
+    # U-Boot would expand a dollar sign, and drop backslashes and single quotes.
+    if len(extra) > KERNEL_ARGS_MAX or re.search(r"[^ -~]|[$'\\]", extra):
         raise ImageError(
-            f"Kernel arguments are at most {KERNEL_ARGS_MAX} ASCII characters, without '$'."
+            f"Kernel arguments are at most {KERNEL_ARGS_MAX} ASCII characters, "
+            "with no dollar sign, backslash or single quote."
         )
     return f"{IMAGE_ARGUMENT}={image_id} console={console} {extra}".strip()
 

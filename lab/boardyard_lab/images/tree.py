@@ -11,11 +11,13 @@ from pathlib import Path
 
 from boardyard_lab.builds import run_tool
 from boardyard_lab.debian import Tools
+from boardyard_lab.errors import LabError
 
 _FIXED_TIME_S = 1_700_000_000
 _BLOCK = 4096
 _MIB = 1 << 20
 _EXT4_FEATURES = "none,extent,filetype,sparse_super,large_file,extra_isize"
+_DEBUGFS_CHATTER = ("debugfs", "Allocated inode")
 
 
 @dataclass(frozen=True)
@@ -64,23 +66,28 @@ def write_ext4(tree: Tree, image: Path, label: str, tools: Tools) -> None:
     # Short links live in their inodes.
     sizes = (len(entry.content) for _, entry in entries if not stat.S_ISLNK(entry.mode))
     needed = sum(size + size // 200 + 2 * _BLOCK for size in sizes) + inodes * 512 + _MIB // 4
-    with image.open("wb") as empty:
-        empty.truncate(needed + -needed % _MIB)
-
     fixed_id = uuid.uuid5(uuid.NAMESPACE_URL, f"boardyard:{label}")
-    fixed_time = {"E2FSPROGS_FAKE_TIME": str(_FIXED_TIME_S)}
     options = f"-q -t ext4 -O {_EXT4_FEATURES} -b {_BLOCK} -I 256 -N {inodes} -m 0 -L {label}"
     options += f" -U {fixed_id} -E hash_seed={fixed_id},root_owner=0:0,nodiscard"
-    run_tool([tools.program("mke2fs"), *options.split(), image], env=fixed_time)
     with tempfile.TemporaryDirectory(dir=image.parent) as folder:
         staging = Path(folder)
+
+        def run(tool: str, arguments: str) -> str:
+            command: list[str | Path] = [tools.program(tool), *arguments.split(), "image"]
+            fixed_time = {"E2FSPROGS_FAKE_TIME": str(_FIXED_TIME_S)}
+            return run_tool(command, cwd=staging, env=fixed_time, with_stderr=True)
+
+        with (staging / "image").open("wb") as empty:
+            empty.truncate(needed + -needed % _MIB)
         script = [_stage(path, entry, staging / str(n)) for n, (path, entry) in enumerate(entries)]
         (staging / "script").write_text("".join(script))
-        # debugfs reads a '?' in a path as the start of options, so it gets a name of ours.
-        (staging / "image").symlink_to(image.absolute())
-        debugfs = [str(tools.program("debugfs")), "-w", "-f", "script", "image"]
-        run_tool(debugfs, cwd=staging, env=fixed_time)
-    run_tool([tools.program("e2fsck"), "-fn", image])
+        run("mke2fs", options)
+        # debugfs ends with status 0 even when its commands fail.
+        lines = run("debugfs", "-w -f script").splitlines()
+        if faults := [line for line in lines if line and not line.startswith(_DEBUGFS_CHATTER)]:
+            raise LabError(f"Cannot write the {label} file system: {faults[0]}")
+        run("e2fsck", "-fn")
+        (staging / "image").rename(image)
 
 
 def _in_order(tree: Tree) -> list[tuple[str, Entry]]:
