@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 """Signed lists and checked downloads, through an apt root of our own."""
 
-import getpass
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -92,7 +91,7 @@ class Archive:
             "Dir::Cache": self._root,
             "pkgCacheFile::Generate": "false",
             "APT::Architecture": self._architecture,
-            "APT::Sandbox::User": getpass.getuser(),
+            "APT::Sandbox::User": "root",  # stay who we are: apt's own user cannot write here
             "APT::Update::Error-Mode": "any",
             "Acquire::Languages": "none",
             "Acquire::PDiffs": "false",
