@@ -1,0 +1,100 @@
+# SPDX-License-Identifier: Apache-2.0
+import subprocess
+import time
+
+import pytest
+
+from boardyard_lab.runner import Artifact, Mark, Metric
+
+
+def board_now_ns():
+    return time.clock_gettime_ns(time.CLOCK_MONOTONIC_RAW)
+
+
+def test_phase_brackets_its_command_and_passes_on_the_status(sh):
+    before = board_now_ns()
+    assert sh("boardyard phase nap sh -c 'sleep 0.1; boardyard mark woke; exit 5'") == 5
+    begin, woke, end = sh.events
+    assert [(m.kind, m.name) for m in sh.events] == [
+        ("begin", "nap"),
+        ("instant", "woke"),
+        ("end", "nap"),
+    ]
+    assert before < begin.board_ns < woke.board_ns - 90_000_000
+    assert woke.board_ns < end.board_ns < board_now_ns()
+
+
+def test_phase_ends_even_if_its_command_is_missing(sh):
+    assert sh("boardyard phase p no-such-program") == 127
+    assert [mark.kind for mark in sh.of(Mark)] == ["begin", "end"]
+    assert b"cannot run no-such-program" in sh.output("stderr")
+
+
+def test_metrics_and_artifacts_arrive_whatever_the_path(sh):
+    command = "boardyard metric wait -1.5e3 µs && >'a b' && boardyard artifact 'a b'"
+    assert sh(command, env={"PATH": "/nowhere"}) == 0
+    assert sh.events == [Metric("wait", -1500.0, "µs"), Artifact(f"{sh.cwd}/a b")]
+
+
+def test_stdout_cannot_pose_as_a_report(sh):
+    sh("echo metric x 1 s")
+    assert sh.of(Metric) == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ("mark 9x", "a name is a letter"),
+        ("begin 'a\nmark b'", "a name is a letter"),
+        ("phase 'a b' true", "a name is a letter"),
+        ("metric x nan s", "finite decimal"),
+        ("metric x '' s", "finite decimal"),
+        ("metric x 1 'a b'", "a unit is one word"),
+        ("metric x 1", "usage:"),
+        ("artifact missing", "No such file"),
+        ("artifact .", "an artifact is a file"),
+        ("artifact /" + "./" * 600 + "bin/sh", "too long"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_bad_arguments_fail_with_the_rule(sh, arguments, complaint):
+    assert sh(f"boardyard {arguments}") == 2
+    assert complaint in sh.output("stderr").decode()
+    assert sh.of(Mark | Metric | Artifact) == []
+
+
+def test_fifo_takes_lines_with_and_without_a_time(sh):
+    before = board_now_ns()
+    assert sh(r"printf '@42 begin own\r\n\nend own' >$BOARDYARD_REPORT") == 0
+    begin, end = sh.events
+    assert begin == Mark("begin", "own", 42)
+    assert before < end.board_ns < board_now_ns()
+
+
+def test_bad_fifo_line_fails_the_command_and_spares_the_others(sh):
+    assert sh(r"printf 'metric a inf s\nmetric b 2 s\n' >$BOARDYARD_REPORT") == 2
+    assert sh.of(Metric) == [Metric("b", 2.0, "s")]
+    assert b"'metric a inf s': a value is" in sh.output("stderr")
+
+
+def test_parallel_writers_lose_nothing(sh):
+    writer = 'for n in $(seq 3000); do echo "metric w$w $n count"; done >$BOARDYARD_REPORT'
+    assert sh(f"for w in 1 2 3; do {writer} & done; wait") == 0
+    for name in ("w1", "w2", "w3"):
+        assert [m.value for m in sh.events if m.name == name] == list(range(1, 3001))
+
+
+def test_command_outside_a_run_says_so(runner_program):
+    done = subprocess.run(
+        ["boardyard", "mark", "x"], executable=runner_program, env={}, capture_output=True
+    )
+    assert done.returncode == 2
+    assert b"BOARDYARD_REPORT is not set" in done.stderr
+
+
+def test_clock_reading_lies_between_our_own(runner):
+    host_before, board_before = time.monotonic_ns(), board_now_ns()
+    reading = runner.read_clock()
+    assert board_before < reading.board_ns < board_now_ns()
+    assert host_before <= reading.host_ns - reading.uncertainty_ns < reading.host_ns
+    assert reading.host_ns + reading.uncertainty_ns <= time.monotonic_ns()
