@@ -19,7 +19,7 @@ DurationNs = Annotated[int, Field(ge=0, le=MAX_TIME_NS)]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 
 
-class Quantity(StrEnum):
+class Measurand(StrEnum):
     """What a channel holds, in watts, amperes or volts."""
 
     POWER = "power"
@@ -38,7 +38,7 @@ class Channel(Model):
     """One quantity of one rail."""
 
     rail: Name
-    quantity: Quantity = Quantity.POWER
+    quantity: Measurand = Measurand.POWER
 
 
 class TraceHeader(Model):
@@ -157,7 +157,7 @@ class ChannelView(Envelope):
     """One quantity of one rail in a view."""
 
     rail: str
-    quantity: Quantity
+    quantity: Measurand
 
 
 class DigitalView(Model):

@@ -4,7 +4,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from boardyard_schemas.traces.models import Channel, Quantity, TraceHeader
+from boardyard_schemas.traces.models import Channel, Measurand, TraceHeader
 
 
 class Series:
@@ -24,7 +24,7 @@ class Series:
         self.power_rows = {
             rail: row
             for rail in header.rails
-            if (row := self.row(rail, Quantity.POWER)) is not None
+            if (row := self.row(rail, Measurand.POWER)) is not None
         }
         self.board_rail = header.rails[0] if len(header.rails) == 1 else header.total_rail
         """The rail that stands for the whole board, if one does."""
@@ -38,7 +38,7 @@ class Series:
             return self.power_rows.get(self.board_rail)
         return self.count - 1 if self._summed else None
 
-    def row(self, rail: str, quantity: Quantity) -> int | None:
+    def row(self, rail: str, quantity: Measurand) -> int | None:
         return self._rows.get((rail, quantity))
 
     def from_channels(self, values: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -57,8 +57,8 @@ class Series:
         return series
 
     def _derive_power(self, rail: str) -> None:
-        current, voltage = self.row(rail, Quantity.CURRENT), self.row(rail, Quantity.VOLTAGE)
-        if self.row(rail, Quantity.POWER) is None and current is not None and voltage is not None:
-            self._rows[rail, Quantity.POWER] = len(self.channels)
-            self.channels.append(Channel(rail=rail, quantity=Quantity.POWER))
+        current, voltage = self.row(rail, Measurand.CURRENT), self.row(rail, Measurand.VOLTAGE)
+        if self.row(rail, Measurand.POWER) is None and current is not None and voltage is not None:
+            self._rows[rail, Measurand.POWER] = len(self.channels)
+            self.channels.append(Channel(rail=rail, quantity=Measurand.POWER))
             self._products.append((current, voltage))

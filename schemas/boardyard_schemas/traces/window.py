@@ -10,7 +10,7 @@ from boardyard_schemas.traces import integration
 from boardyard_schemas.traces.entries import Entries, join, merge, summarize
 from boardyard_schemas.traces.index import LEVELS
 from boardyard_schemas.traces.layout import entry_samples
-from boardyard_schemas.traces.models import PowerStats, Quantity, RailStats, WindowStats
+from boardyard_schemas.traces.models import Measurand, PowerStats, RailStats, WindowStats
 from boardyard_schemas.traces.pyramid import Pyramid
 from boardyard_schemas.traces.timeline import Timeline
 
@@ -32,7 +32,7 @@ def window_stats(pyramid: Pyramid, start_ns: int, end_ns: int) -> WindowStats:
     entry = merge(layout, join(layout, parts), _ONE_GROUP)[0]
 
     rails = {
-        rail: _figures(entry, *(series.row(rail, quantity) for quantity in Quantity))
+        rail: _figures(entry, *(series.row(rail, quantity) for quantity in Measurand))
         for rail in layout.header.rails
     }
     # Currents at different voltages do not add up to anything, so a sum has only power.

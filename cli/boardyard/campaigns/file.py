@@ -1,0 +1,68 @@
+# SPDX-License-Identifier: Apache-2.0
+"""A campaign file on the user's disk, with the files that its parameters name."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from boardyard_schemas.campaigns.checks import check_campaign
+from boardyard_schemas.campaigns.spec import CampaignSpec
+from boardyard_schemas.campaigns.status import CampaignDetail
+from boardyard_schemas.client import Client
+from boardyard_schemas.experiments import ExperimentInfo, file_reference, parse_file_reference
+from boardyard_schemas.problems import BadInputError, FieldPath, suggest
+from boardyard_schemas.yaml_files import YamlDocument
+from boardyard_workers.catalog import shipped_campaigns
+
+
+class CampaignFile:
+    """Every problem that it raises names the file, the line and the field."""
+
+    def __init__(self, name_or_path: str) -> None:
+        self.path = _find(name_or_path)
+        self._document = YamlDocument.read(self.path)
+        self.spec = self._document.validate(CampaignSpec)
+
+    def check(self, experiments: Mapping[str, ExperimentInfo]) -> dict[FieldPath, Path]:
+        """Returns the local files that must be uploaded, by their place in the campaign."""
+        files = {}
+        with self._locating():
+            for place, given in check_campaign(self.spec, experiments).items():
+                if parse_file_reference(given) is None:
+                    files[place] = self.path.parent / Path(given).expanduser()
+                    if not files[place].is_file():
+                        fix = "Give its path from the campaign file's folder."
+                        raise BadInputError.at(place, f"There is no file {files[place]}.", fix)
+        return files
+
+    def launch(self, client: Client) -> CampaignDetail:
+        experiments = client.get("/experiments", list[ExperimentInfo])
+        spec = self.spec.model_dump()
+        for place, path in self.check({info.name: info for info in experiments}).items():
+            _replace(spec, place, file_reference(client.upload(path).sha256, path.name))
+        with self._locating():
+            return client.post("/campaigns", CampaignSpec.model_validate(spec), CampaignDetail)
+
+    @contextmanager
+    def _locating(self) -> Iterator[None]:
+        try:
+            yield
+        except BadInputError as error:
+            raise self._document.locate(error.problems) from error
+
+
+def _find(name_or_path: str) -> Path:
+    path, shipped = Path(name_or_path), shipped_campaigns()
+    if path.is_file() or "/" in name_or_path:
+        return path
+    if (name := name_or_path.removesuffix(".yaml")) in shipped:
+        return shipped[name]
+    message = "There is no such file, and no shipped campaign of that name."
+    raise BadInputError.at((), message, suggest(name, shipped), name_or_path)
+
+
+def _replace(document: Any, place: FieldPath, value: str) -> None:
+    for step in place[:-1]:
+        document = document[step]
+    document[place[-1]] = value

@@ -1,0 +1,124 @@
+# SPDX-License-Identifier: Apache-2.0
+"""`boardyard serve PART`: each part of a lab alone. docs/running-a-lab.md lists their settings."""
+
+import logging
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from boardyard.supervision import servers
+from boardyard.supervision.ports import LOOPBACK
+from boardyard_schemas.home import default_home
+
+if TYPE_CHECKING:
+    from boardyard_lab.inventory import Inventory
+    from boardyard_workers.settings import HostSettings
+
+app = typer.Typer(help="Run one part of a lab, for labs on several hosts.", no_args_is_help=True)
+
+BOARDS_PORT = 20500
+
+Bind = Annotated[str, typer.Option(help="The address to listen on.")]
+Port = Annotated[int, typer.Option(min=1, max=65534)]
+
+
+@app.callback()
+def log_to_stderr() -> None:
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(name)s %(message)s")
+    logging.getLogger("httpx").setLevel(logging.WARNING)
+
+
+@app.command()
+def api(bind: Bind = LOOPBACK, port: Port = 8470) -> None:
+    """The API, the scheduler and the console."""
+    import uvicorn
+
+    from boardyard.settings import from_environment
+    from boardyard_backend.app import create_app
+    from boardyard_backend.settings import Settings
+
+    application = create_app(from_environment(Settings))
+    uvicorn.run(
+        application,
+        host=bind,
+        port=port,
+        log_config=None,
+        access_log=False,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=2,
+    )
+
+
+@app.command()
+def worker() -> None:
+    """The Celery worker that carries out this host's attempts."""
+    from boardyard.settings import from_environment
+    from boardyard_workers.worker import CelerySettings, serve
+
+    serve(from_environment(CelerySettings))
+
+
+@app.command()
+def agent() -> None:
+    """The lab agent, which reports this host's boards and fences their leases."""
+    from boardyard.settings import from_environment
+    from boardyard_workers.agent.link import Agent
+    from boardyard_workers.settings import WorkerSettings
+
+    Agent(from_environment(WorkerSettings)).serve()
+
+
+@app.command()
+def boards(bind: Bind = LOOPBACK, port: Port = BOARDS_PORT) -> None:
+    """The virtual-board daemon. It takes PORT, and the next two ports for each board."""
+    from boardyard_lab import virtual
+
+    settings, inventory, ports = _virtual_boards(port)
+    virtual.serve(inventory, state_dir=settings.state_dir, bind=bind, ports=ports)
+
+
+@app.command()
+def exporter(
+    boards_host: Annotated[str, typer.Option(help="Where the daemon listens.")] = LOOPBACK,
+    boards_port: Port = BOARDS_PORT,
+) -> None:
+    """labgrid's exporter, offering this host's virtual boards."""
+    from boardyard_lab import virtual
+
+    settings, inventory, ports = _virtual_boards(boards_port)
+    config = virtual.exporter_config(inventory, host=boards_host, ports=ports)
+    folder = settings.state_dir / "exporter"
+    servers.become_exporter(folder, config, settings.host, settings.coordinator, boards_host)
+
+
+@app.command()
+def coordinator(bind: Bind = LOOPBACK, port: Port = 20408) -> None:
+    """labgrid's coordinator. It has no authentication: keep it on a private network."""
+    servers.become_coordinator(default_home() / "coordinator", bind, port)
+
+
+@app.command()
+def redis(
+    password: Annotated[str, typer.Option(envvar="BOARDYARD_REDIS_PASSWORD")],
+    bind: Bind = LOOPBACK,
+    port: Port = 6379,
+) -> None:
+    """Redis, append-only."""
+    servers.become_redis(default_home() / "redis", bind, port, password)
+
+
+@app.command()
+def influxdb(bind: Bind = LOOPBACK, port: Port = 8086) -> None:
+    """InfluxDB, with usage reports off. It also takes the next port, on loopback."""
+    servers.become_influxdb(default_home() / "influxdb", bind, port)
+
+
+def _virtual_boards(first_port: int) -> tuple["HostSettings", "Inventory", range]:
+    from boardyard.settings import from_environment
+    from boardyard_lab.inventory import load_inventory
+    from boardyard_lab.virtual import ports_needed
+    from boardyard_workers.settings import HostSettings
+
+    settings = from_environment(HostSettings)
+    inventory = load_inventory(settings.inventory)
+    return settings, inventory, range(first_port, first_port + ports_needed(inventory))

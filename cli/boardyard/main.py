@@ -1,0 +1,36 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The `boardyard` command. Commands import what they need when they run, so each starts quickly."""
+
+import sys
+
+import typer
+
+from boardyard.commands import campaigns, images, lab, serve, traces
+from boardyard.terminal import complain
+from boardyard_lab.errors import LabError
+from boardyard_schemas.problems import BadInputError
+
+app = typer.Typer(
+    help="Run experiments on a farm of Arm boards.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.add_typer(lab.app)
+app.add_typer(campaigns.app)
+app.add_typer(images.app, name="images")
+app.add_typer(traces.app, name="trace")
+app.add_typer(serve.app, name="serve")
+
+
+def main() -> None:
+    """Exits 2 for bad input, and 1 when the lab or a campaign fails."""
+    try:
+        app(prog_name="boardyard")
+    except BadInputError as error:
+        complain(str(error))
+        sys.exit(2)
+    except (LabError, OSError) as error:
+        complain(str(error))
+        sys.exit(1)

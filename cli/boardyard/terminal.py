@@ -1,0 +1,86 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Progress and complaints go to stderr, so that stdout holds only results."""
+
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.live import Live
+
+_PLAIN_REPEAT_S = 3.0
+
+
+def complain(message: str) -> None:
+    print(f"boardyard: {printable(message)}", file=sys.stderr)
+
+
+def say(message: str) -> None:
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def printable(text: str) -> str:
+    """Text from boards and users must not steer the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
+def console(*, stderr: bool = False) -> "Console":
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+class StatusLines:
+    """A line for each thing under way: redrawn on a terminal, and appended to a log otherwise."""
+
+    def __init__(self, live: "Live | None") -> None:
+        self._live = live
+        self._lines: dict[str, str] = {}
+        self._printed_at: dict[str, float] = {}
+        self._lock = threading.Lock()
+
+    def show(self, subject: str, status: str) -> None:
+        with self._lock:
+            before, self._lines[subject] = self._lines.get(subject, ""), status
+            if self._live:
+                self._redraw()
+            elif status != before and self._worth_a_line(subject, before, status):
+                self._printed_at[subject] = time.monotonic()
+                say(f"{subject}: {status}")
+
+    def finish(self, subject: str, last_word: str | None = None) -> None:
+        with self._lock:
+            self._lines.pop(subject, None)
+            self._redraw()
+            if last_word:
+                say(f"{subject}: {last_word}")
+
+    def _worth_a_line(self, subject: str, before: str, status: str) -> bool:
+        """A counter that ticks, such as a download's, is logged only now and then."""
+        only_counts_differ = _without_digits(before) == _without_digits(status)
+        waited_s = time.monotonic() - self._printed_at.get(subject, 0)
+        return not only_counts_differ or waited_s > _PLAIN_REPEAT_S
+
+    def _redraw(self) -> None:
+        if self._live:
+            lines = (f"{subject}: {status}" for subject, status in self._lines.items())
+            self._live.update(printable("\n".join(lines)), refresh=True)
+
+
+def _without_digits(text: str) -> str:
+    return "".join(character for character in text if not character.isdigit())
+
+
+@contextmanager
+def status_lines() -> Iterator[StatusLines]:
+    if not sys.stderr.isatty():
+        yield StatusLines(None)
+        return
+    from rich.live import Live
+
+    with Live(console=console(stderr=True), transient=True, redirect_stdout=False) as live:
+        yield StatusLines(live)

@@ -1,0 +1,128 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Keeps labgrid and the boards in step with the backend's leases."""
+
+import logging
+import time
+from collections.abc import Mapping
+
+from boardyard_lab.board import open_boards
+from boardyard_lab.errors import LabError
+from boardyard_lab.inventory import BoardDescription
+from boardyard_lab.places import Coordinator, PlaceStatus
+from boardyard_schemas.agent_link import AttemptOrder, BoardReport, HostReport, Orders
+from boardyard_schemas.dispatch import holder_of
+from boardyard_workers.settings import HostSettings
+from boardyard_workers.spool import Spool
+
+_EXIT_GRACE_S = 1.0
+_STRAY_SPOOL_S = 60.0
+
+logger = logging.getLogger(__name__)
+
+
+class Keeper:
+    def __init__(self, settings: HostSettings, boards: list[BoardDescription]) -> None:
+        self._settings = settings
+        self._boards = {board.name: board for board in boards}
+        self._coordinator = Coordinator(settings.coordinator, timeout_s=3)
+        self._places_are_current = False
+        self._fenced: set[int] = set()
+
+    def reconcile(self, orders: Orders | None) -> HostReport:
+        """One pass. What cannot be done now is tried again in the next."""
+        ordered = {order.attempt_id: order for order in orders.attempts} if orders else {}
+        dead = [order for order in ordered.values() if order.ended and self._kill(order)]
+        if orders:
+            self._forget_all_but(ordered)
+        try:
+            places = self._places()
+            for order in ordered.values():
+                self._mirror_lease(order, places, is_dead=order in dead)
+            places = self._places()
+            boards = (_report(board, places[name]) for name, board in self._boards.items())
+            return HostReport(boards=tuple(boards), settled=tuple(self._fenced))
+        except LabError as error:
+            self._places_are_current = False
+            return self.report_fault(str(error))
+
+    def report_fault(self, fault: str) -> HostReport:
+        boards = (_report(board, None, fault) for board in self._boards.values())
+        return HostReport(boards=tuple(boards), settled=tuple(self._fenced))
+
+    def _places(self) -> dict[str, PlaceStatus]:
+        places = self._coordinator.status()
+        if self._places_are_current and self._boards.keys() <= places.keys():
+            return places
+        for board in self._boards.values():
+            self._coordinator.ensure_place(board, self._settings.host)
+        self._places_are_current = True
+        return self._coordinator.status()
+
+    def _kill(self, order: AttemptOrder) -> bool:
+        """Says whether the attempt's processes are dead."""
+        spool = self._spool(order)
+        grace_ends = time.monotonic() + _EXIT_GRACE_S
+        while spool.is_held() and time.monotonic() < grace_ends:
+            time.sleep(0.02)
+        spool.kill_holder()
+        return not spool.is_held()
+
+    def _mirror_lease(
+        self, order: AttemptOrder, places: Mapping[str, PlaceStatus], *, is_dead: bool
+    ) -> None:
+        holder, spool = holder_of(order.attempt_id), self._spool(order)
+        # A board that someone else has locked meanwhile is theirs to power.
+        ours = [
+            name
+            for name in order.boards
+            if name in self._boards and places[name].locked_by in (None, holder)
+        ]
+        try:
+            if is_dead and order.attempt_id not in self._fenced:
+                if spool.driving.exists():
+                    self._power_off(ours, holder)
+                for name in ours:
+                    self._coordinator.unlock(name, holder)
+                self._fenced.add(order.attempt_id)
+            elif not order.ended and spool.driving.exists():
+                # A coordinator that restarts forgets its locks.
+                for name in ours:
+                    if places[name].locked_by is None:
+                        self._coordinator.lock(name, holder)
+        except LabError as error:
+            logger.warning("attempt %d: %s", order.attempt_id, error)
+
+    def _power_off(self, names: list[str], holder: str) -> None:
+        with open_boards(
+            [self._boards[name] for name in names],
+            coordinator=self._settings.coordinator,
+            holder=holder,
+            state_dir=self._settings.state_dir,
+        ):
+            logger.info("powering off %s after %s", ", ".join(names), holder)
+
+    def _forget_all_but(self, ordered: Mapping[int, AttemptOrder]) -> None:
+        for spool in Spool.existing(self._settings.state_dir):
+            done = spool.attempt_id in self._fenced or spool.age_s() > _STRAY_SPOOL_S
+            if done and spool.attempt_id not in ordered and not spool.is_held():
+                spool.remove()
+        self._fenced &= ordered.keys()
+
+    def _spool(self, order: AttemptOrder) -> Spool:
+        return Spool(self._settings.state_dir, order.attempt_id)
+
+
+def _report(
+    board: BoardDescription, place: PlaceStatus | None, fault: str | None = None
+) -> BoardReport:
+    if place and not place.available:
+        fault = "No labgrid exporter offers this board."
+    return BoardReport(
+        name=board.name,
+        kind=board.kind,
+        tags=board.tags,
+        virtual=board.virtual is not None,
+        power_origin=board.power_origin,
+        fault=fault,
+        locked_by=place.locked_by if place else None,
+    )

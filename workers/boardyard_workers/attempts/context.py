@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: Apache-2.0
+"""What an experiment is handed for one run."""
+
+import shutil
+import tempfile
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+
+from boardyard_schemas.base import Origin
+from boardyard_schemas.experiments import parse_file_reference
+from boardyard_workers.attempts.blob_cache import BlobCache
+from boardyard_workers.attempts.booted_board import LeasedBoard
+from boardyard_workers.attempts.findings import Findings
+from boardyard_workers.attempts.journal import Journal
+
+
+@dataclass
+class AttemptContext:
+    boards: Mapping[str, LeasedBoard]
+    repeat: int
+    scratch: Path
+    _journal: Journal
+    _findings: Findings
+    _blobs: BlobCache
+
+    def step(self, name: str) -> AbstractContextManager[object]:
+        return self._journal.step(name)
+
+    def log(self, text: str) -> None:
+        self._journal.log(text)
+
+    def metric(self, name: str, value: float, unit: str, origin: Origin) -> None:
+        self._findings.add_metric(name, value, unit, origin)
+
+    def fetch(self, file: str) -> Path:
+        if (uploaded := parse_file_reference(file)) is None:
+            raise ValueError(f"{file!r} is not the value of an InputFile parameter")
+        sha256, name = uploaded
+        copy = Path(tempfile.mkdtemp(dir=self.scratch), name)
+        return shutil.copyfile(self._blobs.fetch(sha256), copy)
+
+    def keep(self, path: Path, name: str | None = None) -> None:
+        self._findings.add_file(path, name or path.name)

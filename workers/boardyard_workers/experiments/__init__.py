@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: Apache-2.0
+"""All that an experiment needs to import. docs/experiments.md shows how to write one."""
+
+from boardyard_schemas.base import Model, Origin
+from boardyard_schemas.campaigns.status import CampaignResults
+from boardyard_schemas.experiments import BoardNeeds, InputFile, MetricInfo
+from boardyard_schemas.results import (
+    PlotPoint,
+    PlotSeries,
+    PlotView,
+    Quantity,
+    Summary,
+    TableView,
+)
+from boardyard_workers.experiments.interface import (
+    BootedBoard,
+    CheckFailedError,
+    Completed,
+    Experiment,
+    InvalidMeasurementError,
+    RunContext,
+)
+
+__all__ = [
+    "BoardNeeds",
+    "BootedBoard",
+    "CampaignResults",
+    "CheckFailedError",
+    "Completed",
+    "Experiment",
+    "InputFile",
+    "InvalidMeasurementError",
+    "MetricInfo",
+    "Model",
+    "Origin",
+    "PlotPoint",
+    "PlotSeries",
+    "PlotView",
+    "Quantity",
+    "RunContext",
+    "Summary",
+    "TableView",
+]

@@ -1,0 +1,116 @@
+# SPDX-License-Identifier: Apache-2.0
+"""What an experiment provides, and what it is given."""
+
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, Generic, Protocol, TypeVar
+
+from pydantic import BaseModel
+
+from boardyard_schemas.base import Origin
+from boardyard_schemas.campaigns.status import CampaignResults
+from boardyard_schemas.experiments import BoardNeeds, ExperimentInfo, MetricInfo
+from boardyard_schemas.results import Summary
+from boardyard_workers.experiments.cell_means import summarize_by_cell
+
+_Params = TypeVar("_Params", bound=BaseModel)
+
+
+class CheckFailedError(Exception):
+    """The experiment's own check did not hold. The run ends `failed`."""
+
+
+class InvalidMeasurementError(Exception):
+    """The measurement is unusable. The run ends `invalid`."""
+
+
+@dataclass(frozen=True)
+class Completed:
+    status: int
+    stdout: str
+    """The last mebibyte of it."""
+
+
+class BootedBoard(Protocol):
+    """A board that runs the campaign's image. Relative paths start from its working folder."""
+
+    @property
+    def origin(self) -> Origin:
+        """The origin of numbers that programs on this board produce."""
+
+    def execute(
+        self, command: str, *, env: Mapping[str, str] | None = None, check: bool = True
+    ) -> Completed:
+        """Runs a shell command. Its output, marks, metrics and artifacts become the run's.
+
+        With `check`, a status other than 0 fails the run.
+        """
+
+    def put(self, source: Path, remote: str, *, executable: bool = False) -> None: ...
+
+    def get(self, remote: str) -> Path:
+        """Copies a file from the board, and returns where it now is."""
+
+    def phase(self, name: str) -> AbstractContextManager[None]:
+        """Marks the block as a phase of the board's trace, by the lab host's clock."""
+
+
+class RunContext(Protocol):
+    @property
+    def boards(self) -> Mapping[str, BootedBoard]:
+        """By role."""
+
+    @property
+    def repeat(self) -> int:
+        """Counted from 1."""
+
+    @property
+    def scratch(self) -> Path:
+        """A folder on the lab host that lasts as long as the run."""
+
+    def step(self, name: str) -> AbstractContextManager[object]:
+        """Shows the block, with its time, on the run's page."""
+
+    def log(self, text: str) -> None: ...
+
+    def metric(self, name: str, value: float, unit: str, origin: Origin) -> None: ...
+
+    def fetch(self, file: str) -> Path:
+        """A local copy of an `InputFile` parameter, under its own name."""
+
+    def keep(self, path: Path, name: str | None = None) -> None:
+        """Stores a file as an artifact of the run."""
+
+
+class Experiment(ABC, Generic[_Params]):
+    """Subclass it, and name the subclass in the entry-point group `boardyard.experiments`.
+
+    The subclass's docstring describes it in the console.
+    """
+
+    params: type[_Params]
+    roles: ClassVar[Mapping[str, BoardNeeds]] = {"main": BoardNeeds()}
+    """The boards that a run leases, all or none. Empty for work on the lab host alone."""
+    metrics: ClassVar[Mapping[str, MetricInfo]] = {}
+
+    @abstractmethod
+    def run(self, context: RunContext, params: _Params) -> None:
+        """Carries out one run. The boards are flashed, booted and being metered."""
+
+    def summarize(self, results: CampaignResults) -> Summary:
+        """By default, each metric's mean over the passed runs of each cell."""
+        return summarize_by_cell(results)
+
+    @classmethod
+    def describe(cls, name: str) -> ExperimentInfo:
+        return ExperimentInfo(
+            name=name,
+            description=inspect.cleandoc(cls.__doc__ or ""),
+            params_schema=cls.params.model_json_schema(),
+            roles=dict(cls.roles),
+            metrics=dict(cls.metrics),
+        )

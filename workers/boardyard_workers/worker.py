@@ -1,0 +1,120 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The Celery worker. A message only wakes it; the backend decides who gets an attempt."""
+
+import logging
+import multiprocessing
+import multiprocessing.forkserver
+import os
+import signal
+import traceback
+from contextlib import suppress
+from typing import Any
+
+from celery import Celery, signals
+
+from boardyard_lab.inventory import load_inventory
+from boardyard_schemas.campaigns.status import CampaignResults, SummaryReport
+from boardyard_schemas.client import LabUnreachableError, RefusedError
+from boardyard_schemas.dispatch import RUN_ATTEMPT_TASK, SUMMARIZE_TASK, Outcome, queue_of
+from boardyard_schemas.runs import RunState
+from boardyard_workers.catalog import installed_experiments, local_catalog
+from boardyard_workers.patience import patiently
+from boardyard_workers.settings import WorkerSettings
+from boardyard_workers.spool import Spool
+
+logger = logging.getLogger(__name__)
+
+# Attempts fork from a server that has imported labgrid but opened nothing, so they start at once.
+_processes = multiprocessing.get_context("forkserver")
+
+
+class CelerySettings(WorkerSettings):
+    broker_url: str
+
+
+def serve(settings: CelerySettings) -> None:
+    _processes.set_forkserver_preload(["__main__", __name__, "boardyard_workers.attempts.process"])
+    multiprocessing.forkserver.ensure_running()
+    boards = load_inventory(settings.inventory).boards
+    catalog = local_catalog()
+    with settings.client() as client:
+        patiently(lambda: client.tell("PUT", f"/hosts/{settings.host}/catalog", catalog))
+    app = _create_app(settings)
+    signals.worker_shutting_down.connect(_stop_attempts)
+    app.Worker(
+        hostname=f"boardyard@{settings.host}",
+        queues=[queue_of(settings.host)],
+        pool="threads",
+        concurrency=len(boards) + 4,  # and one boardless attempt, summaries and stale messages
+        loglevel="INFO",
+        quiet=True,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    ).start()
+
+
+def _create_app(settings: CelerySettings) -> Celery:
+    app = Celery(broker=settings.broker_url)
+    app.conf.update(
+        # Acknowledged early: a redelivered message would only find its attempt taken.
+        task_acks_late=False,
+        worker_prefetch_multiplier=1,
+        worker_enable_remote_control=False,
+        task_ignore_result=True,
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+    )
+
+    def run_attempt(attempt_id: int) -> None:
+        _run_attempt(settings, attempt_id)
+
+    def summarize(campaign_id: int) -> None:
+        _summarize(settings, campaign_id)
+
+    app.task(run_attempt, name=RUN_ATTEMPT_TASK)
+    app.task(summarize, name=SUMMARIZE_TASK)
+    return app
+
+
+def _run_attempt(settings: WorkerSettings, attempt_id: int) -> None:
+    process = _processes.Process(target=_attempt_main, args=(settings, attempt_id))
+    process.start()
+    process.join()
+    assert process.pid
+    with suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)  # whatever the experiment left behind
+    if process.exitcode == 0 or Spool(settings.state_dir, attempt_id).is_held():
+        return
+    message = f"The attempt's process died with status {process.exitcode}. See the worker's log."
+    outcome = Outcome(state=RunState.ERROR, message=message, retry=True)
+    # If this fails too, the lease expires and the backend comes to the same end.
+    with settings.client() as client, suppress(RefusedError, LabUnreachableError):
+        client.tell("POST", f"/attempts/{attempt_id}/finish", outcome)
+
+
+def _attempt_main(settings: WorkerSettings, attempt_id: int) -> None:
+    from boardyard_workers.attempts.process import carry_out
+
+    carry_out(settings, attempt_id)
+
+
+def _stop_attempts(**_: Any) -> None:
+    for process in _processes.active_children():
+        process.terminate()
+
+
+def _summarize(settings: WorkerSettings, campaign_id: int) -> None:
+    path = f"/campaigns/{campaign_id}"
+    with settings.client() as client:
+        results = patiently(lambda: client.get(f"{path}/results.json", CampaignResults))
+        if results.state.ended:
+            return
+        try:
+            experiment = installed_experiments()[results.experiment]()
+            report = SummaryReport(summary=experiment.summarize(results))
+        except Exception as error:
+            logger.exception("cannot summarize campaign %d", campaign_id)
+            report = SummaryReport(error="".join(traceback.format_exception_only(error)).strip())
+        with suppress(RefusedError):  # another worker was quicker
+            patiently(lambda: client.tell("PUT", f"{path}/summary", report))
