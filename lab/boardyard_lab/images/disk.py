@@ -19,6 +19,7 @@ from boardyard_lab.builds import Input, cached_build, forget_unused
 from boardyard_lab.debian import COMPILERS, provide
 from boardyard_lab.errors import ImageError
 from boardyard_lab.images import tree
+from boardyard_lab.images.boot_files import boot_files
 from boardyard_lab.images.bootstrap import (
     RUNNER_BLOCK,
     RUNNER_IN_IMAGE,
@@ -116,8 +117,8 @@ def _write_partitions(
     else:
         # Such an image may have no driver for the disk. Linux unpacks one archive after another.
         boot["initrd"] = tree.cpio_archive({RUNNER_IN_IMAGE: tree.file(runner)}) + boot["initrd"]
+    boot |= boot_files(boot, arguments)
     files = {name: tree.file(content) for name, content in boot.items()}
-    files["extlinux/extlinux.conf"] = tree.file(_extlinux_conf(boot, arguments).encode())
     boot_image = scratch / "boot.ext4"
     tree.write_ext4(files, boot_image, "boot", provide(COMPILERS))
 
@@ -129,12 +130,6 @@ def _write_partitions(
     disk.seek(0)
     disk.write(struct.pack("<440x4s2x64s2s", signature, table, b"\x55\xaa"))
     return kernel_banners(boot["kernel"])
-
-
-def _extlinux_conf(files: Iterable[str], arguments: str) -> str:
-    keywords = {"kernel": "linux", "initrd": "initrd", "dtb": "fdt"}
-    lines = [f"  {keywords[name]} /{name}" for name in sorted(files)]
-    return "\n".join(["default image", "label image", *lines, f"  append {arguments}", ""])
 
 
 def _partition_entry(extent: range, status: int = 0) -> bytes:

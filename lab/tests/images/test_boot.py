@@ -9,17 +9,19 @@ from contextlib import contextmanager
 import pexpect
 import pytest
 
-from boardyard_lab.builds import file_sha256
+from boardyard_lab.builds import file_sha256, run_tool
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.debian import EMULATOR, provide
 from boardyard_lab.errors import ImageError
 from boardyard_lab.images import lay_out_disk, tree
 from boardyard_lab.images.disk import KERNEL_ARGS_MAX
-from boardyard_lab.runner import Metric, Runner, start_command
+from boardyard_lab.runner import Metric, Output, Runner, start_command
 
 PROMPT = r"root@\S+:[^\n]*# "
+U_BOOT = "usr/lib/u-boot/qemu_arm64/u-boot.bin"
+MACHINE = "-M virt -cpu cortex-a53 -smp 2 -m 512 -display none -monitor none"
 QEMU = (
-    "-M virt -cpu cortex-a53 -smp 2 -m 512 -display none -monitor none -serial stdio "
+    MACHINE + " -serial stdio "
     "-netdev user,id=n,restrict=on,hostfwd=tcp:127.0.0.1:{port}-:7000 "
     "-device virtio-net-device,netdev=n -drive if=none,id=d,format=raw,file=flashed.img "
     "-device virtio-blk-device,drive=d"
@@ -46,7 +48,7 @@ def boot(emulator, tmp_path):
         shutil.copy(disk.path, tmp_path / "flashed.img")
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
-        u_boot = str(emulator.file("usr/lib/u-boot/qemu_arm64/u-boot.bin"))
+        u_boot = str(emulator.file(U_BOOT))
         arguments = [*QEMU.format(port=port).split(), "-bios", u_boot]
         qemu = str(emulator.program("qemu-system-aarch64"))
         with pexpect.spawn(qemu, arguments, cwd=tmp_path, timeout=120, encoding="latin1") as tty:
@@ -115,12 +117,27 @@ def test_whole_disk_gets_the_runner_from_beyond_its_end(stock, boot, fresh_cache
         lay_out({"disk": tmp_path / "own.gz"}, "other").identity.check(answer)
 
 
-def test_bare_initrd_with_a_packed_kernel_gets_the_runner_too(stock, boot, fresh_cache, tmp_path):
+@pytest.fixture
+def own_dtb(emulator, tmp_path):
+    """QEMU's device tree under another model name."""
+    qemu = [emulator.program("qemu-system-aarch64"), *MACHINE.split(), "-nic", "none"]
+    run_tool([*qemu, "-bios", emulator.file(U_BOOT), "-M", "dumpdtb=dtb"], cwd=tmp_path)
+    dtb = tmp_path / "dtb"
+    dtb.write_bytes(dtb.read_bytes().replace(b"dummy-virt", b"dummy-mine"))
+    return dtb
+
+
+def test_bare_initrd_boots_with_a_packed_kernel_and_its_own_dtb(
+    stock, own_dtb, boot, fresh_cache, tmp_path
+):
     fresh_cache()
     own_init = gzip.compress(tree.cpio_archive({"init": tree.file(BARE_INIT)}))
     (tmp_path / "initrd").write_bytes(stock["initrd"].read_bytes() + own_init)
     (tmp_path / "kernel").write_bytes(gzip.compress(stock["kernel"].read_bytes(), compresslevel=0))
-    disk = lay_out({name: tmp_path / name for name in ("kernel", "initrd")}, "bare")
+    parts = {"kernel": tmp_path / "kernel", "initrd": tmp_path / "initrd", "dtb": own_dtb}
+    disk = lay_out(parts, "bare")
     with boot(disk) as (answer, run):
         disk.identity.check(answer)
-        assert run("[ ! -e /dev/vda ] && boardyard metric up 1 count") == [Metric("up", 1, "count")]
+        assert run("[ ! -e /dev/vda ] && cat /proc/device-tree/model") == [
+            Output("stdout", b"linux,dummy-mine\0")
+        ]
