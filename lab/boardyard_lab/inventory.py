@@ -56,7 +56,7 @@ class VirtualMeterSettings(Model):
 
 class Login(Model):
     username: Title = "root"
-    password: Title | None = None
+    password: Annotated[str, Field(pattern="^[ -~]*$")] = ""
 
 
 class Timeouts(Model):

@@ -164,6 +164,7 @@ def stock_disk():
         parts = {
             name: path for name, path in (build_stock_image().parts | replaced).items() if path
         }
+        kernel_args = f"quiet cryptomgr.notests kpti=0 {kernel_args}"  # for a quicker boot
         return lay_out_disk(parts, image_id=image_id, console="ttyAMA0", kernel_args=kernel_args)
 
     return lay_out

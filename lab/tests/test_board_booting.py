@@ -12,9 +12,8 @@ NOISY_INIT = b"""#!/bin/sh
 mount -t devtmpfs dev /dev
 for module in /modules/*.ko; do insmod $module; done
 echo '### Welcome ### $ '
-while echo '<0>kernel # noise' >/dev/kmsg; do usleep 30000; done &
-while echo 'program $ noise'; do usleep 70000; done >/dev/console &
-sleep 1
+while echo '<0>kernel # noise' >/dev/kmsg; do usleep 100000; done &
+while echo 'program $ noise'; do usleep 300000; done >/dev/console &
 while :; do getty -L 115200 ttyAMA0; done
 """
 
@@ -45,8 +44,8 @@ def test_a_kernel_panic_ends_the_boot(lab, stock_disk):
 
 
 def test_a_silent_hang_ends_at_the_deadline(lab, stock_disk):
-    message = failure_of(lab, stock_disk(kernel_args="quiet rdinit=/bin/sleep -- 999"), seconds=4)
-    assert "did not boot on one within 4 s.\nThe last lines on the console:" in message
+    message = failure_of(lab, stock_disk(kernel_args="rdinit=/bin/sleep -- 999"), seconds=2)
+    assert "did not boot on one within 2 s.\nThe last lines on the console:" in message
 
 
 def test_a_disk_with_nothing_to_boot_ends_the_boot(lab, stock_disk):

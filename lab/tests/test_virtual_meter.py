@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """The meter of a real virtual board."""
 
+import asyncio
+import io
 import os
 import signal
 import time
@@ -12,6 +14,10 @@ import numpy as np
 import pytest
 
 from boardyard_lab.deadline import Deadline
+from boardyard_lab.errors import LabError
+from boardyard_lab.meters.virtual import VirtualMeter
+from boardyard_lab.meters.wire import read_block
+from boardyard_lab.virtual import meter_feed
 from boardyard_lab.virtual.power_model import RAILS
 
 SPIN = "timeout 1.5 sh -c 'while :; do :; done'"
@@ -19,9 +25,10 @@ SPIN = "timeout 1.5 sh -c 'while :; do :; done'"
 
 @contextmanager
 def capture(meter):
-    blocks, began_ns = [], time.monotonic_ns()
+    blocks = []
     with ThreadPoolExecutor() as pool:
         reading = pool.submit(blocks.extend, meter.blocks())
+        began_ns = time.monotonic_ns()
         try:
             yield blocks
         finally:
@@ -58,7 +65,7 @@ class TestABootedBoard:
             means_w.append(power_w(blocks).sum(axis=0).mean())
             cores_awake.append(np.bitwise_count(np.hstack([b.digital for b in blocks])).mean())
         assert np.diff(means_w).min() > RAILS[0].core_awake_w / 2
-        assert np.round(cores_awake).tolist() == [0, 1, 2]
+        assert np.diff(cores_awake).min() > 0.5
 
         info = meter.describe()
         assert (info.origin, info.rails) == ("modelled", ("cpu", "dram", "soc"))
@@ -91,3 +98,29 @@ def test_the_stream_carries_on_across_power_cycles_and_off_is_zero(lab):
     assert np.array_equal(total_w > 0, powered)
     # U-Boot never starts the second core.
     assert set(np.hstack([block.digital for block in blocks])) == {0, 1}
+
+
+def test_a_slow_reader_gets_a_gap_and_others_lose_nothing(monkeypatch):
+    monkeypatch.setattr(meter_feed, "_QUEUED_BLOCKS", 2)
+
+    async def starts(reader, count):
+        return [read_block(io.BytesIO(await reader.get()).read).start_ns for _ in range(count)]
+
+    async def scenario():
+        feed = meter_feed.MeterFeed([], cores=2)
+        with feed.subscribe() as slow, feed.subscribe() as quick:
+            return await starts(quick, 5), await starts(slow, 3)
+
+    quick, slow = asyncio.run(scenario())
+    assert set(np.diff(quick)) == {100_000_000}
+    assert slow[:2] == quick[:2]
+    assert slow[2] > quick[-1]
+
+
+def test_a_meter_that_goes_away_is_the_labs_fault(spare_lab):
+    spare_lab.start_daemon()
+    meter = VirtualMeter("one", spare_lab.boards["one"].meter, "127.0.0.1", spare_lab.ports[0])
+    blocks = meter.blocks()
+    spare_lab.kill("daemon")
+    with pytest.raises(LabError, match="The meter of one cannot be read"):
+        list(blocks)

@@ -88,6 +88,8 @@ class GuardedConsole(ConsoleExpectMixin, Driver, ConsoleProtocol):  # type: igno
         text = self._line + data
         for pattern, meaning in self._alarms.items():
             if match := re.search(pattern, text):
+                # What led up to it says more than the stack dump after it.
+                self._tail = self._tail.removesuffix(text[match.end() :])
                 raise ConsoleAlarmError(meaning.format(*map(last_lines, match.groups())))
         self._line = text[max(0, text.rfind(b"\n")) :][-_TAIL_BYTES:]
 

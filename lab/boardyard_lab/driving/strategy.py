@@ -8,31 +8,29 @@ from contextlib import contextmanager, suppress
 from labgrid import Target
 from labgrid.protocol import LinuxBootProtocol, PowerProtocol
 from labgrid.strategy import Strategy
-from labgrid.util import gen_marker
 from pexpect import TIMEOUT
 
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.driving.console import Alarms, ConsoleAlarmError, GuardedConsole
+from boardyard_lab.driving.login import log_in
 from boardyard_lab.driving.power import PowerSwitch
 from boardyard_lab.errors import ImageError, LabError
 from boardyard_lab.inventory import BoardDescription
 
 BOOTLOADER_PROMPT = r"\n=> "
 KERNEL_STARTS = r"Starting kernel|Booting /"
-LOGIN_PROMPT = r"login: "
-SHELL_PROMPT = r"[#$] "
 
 _MISSED_AUTOBOOT: Alarms = {KERNEL_STARTS.encode(): "it booted before it could be stopped"}
 _RESTARTED: Alarms = {rb"\nU-Boot 2\d{3}\.\d\d": "the board restarted"}
-_NO_KERNEL: Alarms = {BOOTLOADER_PROMPT.encode(): "U-Boot found nothing that it could start"}
+_NO_KERNEL: Alarms = {
+    BOOTLOADER_PROMPT.encode(): "U-Boot found nothing that it could start",
+    **_RESTARTED,
+}
 _KERNEL_DIED: Alarms = {
     rb"Kernel panic - not syncing: (.*)\n": "the kernel panicked ({})",
     rb"reboot: (Power down|System halted|Restarting system)": "the kernel stopped ({})",
     rb"Dropping to a shell": "its initrd found no root file system",
-    rb"Login incorrect": "it refused the login that the inventory gives",
-}
-_WANTS_PASSWORD: Alarms = {
-    rb"\nPassword: ": "it asks for a password. Remove that, or set login.password in the inventory"
+    **_RESTARTED,
 }
 
 
@@ -78,7 +76,7 @@ class BoardStrategy(Strategy):  # type: ignore[misc]
             raise LabError(
                 f"An earlier step on {self.target.name} failed: {cause}"
             ) from self.broken
-        self.console.guard(deadline, _RESTARTED if self.status is State.BOOTLOADER else {})
+        self.console.guard(deadline, _KERNEL_DIED)
         try:
             yield
         except BaseException as error:
@@ -110,30 +108,13 @@ class BoardStrategy(Strategy):  # type: ignore[misc]
 
     def _enter_shell(self, deadline: Deadline) -> None:
         with self.step(ImageError, f"The image did not boot on {self.target.name}", deadline):
-            self.console.guard(deadline, {**_NO_KERNEL, **_RESTARTED})
+            self.console.guard(deadline, _NO_KERNEL)
             self.bootloader.boot()
             self.bootloader.await_boot()
-            self.console.guard(deadline, {**_KERNEL_DIED, **_RESTARTED})
-            self._await_login_or_shell()
-            no_password = _WANTS_PASSWORD if self._description.login.password is None else {}
-            self.console.guard(deadline, {**_KERNEL_DIED, **_RESTARTED, **no_password})
+            self.console.guard(deadline, _KERNEL_DIED)
+            log_in(self.console, self._description.login)
             self.target.activate(self.shell)
             self.status = State.SHELL
-
-    def _await_login_or_shell(self) -> None:
-        """Leave a real prompt for the shell driver, which would take any banner's "# " for one."""
-        marker, login = gen_marker(), f"(?={LOGIN_PROMPT})"
-        while True:
-            signs = [login, marker, SHELL_PROMPT, "press Enter", TIMEOUT]
-            seen = signs[self.console.expect(signs, timeout=2)[0]]
-            if seen in (login, marker):
-                return
-            if seen != SHELL_PROMPT:
-                self.console.sendline("")
-            elif self.console.expect([login, TIMEOUT], timeout=0.15)[0] == 0:
-                return
-            else:
-                self.console.sendline(f"echo {marker[:4]}''{marker[4:]}")
 
     def _explain(
         self, error: Exception, blame: type[LabError], failure: str, deadline: Deadline

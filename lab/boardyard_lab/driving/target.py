@@ -11,6 +11,7 @@ from labgrid.resource import NetworkService
 
 from boardyard_lab.driving import strategy
 from boardyard_lab.driving.console import GuardedConsole
+from boardyard_lab.driving.login import LOGIN_PROMPT, SHELL_PROMPT
 from boardyard_lab.errors import LabError
 from boardyard_lab.inventory import BoardDescription
 from boardyard_lab.places import ExportedResource
@@ -48,10 +49,9 @@ def build_target(description: BoardDescription, resources: Sequence[ExportedReso
     ShellDriver(
         target,
         "shell",
-        prompt=f".*?{strategy.SHELL_PROMPT}",  # after any amount of noise
-        login_prompt=strategy.LOGIN_PROMPT,
+        prompt=f".*?{SHELL_PROMPT}",  # after any amount of noise
+        login_prompt=LOGIN_PROMPT,
         username=description.login.username,
-        password=description.login.password,
         login_timeout=_NEVER_S,
     )
     strategy.BoardStrategy(target, description)

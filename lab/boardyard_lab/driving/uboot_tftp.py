@@ -16,6 +16,7 @@ from boardyard_lab.inventory import UBootTftpFlashing
 
 _MIB = 1 << 20
 _SECTOR_BYTES = 512
+_GLANCE_BYTES = 1 << 16
 _STAGED_NAME = "chunk"
 
 # The `virt` board: two buffers of 64 MiB within its smallest RAM, and QEMU's own network.
@@ -46,7 +47,9 @@ class UBootTftpFlasher:
                 chunk += bytes(-len(chunk) % _SECTOR_BYTES)
                 doing = "Writing" if written else "Checking"
                 progress(f"{doing} the disk: {offset // _MIB} of {-(-size // _MIB)} MiB")
-                if not self._holds(offset, chunk, deadline):
+                # After one chunk has differed most do, and their first bytes show it sooner.
+                parts = (chunk[:_GLANCE_BYTES], chunk) if written else (chunk,)
+                if not all(self._holds(offset, part, deadline) for part in parts):
                     self._write(offset, chunk, deadline)
                     written += len(chunk)
         return FlashResult(written, skipped=written == 0)

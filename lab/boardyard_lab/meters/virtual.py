@@ -4,7 +4,7 @@
 import json
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException, HTTPResponse
 
@@ -39,17 +39,22 @@ class VirtualMeter:
         )
 
     def blocks(self) -> Iterator[SampleBlock]:
-        return self._blocks_since(time.monotonic_ns())
+        since_ns = time.monotonic_ns()
+        with ExitStack() as connection:
+            samples = connection.enter_context(self._get("meter/samples"))
+            period_ns = self.describe().period_ns
+            return self._read(connection.pop_all(), samples, since_ns, period_ns)
 
     def stop(self) -> None:
         self._stop_ns = self._stop_ns or time.monotonic_ns()
 
-    def _blocks_since(self, since_ns: int) -> Iterator[SampleBlock]:
-        period_ns = self.describe().period_ns
+    def _read(
+        self, connection: ExitStack, samples: HTTPResponse, since_ns: int, period_ns: int
+    ) -> Iterator[SampleBlock]:
         try:
-            with self._get("meter/samples") as response:
+            with connection:
                 while True:
-                    block = read_block(response.read)
+                    block = read_block(samples.read)
                     end_ns = block.start_ns + len(block.digital) * period_ns
                     if end_ns <= since_ns:
                         continue

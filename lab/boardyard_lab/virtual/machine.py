@@ -26,7 +26,7 @@ _PR_SET_PDEATHSIG = 1
 _START_LIMIT_S = 10
 _MAX_UNTYPED_BYTES = 1 << 20
 # The UART sends a byte at a time. A short pause after each read gathers them.
-_GATHER_S = 0.004
+_GATHER_S = 0.01
 
 _libc = ctypes.CDLL(None)
 
