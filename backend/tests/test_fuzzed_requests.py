@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: Apache-2.0
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+
+def test_no_request_breaks_the_server(lab, tmp_path):
+    _, [run] = lab.launch()
+    lab.claim(run)
+    workers_own = "/attempts/|/streams/|/hosts/|/summary$"
+    for client, choice in ((lab.admin, "exclude"), (lab.worker, "include")):
+        options = [
+            f"--header=Authorization: {client.headers['Authorization']}",
+            f"--{choice}-path-regex={workers_own}",
+            *("--checks=not_a_server_error", "--phases=fuzzing", "--max-examples=10"),
+            *("--seed=1", "--generation-database=none", "--suppress-health-check=all"),
+        ]
+        program = Path(sys.executable).with_name("schemathesis")
+        command = [program, "run", f"{lab.url}/api/openapi.json", *options]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout
+        assert re.search(r"Tested: [1-9]", done.stdout)

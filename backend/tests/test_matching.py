@@ -1,0 +1,32 @@
+# SPDX-License-Identifier: Apache-2.0
+from itertools import permutations
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from boardyard_backend.scheduling.matching import match_roles
+from boardyard_backend.store.tables import BoardRow, RolePlan
+
+tag_sets = st.lists(st.sets(st.sampled_from("abc")), max_size=4)
+
+
+@given(wanted=tag_sets, offered=tag_sets)
+def test_roles_are_seated_whenever_any_seating_exists(wanted, offered):
+    image = {"image_id": "", "image_name": "", "image_parts": {}}
+    roles = {
+        f"role{n}": RolePlan(request={"tags": dict.fromkeys(tags, "y")}, needs={}, **image)
+        for n, tags in enumerate(wanted)
+    }
+    boards = [
+        BoardRow(name=str(n), tags=dict.fromkeys(tags, "y")) for n, tags in enumerate(offered)
+    ]
+    possible = any(
+        all(map(set.issubset, wanted, way)) for way in permutations(offered, len(wanted))
+    )
+
+    seats = match_roles(roles, boards)
+
+    assert (seats is not None) == possible
+    if seats is not None:
+        assert len(set(seats.values())) == len(roles)
+        assert all(roles[role].request.tags.keys() <= b.tags.keys() for role, b in seats.items())
