@@ -5,6 +5,7 @@ labgrid's own client serves one user in a process, needs an event loop and waits
 coordinator that has gone. This one speaks the same gRPC protocol with none of those limits.
 """
 
+import os
 import queue
 import threading
 from collections.abc import Iterator
@@ -20,6 +21,9 @@ from labgrid.util import labgrid_version
 
 from boardyard_lab.errors import LabError
 from boardyard_lab.inventory import BoardDescription
+
+# Otherwise gRPC restarts its threads, or complains, whenever this process starts another.
+os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
 
 _OBSERVER = "boardyard/observer"
 _CHANNEL_OPTIONS = [
