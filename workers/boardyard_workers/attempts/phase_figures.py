@@ -25,7 +25,7 @@ def phase_figures(path: Path, from_ns: int, clock_origin: Origin) -> dict[str, Q
         duration_ns = sum(window.end_ns - window.start_ns for window in stats)
         covered_ns = sum(window.total.covered_ns for window in stats)
         if covered_ns < duration_ns or not duration_ns:
-            missing = f"{(duration_ns - covered_ns) / 1e6:.3g} of its {duration_ns / 1e6:.3g} ms"
+            missing = f"{(duration_ns - covered_ns) / 1e6:g} of its {duration_ns / 1e6:g} ms"
             raise InvalidMeasurementError(f"The phase '{name}' has no power samples for {missing}.")
         energy_j = sum(window.total.energy_j or 0 for window in stats)
         duration_s, origin = duration_ns / 1e9, stats[0].origin
