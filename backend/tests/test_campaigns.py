@@ -75,8 +75,8 @@ def test_a_campaign_keeps_the_image_it_was_launched_with(lab):
     new = {"name": "stock", "parts": {"disk": lab.upload(b"a newer disk")}}
     new_id = lab.admin.post("/images", json=new).json()["id"]
     _, [later] = lab.launch()
-    assert lab.claim(run)["boards"][0]["image_id"] == old["id"] != new_id
-    assert lab.claim(later)["boards"][0]["image_id"] == new_id
+    assert lab.claim(run)["boards"][0]["image"]["id"] == old["id"] != new_id
+    assert lab.claim(later)["boards"][0]["image"]["id"] == new_id
     assert lab.submit(image=old["id"][:12]).status_code == 201
 
 

@@ -12,9 +12,9 @@ tag_sets = st.lists(st.sets(st.sampled_from("abc")), max_size=4)
 
 @given(wanted=tag_sets, offered=tag_sets)
 def test_roles_are_seated_whenever_any_seating_exists(wanted, offered):
-    image = {"image_id": "", "image_name": "", "image_parts": {}}
+    image = {"id": "0" * 64, "name": "any", "parts": {}, "kernel_args": ""}
     roles = {
-        f"role{n}": RolePlan(request={"tags": dict.fromkeys(tags, "y")}, needs={}, **image)
+        f"role{n}": RolePlan(request={"tags": dict.fromkeys(tags, "y")}, needs={}, image=image)
         for n, tags in enumerate(wanted)
     }
     boards = [

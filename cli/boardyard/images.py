@@ -25,9 +25,15 @@ def upload_image(client: Client, image: NewImage, parts: Mapping[str, Path]) -> 
 
 def publish_stock(client: Client, built: BuiltImage) -> Image:
     """Makes this build the lab's `stock` image, unless the lab has seen it before."""
-    new = describe_image("stock", built.parts, description=STOCK_DESCRIPTION, sources=built.sources)
+    new = describe_image(
+        "stock",
+        built.parts,
+        description=STOCK_DESCRIPTION,
+        kernel_args=built.kernel_args,
+        sources=built.sources,
+    )
     for image in client.get("/images", list[Image]):
         hashes = {part: blob.sha256 for part, blob in image.parts.items()}
-        if (image.name, hashes) == (new.name, new.parts):
+        if (image.name, hashes, image.kernel_args) == (new.name, new.parts, new.kernel_args):
             return image
     return upload_image(client, new, built.parts)

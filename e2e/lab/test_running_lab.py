@@ -6,6 +6,7 @@ import json
 import os
 import random
 import signal
+import struct
 import subprocess
 import time
 from pathlib import Path
@@ -139,13 +140,19 @@ def stock_part(lab, part):
 
 
 def test_a_corrupt_image_ends_the_run_with_its_cause(lab):
-    disk = bytearray(random.Random(2).randbytes(2 << 20))
-    disk[510:512] = b"\x55\xaa"
-    upload(lab, "garbage", disk=disk)
+    noise = random.Random(2).randbytes(1 << 20)
+    upload(lab, "garbage", disk=noise)
     [run] = lab.home.run("true", image="garbage")["runs"]
     assert run["state"] == "error"
-    assert "did not boot" in run["message"]
-    assert "Scanning virtio" in run["message"] or "Device 0" in run["message"]
+    assert "must be a raw disk" in run["message"]
+
+    # This one's partition table is sound, so only booting it shows the damage.
+    table = struct.pack("<446xB3xB3xII48x2s", 0x80, 0x83, 1, 2048, b"\x55\xaa")
+    upload(lab, "rotten", disk=table + noise)
+    [run] = lab.home.run("true", image="rotten")["runs"]
+    assert run["state"] == "error"
+    assert "U-Boot found nothing that it could start" in run["message"]
+    assert "Device 0" in run["message"]
     assert len(lab.attempts(run)) == 1
     lab.assert_boards_off_and_free()
 
@@ -156,7 +163,7 @@ def test_a_board_that_never_boots_ends_the_run_at_its_timeout(lab):
     [run] = lab.home.run("true", image="hangs", timeout_s=25)["runs"]
     assert run["state"] == "error"
     assert "25 s" in run["message"]
-    assert "console" in run["message"]
+    assert "Waiting for root device" in run["message"]
     assert len(lab.attempts(run)) == 1
     lab.assert_boards_off_and_free()
 

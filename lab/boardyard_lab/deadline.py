@@ -18,3 +18,7 @@ class Deadline:
     @property
     def expired(self) -> bool:
         return self.remaining_s == 0
+
+    def at_most(self, seconds: float) -> "Deadline":
+        """This deadline, or one `seconds` from now if that comes first."""
+        return Deadline(seconds) if seconds < self.remaining_s else self

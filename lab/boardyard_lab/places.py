@@ -95,10 +95,16 @@ class Coordinator:
         """Lock the place, unless `holder` already has."""
         with closing(_Session(self.address, holder, self._timeout_s)) as session:
             session.sync()
-            locked_by = session.place(place).acquired
-            if not locked_by:
-                session.call("AcquirePlace", placename=place)
-            elif locked_by != holder:
+            if not session.place(place).acquired:
+                try:
+                    session.call("AcquirePlace", placename=place)
+                    return
+                except LabError:
+                    # Someone was quicker, perhaps another process acting for the same holder.
+                    session.sync()
+                    if not session.place(place).acquired:
+                        raise
+            if (locked_by := session.place(place).acquired) != holder:
                 raise LabError(f"{place} is locked by {locked_by}. Wait until it is released.")
 
     def unlock(self, place: str, holder: str) -> None:

@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -52,6 +53,14 @@ def test_a_holder_adopts_its_own_lock(lab):
             "boardyard/attempt-7"
         }
     assert {place.locked_by for place in lab.places.status().values()} == {None}
+
+
+def test_two_processes_of_one_holder_may_lock_at_once(lab):
+    for _ in range(5):
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(lab.places.lock, ["one"] * 4, ["boardyard/attempt-8"] * 4))
+        assert lab.places.status()["one"].locked_by == "boardyard/attempt-8"
+        lab.places.unlock("one", "boardyard/attempt-8")
 
 
 def test_an_unknown_place_is_named(lab):

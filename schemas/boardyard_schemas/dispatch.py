@@ -7,7 +7,7 @@ from pydantic import Field
 
 from boardyard_schemas.base import Model
 from boardyard_schemas.campaigns.spec import Params
-from boardyard_schemas.images import Blob, PartName
+from boardyard_schemas.images import ImageContent
 from boardyard_schemas.names import Id, Sha256, Title
 from boardyard_schemas.results import Quantity
 from boardyard_schemas.runs import RunState, Step
@@ -34,8 +34,7 @@ class Claim(Model):
 class AssignedBoard(Model):
     role: str
     name: str
-    image_id: str
-    image_parts: dict[PartName, Blob]
+    image: ImageContent
     trace_stream: int | None
 
 

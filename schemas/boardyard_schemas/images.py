@@ -1,13 +1,16 @@
 # SPDX-License-Identifier: Apache-2.0
 """Images: content-addressed sets of parts, and the blobs that hold them."""
 
+import re
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from boardyard_schemas.base import Model
 from boardyard_schemas.names import Name, Sha256
+
+MAX_KERNEL_ARGS = 256  # U-Boot refuses a command line of 512, and the lab needs the rest
 
 PartName = Literal["disk", "kernel", "initrd", "dtb", "rootfs"]
 
@@ -22,6 +25,8 @@ class NewImage(Model):
     description: str = ""
     parts: dict[PartName, Sha256]
     """Uploaded blobs: a disk alone, or a kernel with a rootfs or initrd and perhaps a dtb."""
+    kernel_args: Annotated[str, Field(max_length=MAX_KERNEL_ARGS)] = ""
+    """Added to the kernel's command line. A whole disk has its own."""
     sources: dict[str, str] = {}
     """How it was built: packages, versions, commits."""
 
@@ -38,13 +43,28 @@ class NewImage(Model):
             )
         return parts
 
+    @field_validator("kernel_args")
+    @classmethod
+    def _passable(cls, arguments: str, info: ValidationInfo) -> str:
+        if re.search(r"[^ -~]|[$\\']", arguments):
+            raise ValueError("U-Boot would change these. Use ASCII without $, \\ or '.")
+        if arguments and "disk" in info.data.get("parts", {}):
+            raise ValueError("A whole disk takes none. Put them in its own boot files.")
+        return arguments
 
-class Image(Model):
+
+class ImageContent(Model):
+    """All that is needed to flash an image."""
+
     id: Sha256
-    """The hash of its parts. One set of parts may be stored under several names."""
+    """The hash of its parts and kernel arguments. It may be stored under several names."""
     name: str
-    description: str
     parts: dict[PartName, Blob]
+    kernel_args: str
+
+
+class Image(ImageContent):
+    description: str
     sources: dict[str, str]
     owner: str
     created_at: datetime

@@ -33,13 +33,7 @@ def vet(session: Session, blobs: BlobStore, spec: CampaignSpec) -> dict[str, Rol
         needs = experiment.roles[role]
         place = (*_place_of(spec, role), "image") if request.image else ("image",)
         image = resolve_image(session, request.image or spec.image or needs.image, place)
-        roles[role] = RolePlan(
-            request=request,
-            needs=needs,
-            image_id=image.digest,
-            image_name=image.name,
-            image_parts=image.parts,
-        )
+        roles[role] = RolePlan(request=request, needs=needs, image=image)
     _check_boards_exist(session, spec, roles)
     return roles
 

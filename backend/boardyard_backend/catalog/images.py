@@ -15,7 +15,7 @@ from boardyard_backend.store.blobs import BlobStore
 from boardyard_backend.store.columns import now
 from boardyard_backend.store.database import announce
 from boardyard_backend.store.tables import ImageRow
-from boardyard_schemas.images import Blob, Image, NewImage, PartName
+from boardyard_schemas.images import Blob, Image, ImageContent, NewImage, PartName
 from boardyard_schemas.problems import BadInputError, FieldPath, suggest
 
 router = APIRouter(tags=["catalog"], dependencies=PEOPLE_ONLY)
@@ -23,7 +23,7 @@ router = APIRouter(tags=["catalog"], dependencies=PEOPLE_ONLY)
 _NEWEST_FIRST = select(ImageRow).order_by(ImageRow.created_at.desc(), ImageRow.id.desc())
 
 
-def resolve_image(session: Session, reference: str, place: FieldPath) -> ImageRow:
+def resolve_image(session: Session, reference: str, place: FieldPath) -> ImageContent:
     """The newest image of that name, or else the one whose id starts so."""
     image = session.scalar(_NEWEST_FIRST.filter_by(name=reference).limit(1))
     if image is None and re.fullmatch("[0-9a-f]{8,}", reference):
@@ -35,7 +35,7 @@ def resolve_image(session: Session, reference: str, place: FieldPath) -> ImageRo
         names = set(session.scalars(select(ImageRow.name)))
         fix = suggest(reference, names) if names else "Upload it first."
         raise BadInputError.at(place, f"There is no image named '{reference}'.", fix)
-    return image
+    return _content(image)
 
 
 @router.get("/images")
@@ -48,11 +48,13 @@ def list_images(session: Reading) -> list[Image]:
 def create_image(new: NewImage, caller: Person, backend: TheBackend) -> Image:
     """Makes these parts the newest image of the name. Upload them to /api/blobs first."""
     parts = {part: _uploaded(backend.blobs, part, sha256) for part, sha256 in new.parts.items()}
-    digest = hashlib.sha256(json.dumps(new.parts, sort_keys=True).encode()).hexdigest()
+    content = json.dumps([new.parts, new.kernel_args], sort_keys=True)
+    digest = hashlib.sha256(content.encode()).hexdigest()
     with backend.database.writing() as session:
         image = session.scalar(select(ImageRow).filter_by(name=new.name, digest=digest))
         if image is None:
-            image = ImageRow(name=new.name, digest=digest, parts=parts, owner_id=caller.user_id)
+            image = ImageRow(name=new.name, digest=digest, owner_id=caller.user_id)
+            image.parts, image.kernel_args = parts, new.kernel_args
             session.add(image)
         image.description = new.description or image.description or ""
         image.sources = new.sources or image.sources or {}
@@ -71,12 +73,16 @@ def _uploaded(blobs: BlobStore, part: PartName, sha256: str) -> Blob:
     return blob
 
 
+def _content(image: ImageRow) -> ImageContent:
+    return ImageContent(
+        id=image.digest, name=image.name, parts=image.parts, kernel_args=image.kernel_args
+    )
+
+
 def _view(image: ImageRow) -> Image:
     return Image(
-        id=image.digest,
-        name=image.name,
+        **dict(_content(image)),
         description=image.description,
-        parts=image.parts,
         sources=image.sources,
         owner=image.owner.name,
         created_at=image.created_at,

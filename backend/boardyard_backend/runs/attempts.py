@@ -22,8 +22,8 @@ def open_attempt(
             board=board.name,
             kind=board.kind,
             virtual=board.virtual,
-            image_id=run.stage.roles[role].image_id,
-            image_name=run.stage.roles[role].image_name,
+            image_id=run.stage.roles[role].image.id,
+            image_name=run.stage.roles[role].image.name,
         )
         for role, board in boards.items()
     )

@@ -93,8 +93,7 @@ def _assignment(attempt: AttemptRow, lease_s: float) -> Assignment:
         AssignedBoard(
             role=placement.role,
             name=placement.board,
-            image_id=placement.image_id,
-            image_parts=stage.roles[placement.role].image_parts,
+            image=stage.roles[placement.role].image,
             trace_stream=traces.get(placement.board),
         )
         for placement in attempt.placements

@@ -17,7 +17,7 @@ from boardyard_schemas.campaigns.spec import BoardRequest, CampaignSpec
 from boardyard_schemas.campaigns.status import CampaignState, SummaryReport
 from boardyard_schemas.experiments import BoardNeeds
 from boardyard_schemas.farm import Catalog
-from boardyard_schemas.images import Blob, PartName
+from boardyard_schemas.images import Blob, ImageContent, PartName
 from boardyard_schemas.runs import Placement, RunState, Step
 
 Key = Annotated[int, mapped_column(primary_key=True)]
@@ -111,6 +111,7 @@ class ImageRow(Row):
     name: Mapped[str]
     description: Mapped[str]
     parts: Mapped[dict[PartName, Blob]] = mapped_column(Document(dict[PartName, Blob]))
+    kernel_args: Mapped[str]
     sources: Mapped[dict[str, str]]
     owner_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     created_at: Mapped[CreatedAt]
@@ -138,9 +139,7 @@ class RolePlan(Model):
 
     request: BoardRequest
     needs: BoardNeeds
-    image_id: str
-    image_name: str
-    image_parts: dict[PartName, Blob]
+    image: ImageContent
 
 
 class StageRow(Row):

@@ -39,6 +39,7 @@ def upload(
     initrd: PartFile = None,
     dtb: PartFile = None,
     rootfs: PartFile = None,
+    kernel_args: Annotated[str, typer.Option(help="Added to the kernel's command line.")] = "",
     description: str = "",
 ) -> None:
     """Add an image: a whole disk, or a kernel with a rootfs or initrd. Prints its id."""
@@ -52,7 +53,7 @@ def upload(
     given = {"disk": disk, "kernel": kernel, "initrd": initrd, "dtb": dtb, "rootfs": rootfs}
     parts = {part: path for part, path in given.items() if path}
     try:
-        image = describe_image(name, parts, description=description)
+        image = describe_image(name, parts, description=description, kernel_args=kernel_args)
     except ValidationError as error:
         raise BadInputError(problems_of(error, NewImage)) from error
     with connect(otherwise=api_only) as client:

@@ -2,6 +2,7 @@
 """Starts processes, restarts those that die, and leaves none behind."""
 
 import os
+import shutil
 import signal
 import subprocess
 import threading
@@ -100,12 +101,10 @@ class Supervisor:
         due = child.process is None and time.monotonic() >= child.restart_at
         if due and (port is None or is_listening(port)):
             self._start(child)
+        _rotate(self._log_path(child.part))
 
     def _start(self, child: _Child) -> None:
-        path = self._log_path(child.part)
-        if path.exists() and path.stat().st_size > MAX_LOG_BYTES:
-            path.replace(path.with_suffix(".old.log"))
-        with path.open("ab") as log:
+        with self._log_path(child.part).open("ab") as log:
             child.process = subprocess.Popen(
                 ["setpriv", "--pdeathsig", "KILL", *child.part.command],
                 env=self._environment,
@@ -132,6 +131,14 @@ class Supervisor:
 
     def _log_path(self, part: Part) -> Path:
         return self._log_dir / f"{part.name}.log"
+
+
+def _rotate(log: Path) -> None:
+    """In place, because the part keeps it open."""
+    with suppress(OSError):
+        if log.stat().st_size > MAX_LOG_BYTES:
+            shutil.copyfile(log, log.with_suffix(".old.log"))
+            os.truncate(log, 0)
 
 
 def _stop(processes: Sequence[subprocess.Popen[bytes]]) -> None:

@@ -93,8 +93,7 @@ class BoardStrategy(Strategy):  # type: ignore[misc]
         self.status = State.OFF
 
     def _enter_bootloader(self, deadline: Deadline) -> None:
-        limit_s = self._description.timeouts.bootloader_s
-        deadline = Deadline(limit_s) if limit_s < deadline.remaining_s else deadline
+        deadline = deadline.at_most(self._description.timeouts.bootloader_s)
         with self.step(LabError, f"{self.target.name} did not reach U-Boot's prompt", deadline):
             self._power_off()
             self.target.activate(self.console)

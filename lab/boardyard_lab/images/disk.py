@@ -17,7 +17,6 @@ from typing import BinaryIO
 
 from boardyard_lab.builds import Input, cached_build, forget_unused
 from boardyard_lab.debian import COMPILERS, provide
-from boardyard_lab.errors import ImageError
 from boardyard_lab.images import tree
 from boardyard_lab.images.boot_files import boot_files
 from boardyard_lab.images.bootstrap import (
@@ -34,11 +33,8 @@ from boardyard_lab.images.identity import (
     Identity,
     KernelIdentity,
 )
-from boardyard_lab.images.parts import MIB, check_names, kernel_banners, read_part
+from boardyard_lab.images.parts import MIB, kernel_banners, read_part
 from boardyard_lab.runner.program import build_runner
-
-KERNEL_ARGS_MAX = 256
-"""QEMU's U-Boot refuses a command line of 512 characters, and we need the rest."""
 
 _KEEP_UNUSED_DAYS = 7
 _LINUX_PARTITION = 0x83
@@ -58,9 +54,11 @@ class BootDisk:
 def lay_out_disk(
     parts: Mapping[str, Path], *, image_id: str, console: str, kernel_args: str = ""
 ) -> BootDisk:
-    """Make the disk, or find it in the cache. The same arguments give the same bytes."""
-    check_names(parts)
-    arguments = _kernel_arguments(parts, image_id, console, kernel_args)
+    """Make the disk, or find it in the cache. The same arguments give the same bytes.
+
+    The parts and kernel arguments are those of a valid `boardyard_schemas.images.NewImage`.
+    """
+    arguments = _kernel_arguments(image_id, console, kernel_args)
     runner = pad_runner(build_runner().read_bytes())
 
     def build(folder: Path) -> None:
@@ -87,22 +85,11 @@ def lay_out_disk(
     return BootDisk(path, path.stat().st_size, identity, bootstrap)
 
 
-def _kernel_arguments(parts: Mapping[str, Path], image_id: str, console: str, extra: str) -> str:
+def _kernel_arguments(image_id: str, console: str, extra: str) -> str:
     if not re.fullmatch(r"[\w.:-]{1,128}", image_id, re.ASCII):
         raise ValueError(f"An image id is up to 128 letters, digits and '._:-', not {image_id!r}.")
     if not re.fullmatch(r"[\w,]{1,32}", console, re.ASCII):
         raise ValueError(f"A console is a name such as ttyAMA0,115200, not {console!r}.")
-    extra = " ".join(extra.split())
-    if extra and "disk" in parts:
-        raise ImageError(
-            "A whole disk boots with the kernel arguments in its own boot files. Put them there."
-        )
-    # U-Boot would expand a dollar sign, and drop backslashes and single quotes.
-    if len(extra) > KERNEL_ARGS_MAX or re.search(r"[^ -~]|[$'\\]", extra):
-        raise ImageError(
-            f"Kernel arguments are at most {KERNEL_ARGS_MAX} ASCII characters, "
-            "with no dollar sign, backslash or single quote."
-        )
     return f"{IMAGE_ARGUMENT}={image_id} console={console} {extra}".strip()
 
 

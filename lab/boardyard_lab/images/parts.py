@@ -7,7 +7,7 @@ import lzma
 import re
 import struct
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from boardyard_lab.errors import ImageError
@@ -42,17 +42,6 @@ _INITRD_STARTS = (b"07070", _GZIP, _XZ, b"\x28\xb5", b"BZh", b"\x5d\0", b"\x02\x
 _BANNER = re.compile(rb"Linux version \d[ -~]{10,600}(?=\n)")
 
 
-def check_names(names: Collection[str]) -> None:
-    """Raise ImageError unless these parts can make an image."""
-    given = set(names)
-    loose = given <= LIMITS.keys() - {"disk"} and "kernel" in given
-    if given != {"disk"} and not (loose and given & {"rootfs", "initrd"}):
-        raise ImageError(
-            "An image is a disk alone, or a kernel with a rootfs, an initrd or both, and perhaps "
-            f"a dtb. This one has: {', '.join(sorted(given)) or 'no parts'}."
-        )
-
-
 def read_part(name: str, path: Path) -> Iterator[bytes]:
     """The part's unpacked bytes, a piece at a time. Raises ImageError as soon as a fault shows."""
     size = declared = 0
@@ -60,7 +49,12 @@ def read_part(name: str, path: Path) -> Iterator[bytes]:
         if size == 0:
             declared = declared_size(name, piece[:HEAD_BYTES])
         size += len(piece)
-        if max(size, declared) > LIMITS[name]:
+        if declared > LIMITS[name]:
+            raise ImageError(
+                f"The {name} part's header gives it {declared // MIB:,} MiB, and the limit is "
+                f"{LIMITS[name] // MIB:,} MiB. It is too large, or corrupt."
+            )
+        if size > LIMITS[name]:
             raise ImageError(
                 f"The {name} part unpacks to more than {LIMITS[name] // MIB:,} MiB, "
                 "which is the limit. Make it smaller."

@@ -15,6 +15,8 @@ from boardyard_lab.images.stock_sources import MODULES, fetch_stock_sources
 from boardyard_lab.runner.program import build_runner
 from boardyard_lab.shipped import shipped_dir
 
+# Both slow an emulated boot: the ciphers' self-tests, and a guard that a Cortex-A53 does not need.
+_KERNEL_ARGS = "cryptomgr.notests kpti=0"
 # An arm64 BusyBox cannot be asked here, but it keeps its applets' names in one sorted table.
 _APPLET_TABLE = re.compile(rb"\[\0\[\[\0(?:[a-z][\w.-]*\0)+")
 
@@ -22,6 +24,7 @@ _APPLET_TABLE = re.compile(rb"\[\0\[\[\0(?:[a-z][\w.-]*\0)+")
 @dataclass(frozen=True)
 class BuiltImage:
     parts: dict[str, Path]
+    kernel_args: str
     sources: dict[str, str]
     """The exact version, and for what is copied in the hash, of each Debian package used."""
 
@@ -44,7 +47,7 @@ def build_stock_image(progress: Progress = quietly) -> BuiltImage:
     inputs: list[Input] = [repr(sources), scripts, runner, Path(__file__), Path(tree.__file__)]
     built = cached_build("stock", [*inputs, *MODULES], assemble)
     parts = {"kernel": debian / "kernel", "initrd": built / "initrd", "rootfs": built / "rootfs"}
-    return BuiltImage(parts, sources)
+    return BuiltImage(parts, _KERNEL_ARGS, sources)
 
 
 def _busybox(program: Path) -> dict[str, tree.Entry]:

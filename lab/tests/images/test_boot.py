@@ -14,8 +14,8 @@ from boardyard_lab.deadline import Deadline
 from boardyard_lab.debian import EMULATOR, provide
 from boardyard_lab.errors import ImageError
 from boardyard_lab.images import lay_out_disk, tree
-from boardyard_lab.images.disk import KERNEL_ARGS_MAX
 from boardyard_lab.runner import Metric, Output, Runner, start_command
+from boardyard_schemas.images import MAX_KERNEL_ARGS
 
 PROMPT = r"root@\S+:[^\n]*# "
 U_BOOT = "usr/lib/u-boot/qemu_arm64/u-boot.bin"
@@ -84,7 +84,7 @@ def lay_out(parts, image_id, **options):
 
 
 def test_stock_image_runs_commands_and_leaves_its_disk_as_flashed(stock, boot, tmp_path):
-    disk = lay_out(stock, "s" * 128, kernel_args=" answer=42".rjust(KERNEL_ARGS_MAX, "x"))
+    disk = lay_out(stock, "s" * 128, kernel_args=" answer=42".rjust(MAX_KERNEL_ARGS, "x"))
     with boot(disk) as (answer, run):
         disk.identity.check(answer)
         assert run(

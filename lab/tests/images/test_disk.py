@@ -30,14 +30,6 @@ def test_refused_part_leaves_no_disk(stock, fresh_cache):
     assert list(builds.glob("disk*")) == []
 
 
-@pytest.mark.parametrize(
-    "arguments", ["a=${b}", "a='b'", "a=\\b", "é", "x" * 257], ids=lambda a: a[:6]
-)
-def test_kernel_arguments_that_u_boot_would_change_are_refused(stock, arguments):
-    with pytest.raises(ImageError, match="Kernel arguments"):
-        lay_out_disk(stock, image_id="a", console="ttyAMA0", kernel_args=arguments)
-
-
 def test_one_whole_answer_is_enough_but_a_longer_id_is_not():
     identity = KernelIdentity("abc", ("Linux version 1 #1",))
     noisy = "cmdline: boardyard.image=a[ 3.1] noise\r\nbc\r\nLinux ver[ 3.2] noise\r\nsion 1 #1\r\n"

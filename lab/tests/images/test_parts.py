@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from boardyard_lab.errors import ImageError
 from boardyard_lab.images import parts
-from boardyard_lab.images.parts import LIMITS, MIB, check_names, declared_size, read_part
+from boardyard_lab.images.parts import LIMITS, MIB, declared_size, read_part
 
 KERNEL = bytes(56) + b"ARM\x64" + bytes(4)
 
@@ -26,12 +26,6 @@ def read(tmp_path):
         return b"".join(read_part(name, tmp_path / "part"))
 
     return read
-
-
-@pytest.mark.parametrize("names", ["", "kernel", "rootfs", "disk kernel", "kernel rootfs bios"])
-def test_parts_that_make_no_image_are_refused(names):
-    with pytest.raises(ImageError, match="This one has"):
-        check_names(names.split())
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, lzma.compress])

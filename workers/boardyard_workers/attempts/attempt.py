@@ -79,11 +79,11 @@ class Attempt:
 
     def _disk(self, assigned: AssignedBoard, description: BoardDescription) -> BootDisk:
         with self.journal.step(f"Prepare the image for {assigned.name}") as show:
-            parts = {
-                str(name): self._blobs.fetch(blob.sha256)
-                for name, blob in assigned.image_parts.items()
-            }
-            disk = lay_out_disk(parts, image_id=assigned.image_id, console=description.console)
+            image = assigned.image
+            parts = {str(name): self._blobs.fetch(b.sha256) for name, b in image.parts.items()}
+            disk = lay_out_disk(
+                parts, image_id=image.id, console=description.console, kernel_args=image.kernel_args
+            )
             show(f"{disk.size >> 20} MiB")
             return disk
 
@@ -113,17 +113,17 @@ class Attempt:
             path = self._spool.stream_path(assigned.trace_stream)
             capture = running.enter_context(Capture(board.meter, path, self.journal))
         phase = capture.phase if capture else nullcontext
-        deadline = self.lease.deadline
+        deadline, timeouts = self.lease.deadline, board.description.timeouts
         with self.journal.step(f"Flash {assigned.name}") as show, phase("flash"):
-            flashed = board.flash(disk, deadline, show)
+            flashed = board.flash(disk, deadline.at_most(timeouts.flash_s), show)
             show(
                 "Skipped: the disk already holds this image"
                 if flashed.skipped
                 else f"Wrote and verified {flashed.written_bytes >> 20} MiB"
             )
         with self.journal.step(f"Boot {assigned.name}") as show, phase("boot"):
-            runner = running.enter_context(board.boot(disk, deadline))
-            show(f"Image {assigned.image_id[:12]} came up")
+            runner = running.enter_context(board.boot(disk, deadline.at_most(timeouts.boot_s)))
+            show(f"Image {assigned.image.id[:12]} came up")
         return LeasedBoard(
             description=board.description,
             prefix=f"{assigned.role}." if len(self._assignment.boards) > 1 else "",
