@@ -7,6 +7,7 @@ from importlib.metadata import version
 
 from fastapi import APIRouter, FastAPI
 from sqlalchemy import update
+from starlette.middleware.gzip import GZipMiddleware
 
 from boardyard_backend import console
 from boardyard_backend.accounts import routes as accounts
@@ -78,7 +79,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_middleware(BodyLimit, exceptions={"/api/blobs": settings.max_upload_bytes})
     for router in ROUTERS:
         app.include_router(router, prefix="/api")
-    app.router.default = console.ConsoleFiles()
+    app.router.default = GZipMiddleware(console.ConsoleFiles(), compresslevel=6)
     return app
 
 

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """The `boardyard` command. Commands import what they need when they run, so each starts quickly."""
 
+import io
 import sys
 
 import typer
@@ -26,6 +27,8 @@ app.add_typer(serve.app, name="serve")
 
 def main() -> None:
     """Exits 2 for bad input, and 1 when the lab or a campaign fails."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # JSON is UTF-8 in any locale
     try:
         app(prog_name="boardyard")
     except BadInputError as error:

@@ -2,6 +2,7 @@
 """Identifiers that end up in paths, queues and commands, and so have a strict form."""
 
 import re
+import unicodedata
 from typing import Annotated
 
 from pydantic import AfterValidator, Field, StringConstraints
@@ -19,7 +20,7 @@ def _check_name(name: str) -> str:
 
 
 def _check_text(text: str) -> str:
-    if not text.isprintable():
+    if any(unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp") for character in text):
         raise ValueError("This holds a line break or control character. Keep it to one line.")
     return text
 

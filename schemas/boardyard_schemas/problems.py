@@ -57,8 +57,9 @@ class ApiError(Model):
 def suggest(given: str, choices: Iterable[str]) -> str:
     """The fix for a name that is not among the choices."""
     names = sorted(choices)
-    if close := difflib.get_close_matches(given, names, n=1):
-        return f"Did you mean '{close[0]}'?"
+    folded = {name.casefold(): name for name in names}
+    if close := difflib.get_close_matches(given.casefold(), folded, n=1):
+        return f"Did you mean '{folded[close[0]]}'?"
     return f"Use one of: {', '.join(names)}." if names else "Remove it."
 
 
@@ -82,6 +83,8 @@ def explain(details: ErrorDetails, model: type[BaseModel] | None = None) -> Prob
     kind = details["type"]
     if kind == "missing":
         return Problem(path=path, message="This is required.", fix="Add it.")
+    if details["input"] is None and path and kind != "extra_forbidden":
+        return Problem(path=path, message="This is empty.", fix="Give it a value, or remove it.")
     if kind == "extra_forbidden":
         fix = suggest(str(path[-1]), _keys_at(model, path[:-1]))
         return Problem(path=path, message="There is no such key.", fix=fix)
@@ -94,10 +97,9 @@ def explain(details: ErrorDetails, model: type[BaseModel] | None = None) -> Prob
         expectation = "This should be a mapping"
     elif kind == "tuple_type":
         expectation = "This should be a list"
-    given = "empty" if details["input"] is None else f"{details['input']!r:.60}"
     return Problem(
         path=path,
-        message=f"{expectation}, but it is {given}.",
+        message=f"{expectation}, but it is {details['input']!r:.60}.",
         fix=_FIX_BY_ERROR.get(kind, "Correct the value."),
     )
 

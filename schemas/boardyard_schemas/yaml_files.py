@@ -3,6 +3,7 @@
 
 import codecs
 import math
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -20,6 +21,8 @@ MAX_VALUES = 100_000
 MAX_DEPTH = 40
 
 _M = TypeVar("_M", bound=BaseModel)
+# Text copied from a web page has no-break spaces in its indentation and after its keys.
+_PASTED_SPACES = re.compile(r"^[ \xa0]*(-[ \xa0]+)*([\w.-]+:\xa0)?", re.MULTILINE)
 _YAML_TAG = "tag:yaml.org,2002:"
 _PLAIN_TAGS = {"str", "int", "float", "bool", "null", "seq", "map", "merge", "timestamp", "value"}
 
@@ -36,6 +39,7 @@ class YamlDocument:
         self._lines: dict[FieldPath, int] = {}
         if len(text) > MAX_BYTES:
             raise self._too_large()
+        text = _PASTED_SPACES.sub(lambda found: found[0].replace("\xa0", " "), text)
         try:
             self.data = self._parse(text)
         except YAMLError as error:

@@ -51,8 +51,8 @@ def read_part(name: str, path: Path) -> Iterator[bytes]:
         size += len(piece)
         if declared > LIMITS[name]:
             raise ImageError(
-                f"The {name} part's header gives it {declared // MIB:,} MiB, and the limit is "
-                f"{LIMITS[name] // MIB:,} MiB. It is too large, or corrupt."
+                f"The {name} part says in its header that it takes more than "
+                f"{LIMITS[name] // MIB:,} MiB, which is the limit. It is too large, or corrupt."
             )
         if size > LIMITS[name]:
             raise ImageError(

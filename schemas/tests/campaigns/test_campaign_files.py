@@ -45,6 +45,7 @@ def check(text):
         GOOD.replace("\n", "\r\n").encode(),
         f"---\n# a comment\n\n{GOOD}expect:\n\n...\n".encode(),
         GOOD.rstrip().encode(),
+        GOOD.replace("  ", "\xa0\xa0").replace("name: ", "name:\xa0").encode(),
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, content):
@@ -71,6 +72,8 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, content):
         ("repeats: 2", "expect:\n  a: {min: 2, max: 1}", "line 12, expect.a: Its min is greater"),
         ("repeats: 2", "expect:\n  a: {max: .nan}", "line 12, expect.a.max: This is not a finite"),
         ("repeats: 2", "boards: {main: {}}", "line 11, boards: Both 'board' and 'boards'"),
+        ("café", "", "line 1, name: This is empty. Give it a value, or remove it."),
+        ("shell", "SHELL", "Did you mean 'shell'?"),
         ("experiment: shell\n", "", "line 1, experiment: This is required. Add it."),
         ("shell", "shel", "line 2, experiment: There is no experiment named 'shel'. Did you mean"),
         ("{kind: virt}", "virt", "line 3, board: This should be a mapping, but it is 'virt'."),
@@ -98,6 +101,11 @@ def test_a_mistake_gets_its_line_field_and_fix(old, new, message):
     assert message in str(caught.value)
     assert str(caught.value).startswith("c.yaml, line ")
     assert all(problem.fix for problem in caught.value.problems)
+
+
+def test_a_name_may_be_in_any_script():
+    name = "電力 👩\u200d🔬"
+    assert YamlDocument(GOOD.replace("café", name)).validate(CampaignSpec).name == name
 
 
 def test_anchors_and_merges_work():

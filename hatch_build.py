@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Puts the built console and the shipped sources into a wheel. A checkout finds them in place."""
+
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+SHIPPED = {
+    "frontend/dist": "boardyard_backend/console_files",
+    "firmware/platform": "boardyard_lab/firmware/platform",
+    "lab/inventory": "boardyard_lab/inventory",
+    "lab/campaigns": "boardyard_lab/campaigns",
+}
+
+
+class ShippedFiles(BuildHookInterface[Any]):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if version == "editable":
+            return
+        if not Path(self.root, "frontend/dist/index.html").is_file():
+            raise RuntimeError("The console has not been built. Run 'make setup' first.")
+        build_data["force_include"].update(SHIPPED)
