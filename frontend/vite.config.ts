@@ -4,6 +4,11 @@ import { defineConfig } from "vite";
 
 export default defineConfig({
   plugins: [react()],
-  // The page's content security policy allows no inlined fonts.
-  build: { assetsInlineLimit: 0, reportCompressedSize: false },
+  build: {
+    // The page's content security policy allows no inlined fonts.
+    assetsInlineLimit: 0,
+    reportCompressedSize: false,
+    // Before compression. A browser test holds the first load to its real budget.
+    chunkSizeWarningLimit: 700,
+  },
 });

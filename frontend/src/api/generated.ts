@@ -676,12 +676,7 @@ export interface components {
             role: string;
             /** Name */
             name: string;
-            /** Image Id */
-            image_id: string;
-            /** Image Parts */
-            image_parts: {
-                [key: string]: components["schemas"]["Blob"];
-            };
+            image: components["schemas"]["ImageContent"];
             /** Trace Stream */
             trace_stream: number | null;
         };
@@ -1379,17 +1374,19 @@ export interface components {
         Image: {
             /**
              * Id
-             * @description The hash of its parts. One set of parts may be stored under several names.
+             * @description The hash of its parts and kernel arguments. It may be stored under several names.
              */
             id: string;
             /** Name */
             name: string;
-            /** Description */
-            description: string;
             /** Parts */
             parts: {
                 [key: string]: components["schemas"]["Blob"];
             };
+            /** Kernel Args */
+            kernel_args: string;
+            /** Description */
+            description: string;
             /** Sources */
             sources: {
                 [key: string]: string;
@@ -1401,6 +1398,25 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+        };
+        /**
+         * ImageContent
+         * @description All that is needed to flash an image.
+         */
+        ImageContent: {
+            /**
+             * Id
+             * @description The hash of its parts and kernel arguments. It may be stored under several names.
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Parts */
+            parts: {
+                [key: string]: components["schemas"]["Blob"];
+            };
+            /** Kernel Args */
+            kernel_args: string;
         };
         /** IssuedToken */
         IssuedToken: {
@@ -1517,6 +1533,12 @@ export interface components {
             parts: {
                 [key: string]: string;
             };
+            /**
+             * Kernel Args
+             * @description Added to the kernel's command line. A whole disk has its own.
+             * @default
+             */
+            kernel_args?: string;
             /**
              * Sources
              * @description How it was built: packages, versions, commits.
@@ -2308,6 +2330,7 @@ export type Heartbeat = components['schemas']['Heartbeat'];
 export type HeartbeatReply = components['schemas']['HeartbeatReply'];
 export type Holder = components['schemas']['Holder'];
 export type Image = components['schemas']['Image'];
+export type ImageContent = components['schemas']['ImageContent'];
 export type IssuedToken = components['schemas']['IssuedToken'];
 export type JsonValue = components['schemas']['JsonValue'];
 export type LogLine = components['schemas']['LogLine'];

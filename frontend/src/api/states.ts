@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: Apache-2.0
+import type { BoardState, CampaignState, RunState, StepOutput } from "./generated";
+
+export type State = RunState | CampaignState | BoardState | StepOutput["state"];
+export type Tone = "good" | "bad" | "warn" | "busy" | "muted";
+
+export const RUN_STATES = [
+  "passed",
+  "failed",
+  "invalid",
+  "error",
+  "cancelled",
+  "running",
+  "queued",
+] as const satisfies RunState[];
+
+export const TONES: Record<State, Tone> = {
+  queued: "muted",
+  running: "busy",
+  summarizing: "busy",
+  passed: "good",
+  done: "good",
+  failed: "bad",
+  error: "bad",
+  invalid: "warn",
+  cancelled: "muted",
+  idle: "good",
+  busy: "busy",
+  cleaning: "busy",
+  locked: "warn",
+  offline: "bad",
+};
+
+export function hasEnded(state: RunState | CampaignState): boolean {
+  return state !== "queued" && state !== "running" && state !== "summarizing";
+}
+
+/** Why a run or campaign in this state cannot be cancelled, if it cannot. */
+export function whyNotCancel(state: RunState | CampaignState): string | undefined {
+  if (state === "summarizing") return "Every run has ended.";
+  return hasEnded(state) ? "It has already ended." : undefined;
+}

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: Apache-2.0
+import { useQueryClient } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
+import type { Change } from "./generated";
+import { queries } from "./queries";
+import { Refresher } from "./refresher";
+
+/** The browser may share its cores with emulated boards, so it redraws no more often than this. */
+const REFRESH_MS = 500;
+const RECONNECT_MS = 2000;
+
+/** Keeps every query current while mounted. Returns true while the link to the lab is lost. */
+export function useChanges(): boolean {
+  const client = useQueryClient();
+  const [lost, setLost] = useState(false);
+
+  useEffect(() => {
+    const refresher = new Refresher(client);
+    const waiting = new Map<string, Change>();
+    let socket: WebSocket;
+    let reconnecting: number | undefined;
+
+    function connect() {
+      socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/api/changes`);
+      socket.onopen = () => {
+        setLost(false);
+        refresher.everything();
+      };
+      socket.onmessage = (message: MessageEvent<string>) => {
+        for (const change of JSON.parse(message.data) as Change[]) {
+          waiting.set(`${change.topic} ${change.id}`, change);
+        }
+      };
+      socket.onclose = () => {
+        setLost(true);
+        // A browser is not told why a socket was refused. This finds out if the session has ended.
+        void client.prefetchQuery({ ...queries.account(), staleTime: 0, retry: false });
+        reconnecting = window.setTimeout(connect, RECONNECT_MS);
+      };
+    }
+
+    const refreshing = window.setInterval(() => {
+      if (document.hidden) return;
+      refresher.apply([...waiting.values()]);
+      waiting.clear();
+    }, REFRESH_MS);
+    connect();
+
+    return () => {
+      clearInterval(refreshing);
+      clearTimeout(reconnecting);
+      socket.onclose = null;
+      socket.close();
+      refresher.stop();
+    };
+  }, [client]);
+
+  return lost;
+}

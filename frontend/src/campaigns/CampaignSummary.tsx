@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: Apache-2.0
+import type { CampaignDetail, Verdict } from "../api/generated";
+import { hasEnded } from "../api/states";
+import { QuantityTable } from "../results/QuantityTable";
+import { ResultView } from "../results/ResultView";
+import { type Column, DataTable } from "../ui/DataTable";
+import { Empty } from "../ui/Empty";
+import { Badge, QuantityText } from "../ui/labels";
+import { Notice } from "../ui/Notice";
+import { Panel } from "../ui/Panel";
+import classes from "./CampaignSummary.module.css";
+
+const VERDICT_COLUMNS: Column<Verdict>[] = [
+  { header: "Figure", cell: ({ figure }) => <code>{figure}</code> },
+  { header: "Must be", cell: ({ requirement }) => requirement },
+  {
+    header: "Is",
+    numeric: true,
+    cell: ({ actual }) => (actual ? <QuantityText quantity={actual} /> : "missing"),
+  },
+  {
+    header: "Verdict",
+    cell: ({ holds }) => <Badge tone={holds ? "good" : "bad"}>{holds ? "holds" : "broken"}</Badge>,
+  },
+];
+
+export function CampaignSummary({ campaign }: { campaign: CampaignDetail }) {
+  const { verdicts, views, summary, summary_error } = campaign;
+  const held = verdicts.filter((verdict) => verdict.holds).length;
+  return (
+    <>
+      {summary_error && (
+        <Notice tone="bad" title="The experiment could not summarize the runs">
+          <pre>{summary_error}</pre>
+        </Notice>
+      )}
+      {verdicts.length > 0 && (
+        <Panel title="Expectations" note={`${held} of ${verdicts.length} hold`}>
+          <DataTable label="Expectations" rows={verdicts} columns={VERDICT_COLUMNS} />
+        </Panel>
+      )}
+      <div className={classes.flow}>
+        <Panel title="Summary">
+          <QuantityTable
+            label="Summary"
+            noun="Figure"
+            quantities={summary}
+            empty={
+              <Empty>
+                {hasEnded(campaign.state)
+                  ? "This campaign gave no figures."
+                  : "Figures, plots and verdicts appear once every run has ended."}
+              </Empty>
+            }
+          />
+        </Panel>
+        {views.map((view, position) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: titles repeat, and the order is fixed
+          <ResultView key={position} view={view} />
+        ))}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: Apache-2.0
+import { Link } from "@tanstack/react-router";
+import { Plus } from "lucide-react";
+import type { Campaign } from "../api/generated";
+import { ButtonLink } from "../ui/buttons";
+import { type Column, DataTable } from "../ui/DataTable";
+import { Empty } from "../ui/Empty";
+import { StateBadge } from "../ui/labels";
+import { Elapsed, Moment } from "../ui/times";
+import { RunProgress } from "./RunProgress";
+
+const COLUMNS: Column<Campaign>[] = [
+  {
+    header: "Campaign",
+    cell: ({ id, name }) => (
+      <Link to="/campaigns/$id" params={{ id }}>
+        {name} <span className="muted">#{id}</span>
+      </Link>
+    ),
+  },
+  { header: "State", cell: ({ state }) => <StateBadge state={state} /> },
+  { header: "Runs", cell: (campaign) => <RunProgress campaign={campaign} width={90} /> },
+  { header: "Experiment", cell: ({ experiment }) => experiment },
+  { header: "Owner", cell: ({ owner }) => owner },
+  { header: "Started", cell: ({ created_at }) => <Moment at={created_at} /> },
+  {
+    header: "Took",
+    numeric: true,
+    cell: ({ created_at, finished_at }) => <Elapsed from={created_at} to={finished_at} />,
+  },
+];
+
+export function NewCampaignButton() {
+  return (
+    <ButtonLink to="/campaigns/new" leftSection={<Plus />}>
+      New campaign
+    </ButtonLink>
+  );
+}
+
+export function CampaignTable({ campaigns }: { campaigns: Campaign[] }) {
+  return (
+    <DataTable
+      label="Campaigns"
+      rows={campaigns}
+      columns={COLUMNS}
+      rowKey={(campaign) => campaign.id}
+      empty={<Empty>No campaigns here. Open a ready-made one, or start a new one.</Empty>}
+    />
+  );
+}

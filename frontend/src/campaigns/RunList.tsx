@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: Apache-2.0
+import { Button, NativeSelect, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { getRouteApi, Link } from "@tanstack/react-router";
+import type { CampaignDetail, Run } from "../api/generated";
+import { queries } from "../api/queries";
+import { RUN_STATES } from "../api/states";
+import { valueText } from "../format/values";
+import { oneOf } from "../shell/search";
+import { type Column, DataTable } from "../ui/DataTable";
+import { Empty } from "../ui/Empty";
+import { Loaded } from "../ui/Loaded";
+import { StateBadge } from "../ui/labels";
+import { Pager } from "../ui/Pager";
+import { Panel } from "../ui/Panel";
+import { Elapsed } from "../ui/times";
+import { RunProgress } from "./RunProgress";
+
+const route = getRouteApi("/lab/campaigns/$id");
+
+function columnsFor(sweptKeys: string[]): Column<Run>[] {
+  return [
+    {
+      header: "Run",
+      cell: ({ id }) => (
+        <Link to="/runs/$id" params={{ id }}>
+          Run&nbsp;{id}
+        </Link>
+      ),
+    },
+    { header: "State", cell: ({ state }) => <StateBadge state={state} /> },
+    ...sweptKeys.map((key) => ({
+      header: key,
+      cell: (run: Run) => <code>{valueText(run.cell[key])}</code>,
+    })),
+    { header: "Repeat", cell: (run) => run.repeat },
+    { header: "Board", cell: (run) => run.board },
+    {
+      header: "Step or cause",
+      cell: (run) => <Text truncate>{run.step ?? run.message?.split("\n")[0]}</Text>,
+    },
+    {
+      header: "Took",
+      numeric: true,
+      cell: (run) => run.started_at && <Elapsed from={run.started_at} to={run.finished_at} />,
+    },
+  ];
+}
+
+export function RunList({ campaign }: { campaign: CampaignDetail }) {
+  const { page = 1, state } = route.useSearch();
+  const navigate = route.useNavigate();
+  const runs = useQuery(queries.runs(campaign.id, page, state));
+  const show = (search: { page?: number; state?: typeof state }) =>
+    navigate({ search, resetScroll: false });
+
+  const filter = (
+    <NativeSelect
+      size="xs"
+      aria-label="Filter by state"
+      value={state ?? ""}
+      onChange={(event) => show({ state: oneOf(RUN_STATES)(event.target.value) })}
+      data={[
+        { value: "", label: "Any state" },
+        ...RUN_STATES.map((value) => ({
+          value,
+          label: `${value} (${campaign.run_counts[value]})`,
+        })),
+      ]}
+    />
+  );
+  const showAll = (
+    <Button variant="default" onClick={() => show({})}>
+      Show all runs
+    </Button>
+  );
+  return (
+    <Panel title="Runs" note={<RunProgress campaign={campaign} width={200} />} actions={filter}>
+      <Loaded query={runs}>
+        {({ items, total }) => (
+          <>
+            <DataTable
+              label="Runs"
+              rows={items}
+              columns={columnsFor(Object.keys(campaign.spec.matrix))}
+              rowKey={(run) => run.id}
+              empty={<Empty action={showAll}>No run matches.</Empty>}
+            />
+            <Pager page={page} total={total} onChange={(page) => show({ page, state })} />
+          </>
+        )}
+      </Loaded>
+    </Panel>
+  );
+}

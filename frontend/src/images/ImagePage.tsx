@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: Apache-2.0
+import { useQuery } from "@tanstack/react-query";
+import { Link, useParams } from "@tanstack/react-router";
+import { downloads } from "../api/client";
+import type { Image } from "../api/generated";
+import { queries } from "../api/queries";
+import { formatBytes } from "../format/units";
+import { NotFound } from "../shell/DeadEnds";
+import { ButtonLink } from "../ui/buttons";
+import { DataTable } from "../ui/DataTable";
+import { Facts, RawFacts } from "../ui/Facts";
+import { Loaded } from "../ui/Loaded";
+import { Page } from "../ui/Page";
+import { Columns, Panel } from "../ui/Panel";
+import { Moment } from "../ui/times";
+import { imageBytes } from "./parts";
+
+export function ImagePage() {
+  const { name, digest } = useParams({ from: "/lab/images/$name/$digest" });
+  return (
+    <Loaded query={useQuery(queries.images())}>
+      {(images) => {
+        const namesakes = images.filter((image) => image.name === name);
+        const image = namesakes.find(({ id }) => id === digest);
+        if (!image) return <NotFound reason="There is no such image." />;
+        return <ImageDetails image={image} newest={image === namesakes[0]} />;
+      }}
+    </Loaded>
+  );
+}
+
+function ImageDetails({ image, newest }: { image: Image; newest: boolean }) {
+  return (
+    <Page
+      title={image.name}
+      trail={<Link to="/images">Images</Link>}
+      summary={newest ? undefined : "A newer image has taken this name."}
+      actions={
+        <ButtonLink to="/campaigns/new" search={{ image: newest ? image.name : image.id }}>
+          Use in a campaign
+        </ButtonLink>
+      }
+    >
+      <Panel title="Parts">
+        <DataTable
+          label="Parts"
+          rows={Object.entries(image.parts)}
+          columns={[
+            { header: "Part", cell: ([part]) => part },
+            { header: "Size", numeric: true, cell: ([, blob]) => formatBytes(blob.size) },
+            { header: "SHA-256", cell: ([, blob]) => <code>{blob.sha256}</code> },
+            {
+              header: "File",
+              cell: ([part, blob]) => (
+                <a href={downloads.blob(blob.sha256)} download={`${image.name}-${part}`}>
+                  Download {part}
+                </a>
+              ),
+            },
+          ]}
+        />
+      </Panel>
+      <Columns>
+        <Panel title="About">
+          <Facts
+            facts={[
+              ["Id", <code key="id">{image.id}</code>],
+              ["Description", image.description || "None"],
+              [
+                "Kernel arguments",
+                image.kernel_args ? <code key="args">{image.kernel_args}</code> : "None",
+              ],
+              ["Size", formatBytes(imageBytes(image))],
+              ["Owner", image.owner],
+              ["Added", <Moment key="added" at={image.created_at} />],
+            ]}
+          />
+        </Panel>
+        <Panel title="Sources">
+          <RawFacts values={image.sources} empty="How this image was built is not recorded." />
+        </Panel>
+      </Columns>
+    </Page>
+  );
+}

@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: Apache-2.0
+import { Button, FileButton, SimpleGrid, Stack } from "@mantine/core";
+import { useIsMutating, useMutation } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
+import { FileUp, Play } from "lucide-react";
+import { type SubmitEvent, useRef, useState } from "react";
+import { problemsOf } from "../api/errors";
+import type { CampaignSpecInput, ExperimentInfoOutput } from "../api/generated";
+import { formatCount } from "../format/units";
+import { FILE_UPLOADS } from "../forms/FileField";
+import { ChoiceField, TextField } from "../forms/fields";
+import { FormProblems, unmended } from "../forms/problems";
+import { SchemaFields } from "../forms/SchemaFields";
+import { ActionButton } from "../ui/buttons";
+import { ErrorNotice } from "../ui/Notice";
+import { Page } from "../ui/Page";
+import { Columns, Panel } from "../ui/Panel";
+import { BoardFields } from "./BoardFields";
+import { bind } from "./bind";
+import { parseCampaignFile } from "./campaignFile";
+import { draftOf, type Edit, paramsSchema, withExperiment } from "./draft";
+import { ExpectFields } from "./ExpectFields";
+import { runCount } from "./runCount";
+import { SweepFields } from "./SweepFields";
+import { useLaunch } from "./useLaunch";
+
+type Props = { start: CampaignSpecInput; experiments: ExperimentInfoOutput[] };
+
+export function CampaignForm({ start, experiments }: Props) {
+  const named = (name: unknown) => experiments.find((experiment) => experiment.name === name);
+  const [draft, setDraft] = useState(() => draftOf(start, named(start.experiment)));
+  const edit: Edit = (change) => setDraft((current) => ({ ...current, ...change }));
+  const launching = useLaunch();
+  const uploading = useIsMutating(FILE_UPLOADS) > 0;
+  const forgetFile = useRef<() => void>(null);
+  const loading = useMutation({
+    mutationFn: parseCampaignFile,
+    onMutate: () => launching.reset(),
+    onSuccess: (spec) => setDraft(draftOf(spec, named(spec.experiment))),
+    // Or choosing the same file again, once mended, would do nothing.
+    onSettled: () => forgetFile.current?.(),
+  });
+
+  const experiment = named(draft.experiment);
+  const schema = paramsSchema(experiment);
+  const field = bind(draft, edit);
+  const runs = runCount(draft);
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    loading.reset();
+    launching.mutate(draft);
+  }
+
+  const actions = (
+    <>
+      <FileButton resetRef={forgetFile} onChange={(file) => file && loading.mutate(file)}>
+        {(props) => (
+          <Button {...props} variant="default" leftSection={<FileUp />} loading={loading.isPending}>
+            Load a YAML file
+          </Button>
+        )}
+      </FileButton>
+      <ActionButton
+        type="submit"
+        px="md"
+        leftSection={<Play />}
+        loading={launching.isPending}
+        whyNot={uploading ? "A file is still being uploaded." : undefined}
+      >
+        Run
+      </ActionButton>
+    </>
+  );
+
+  return (
+    <form onSubmit={submit}>
+      <Page
+        title="New campaign"
+        trail={<Link to="/campaigns">Campaigns</Link>}
+        summary={Number.isInteger(runs) && formatCount(runs, "run")}
+        actions={actions}
+      >
+        <ErrorNotice title={`${loading.variables?.name} was not loaded`} error={loading.error} />
+        <ErrorNotice title="The campaign was not started" error={launching.error} />
+        <FormProblems value={unmended(problemsOf(launching.error), launching.variables, draft)}>
+          <Columns>
+            <Stack gap={12}>
+              <Panel title="Campaign" padded>
+                <SimpleGrid cols={2} spacing={8}>
+                  <TextField {...field("name", "Name")} required />
+                  <ChoiceField
+                    {...field("experiment", "Experiment")}
+                    choices={experiments.map(({ name }) => name)}
+                    onChange={(name) => {
+                      const chosen = named(name);
+                      if (chosen) setDraft(withExperiment(draft, chosen));
+                    }}
+                  />
+                </SimpleGrid>
+                <TextField {...field("description", "Description")} />
+              </Panel>
+              <Panel title="Parameters" note={experiment?.description.split("\n")[0]} padded>
+                <SchemaFields
+                  {...field("params", "Parameters")}
+                  schema={schema}
+                  root={schema}
+                  value={draft.params}
+                />
+              </Panel>
+            </Stack>
+            <Stack gap={12}>
+              <Panel title="Where it runs" padded>
+                <BoardFields draft={draft} edit={edit} roles={experiment?.roles ?? {}} />
+              </Panel>
+              <Panel title="Sweep" padded>
+                <SweepFields draft={draft} edit={edit} schema={schema} />
+              </Panel>
+            </Stack>
+          </Columns>
+          <Panel title="Expectations" padded>
+            <ExpectFields
+              draft={draft}
+              edit={edit}
+              metrics={Object.keys(experiment?.metrics ?? {})}
+            />
+          </Panel>
+        </FormProblems>
+      </Page>
+    </form>
+  );
+}

@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: Apache-2.0
+import { NativeSelect, Stack } from "@mantine/core";
+import { useMemo } from "react";
+import { formatCount } from "../format/units";
+import { oneOf } from "../shell/search";
+import { Empty } from "../ui/Empty";
+import { Loaded } from "../ui/Loaded";
+import { Panel } from "../ui/Panel";
+import { LogLines } from "./LogLines";
+import { LOG_SOURCES, type LogSource } from "./sources";
+import { isCutShort, useLog } from "./useLog";
+
+type Props = {
+  logId: number;
+  /** Whether each line says which board it came from. */
+  nameBoards: boolean;
+  source: LogSource | undefined;
+  onSourceChange: (source: LogSource | undefined) => void;
+};
+
+/** Fills the height that its parent gives it. */
+export function LogPanel({ logId, nameBoards, source, onSourceChange }: Props) {
+  const log = useLog(logId);
+  const all = log.data?.lines;
+  const lines = useMemo(
+    () => (source ? all?.filter((line) => line.source === source) : all) ?? [],
+    [all, source],
+  );
+  const rest = log.data && isCutShort(log.data) ? ". Download the log for the rest." : "";
+  return (
+    <Panel
+      title="Log"
+      note={all && formatCount(lines.length, "line") + rest}
+      actions={
+        <NativeSelect
+          size="xs"
+          aria-label="Filter by source"
+          data={[{ value: "", label: "Every source" }, ...LOG_SOURCES]}
+          value={source ?? ""}
+          onChange={(event) => onSourceChange(oneOf(LOG_SOURCES)(event.target.value))}
+        />
+      }
+    >
+      <Stack flex={1} gap={0}>
+        <Loaded query={log}>
+          {() =>
+            lines.length > 0 ? (
+              <LogLines key={source} lines={lines} nameBoards={nameBoards} />
+            ) : (
+              <Empty>Nothing has come from {source ?? "this attempt"}.</Empty>
+            )
+          }
+        </Loaded>
+      </Stack>
+    </Panel>
+  );
+}

@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: Apache-2.0
+import type { QueryClient } from "@tanstack/react-query";
+import {
+  createRootRouteWithContext,
+  createRoute,
+  createRouter,
+  lazyRouteComponent,
+  notFound,
+  redirect,
+} from "@tanstack/react-router";
+import { hasStatus } from "./api/errors";
+import { queries } from "./api/queries";
+import { RUN_STATES } from "./api/states";
+import { LOG_SOURCES } from "./logs/sources";
+import { Crashed, NotFound } from "./shell/DeadEnds";
+import { Shell } from "./shell/Shell";
+import { integer, localPath, oneOf, positive, searchOf, text } from "./shell/search";
+import { Loading } from "./ui/Loaded";
+
+const root = createRootRouteWithContext<{ queryClient: QueryClient }>()();
+
+const signIn = createRoute({
+  getParentRoute: () => root,
+  path: "sign-in",
+  validateSearch: searchOf({ next: localPath }),
+  component: lazyRouteComponent(() => import("./accounts/SignInPage"), "SignInPage"),
+});
+
+const lab = createRoute({
+  getParentRoute: () => root,
+  id: "lab",
+  component: Shell,
+  beforeLoad: async ({ context, location }) => {
+    try {
+      return { account: await context.queryClient.ensureQueryData(queries.account()) };
+    } catch (error) {
+      if (!hasStatus(error, 401)) throw error;
+      const next = location.href === "/" ? undefined : location.href;
+      throw redirect({ to: "/sign-in", search: { next }, replace: true });
+    }
+  },
+});
+
+const getParentRoute = () => lab;
+
+const numbered = {
+  parse: ({ id }: { id: string }) => {
+    if (!/^[1-9]\d{0,8}$/.test(id)) throw notFound();
+    return { id: Number(id) };
+  },
+  stringify: ({ id }: { id: number }) => ({ id: String(id) }),
+};
+
+const pages = [
+  createRoute({
+    getParentRoute,
+    path: "/",
+    component: lazyRouteComponent(() => import("./farm/FarmPage"), "FarmPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "campaigns",
+    validateSearch: searchOf({ page: positive }),
+    component: lazyRouteComponent(() => import("./campaigns/CampaignsPage"), "CampaignsPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "campaigns/new",
+    validateSearch: searchOf({ template: text, copy: positive, image: text }),
+    component: lazyRouteComponent(() => import("./launch/NewCampaignPage"), "NewCampaignPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "campaigns/$id",
+    params: numbered,
+    validateSearch: searchOf({ page: positive, state: oneOf(RUN_STATES) }),
+    component: lazyRouteComponent(() => import("./campaigns/CampaignPage"), "CampaignPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "runs/$id",
+    params: numbered,
+    remountDeps: ({ params }) => params,
+    validateSearch: searchOf({
+      tab: oneOf(["log", "results", "setup"]),
+      attempt: positive,
+      source: oneOf(LOG_SOURCES),
+      trace: positive,
+      from: integer,
+      to: integer,
+      last: positive,
+    }),
+    component: lazyRouteComponent(() => import("./runs/RunPage"), "RunPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "images",
+    component: lazyRouteComponent(() => import("./images/ImagesPage"), "ImagesPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "images/new",
+    component: lazyRouteComponent(() => import("./images/UploadImagePage"), "UploadImagePage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "images/$name/$digest",
+    component: lazyRouteComponent(() => import("./images/ImagePage"), "ImagePage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "tokens",
+    component: lazyRouteComponent(() => import("./accounts/TokensPage"), "TokensPage"),
+  }),
+  createRoute({ getParentRoute, path: "$", component: NotFound }),
+] as const;
+
+export function createConsoleRouter(queryClient: QueryClient) {
+  return createRouter({
+    routeTree: root.addChildren([signIn, lab.addChildren(pages)]),
+    context: { queryClient },
+    defaultPreload: "intent",
+    defaultPendingComponent: Loading,
+    defaultErrorComponent: Crashed,
+    defaultNotFoundComponent: () => <NotFound />,
+  });
+}
+
+declare module "@tanstack/react-router" {
+  interface Register {
+    router: ReturnType<typeof createConsoleRouter>;
+  }
+}

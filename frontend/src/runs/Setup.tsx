@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: Apache-2.0
+import { Stack } from "@mantine/core";
+import { Link } from "@tanstack/react-router";
+import type { Attempt, Placement, RunDetail } from "../api/generated";
+import { Facts, RawFacts } from "../ui/Facts";
+import { Columns, Panel } from "../ui/Panel";
+import { Moment } from "../ui/times";
+
+export function Setup({ run, attempt }: { run: RunDetail; attempt: Attempt }) {
+  const moment = (at: string | null) => (at ? <Moment at={at} /> : "Not yet");
+  return (
+    <Columns>
+      <Stack gap={12}>
+        <Panel title="Attempt">
+          <Facts
+            facts={[
+              ["Experiment", run.experiment],
+              ["Number", `${attempt.number} of ${run.attempts.length}`],
+              ["Host", attempt.host],
+              ["Started", moment(attempt.started_at)],
+              ["Ended", moment(attempt.finished_at)],
+            ]}
+          />
+        </Panel>
+        {attempt.placements.map((placement) => (
+          <Board key={placement.role} {...placement} />
+        ))}
+        <Panel title="Software">
+          <RawFacts values={attempt.software} empty="No worker has taken this attempt." />
+        </Panel>
+      </Stack>
+      <Panel title="Parameters">
+        <RawFacts values={run.params} empty="This run was given no parameters." />
+      </Panel>
+    </Columns>
+  );
+}
+
+function Board({ role, board, kind, virtual, image_name, image_id }: Placement) {
+  const image = (
+    <Link to="/images/$name/$digest" params={{ name: image_name, digest: image_id }}>
+      {image_name}
+    </Link>
+  );
+  return (
+    <Panel title={`Board ${board}`}>
+      <Facts
+        facts={[
+          ["Role", role],
+          ["Kind", `${kind}, ${virtual ? "virtual" : "physical"}`],
+          ["Image", image],
+          ["Image id", <code key="id">{image_id}</code>],
+        ]}
+      />
+    </Panel>
+  );
+}

@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: Apache-2.0
+/** Readers for a URL's query. People edit URLs, so a value that makes no sense reads as absent. */
+
+type Reader<T> = (value: unknown) => T | undefined;
+
+export function searchOf<R extends Record<string, Reader<unknown>>>(readers: R) {
+  return (search: Record<string, unknown>) =>
+    Object.fromEntries(Object.entries(readers).map(([key, read]) => [key, read(search[key])])) as {
+      [K in keyof R]?: ReturnType<R[K]>;
+    };
+}
+
+export const integer: Reader<number> = (value) =>
+  Number.isSafeInteger(value) ? (value as number) : undefined;
+
+export const positive: Reader<number> = (value) =>
+  typeof value === "number" && value > 0 ? integer(value) : undefined;
+
+export const text: Reader<string> = (value) =>
+  typeof value === "string" || typeof value === "number" ? String(value) : undefined;
+
+/** A path on this site, so that a crafted link cannot send someone elsewhere. */
+export const localPath: Reader<string> = (value) =>
+  typeof value === "string" && /^\/(?!\/)[^\\\s]*$/.test(value) ? value : undefined;
+
+export function oneOf<const T extends string>(choices: readonly T[]): Reader<T> {
+  return (value) => choices.find((choice) => choice === value);
+}

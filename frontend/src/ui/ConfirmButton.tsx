@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: Apache-2.0
+import { Button, Group, Modal, Stack, Text } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { useMutation } from "@tanstack/react-query";
+import { ActionButton } from "./buttons";
+import { ErrorNotice } from "./Notice";
+
+type Props = {
+  label: string;
+  question: string;
+  consequence: string;
+  whyNot?: string;
+  action: () => Promise<unknown>;
+};
+
+/** For what cannot be undone. */
+export function ConfirmButton({ label, question, consequence, whyNot, action }: Props) {
+  const [asking, { open, close }] = useDisclosure();
+  const doing = useMutation({ mutationFn: action, onSuccess: close });
+  return (
+    <>
+      <ActionButton variant="default" whyNot={whyNot} onClick={open}>
+        {label}
+      </ActionButton>
+      <Modal
+        opened={asking}
+        onClose={close}
+        onExitTransitionEnd={doing.reset}
+        title={question}
+        withCloseButton={false}
+        styles={{ title: { fontWeight: 600, overflowWrap: "anywhere" } }}
+      >
+        <Stack>
+          <Text>{consequence}</Text>
+          <ErrorNotice error={doing.error} />
+          <Group justify="flex-end" gap={8}>
+            <Button variant="default" onClick={close}>
+              Keep it
+            </Button>
+            <Button color="red.9" loading={doing.isPending} onClick={() => doing.mutate()}>
+              {label}
+            </Button>
+          </Group>
+        </Stack>
+      </Modal>
+    </>
+  );
+}
