@@ -16,8 +16,13 @@ function findChromium(): string {
 }
 
 export default defineConfig({
-  // The tests share one lab, whose emulated boards need the cores.
+  // The emulated boards need the cores.
   workers: 1,
+  // Each project starts a lab of its own, so the newcomer finds an empty one.
+  projects: [
+    { name: "newcomer", testMatch: "newcomer.spec.ts" },
+    { name: "console", testIgnore: "newcomer.spec.ts" },
+  ],
   forbidOnly: true,
   reporter: "list",
   timeout: 240_000,

@@ -80,7 +80,6 @@ const pages = [
     getParentRoute,
     path: "runs/$id",
     params: numbered,
-    remountDeps: ({ params }) => params,
     validateSearch: searchOf({
       tab: oneOf(["log", "results", "setup"]),
       attempt: positive,

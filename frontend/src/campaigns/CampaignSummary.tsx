@@ -40,6 +40,10 @@ export function CampaignSummary({ campaign }: { campaign: CampaignDetail }) {
         </Panel>
       )}
       <div className={classes.flow}>
+        {views.map((view, position) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: titles repeat, and the order is fixed
+          <ResultView key={position} view={view} />
+        ))}
         <Panel title="Summary">
           <QuantityTable
             label="Summary"
@@ -54,10 +58,6 @@ export function CampaignSummary({ campaign }: { campaign: CampaignDetail }) {
             }
           />
         </Panel>
-        {views.map((view, position) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: titles repeat, and the order is fixed
-          <ResultView key={position} view={view} />
-        ))}
       </div>
     </>
   );

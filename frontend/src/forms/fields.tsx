@@ -19,7 +19,9 @@ export type FieldProps<V = unknown> = {
 
 const CODE = {
   spellCheck: false,
-  styles: { input: { fontFamily: "var(--mantine-font-family-monospace)", fontSize: 12 } },
+  styles: {
+    input: { fontFamily: "var(--mantine-font-family-monospace)", fontSize: 12, paddingBlock: 6 },
+  },
 };
 
 /** The props that every Mantine input takes from a field. */

@@ -7,7 +7,7 @@ import { Panel } from "../ui/Panel";
 import { seriesColor } from "../ui/palette";
 import classes from "./PlotView.module.css";
 
-const fill = (series: number) => ({ background: `var(--mantine-color-${seriesColor(series)}-6)` });
+const fill = (series: number) => ({ background: `var(--mantine-color-${seriesColor(series)}-7)` });
 
 /** Bars lie on their side, so that long names stay readable. They always start at zero. */
 export function PlotView({ view }: { view: PlotViewOutput }) {
@@ -23,7 +23,7 @@ export function PlotView({ view }: { view: PlotViewOutput }) {
   });
 
   return (
-    <Panel title={view.title} note={view.y_label} actions={<OriginTag origin={view.origin} />}>
+    <Panel title={view.title} actions={<OriginTag origin={view.origin} />}>
       <figure className={classes.plot} aria-label={`${view.y_label}, by ${view.x_label}`}>
         {[...new Set(points.map((point) => point.x))].map((category) => {
           const bars = points.filter((point) => point.x === category);
@@ -49,16 +49,16 @@ export function PlotView({ view }: { view: PlotViewOutput }) {
             </div>
           );
         })}
-        {view.series.length > 1 && (
-          <figcaption>
-            {view.series.map(({ name }, series) => (
+        <figcaption>
+          <span>{view.y_label}</span>
+          {view.series.length > 1 &&
+            view.series.map(({ name }, series) => (
               <span key={name}>
                 <span className={classes.swatch} style={fill(series)} />
                 {name}
               </span>
             ))}
-          </figcaption>
-        )}
+        </figcaption>
       </figure>
     </Panel>
   );

@@ -31,6 +31,7 @@ export const theme = createTheme({
     Input: { styles: { input: { "--input-height-sm": "32px" } } },
     Text: { defaultProps: { size: "sm" } },
     InputWrapper: {
+      styles: { label: { fontWeight: 500 } },
       defaultProps: { inputWrapperOrder: ["label", "input", "description", "error"] },
     },
   },
@@ -41,6 +42,7 @@ const readable = {
   "--mantine-color-dimmed": "var(--muted)",
   "--mantine-color-placeholder": "var(--muted)",
   "--mantine-color-anchor": "var(--accent)",
+  "--mantine-color-cyan-filled-hover": "#095c6b",
   "--mantine-color-error": "var(--bad)",
 };
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-import { useComputedColorScheme, useMantineTheme } from "@mantine/core";
+import { darken, lighten, useComputedColorScheme, useMantineTheme } from "@mantine/core";
 import { useEffect, useEffectEvent, useRef } from "react";
 import { formatValue } from "../format/units";
 import { bucketAt, type Lane } from "./lanes";
@@ -17,7 +17,8 @@ export function LaneChart({ lane, range, ticks, width, height, color, pointerTim
   const plot = useRef<LanePlot>(null);
   const dark = useComputedColorScheme("light", { getInitialValueInEffect: false }) === "dark";
   const shades = useMantineTheme().colors[color] ?? [];
-  const [line = "", band = ""] = dark ? [shades[3], shades[9]] : [shades[9], shades[2]];
+  const line = shades[dark ? 4 : 9] ?? "";
+  const band = dark ? darken(line, 0.55) : lighten(line, 0.65);
   const currentFrame = useEffectEvent(() => ({ lane, range, ticks, width, height }));
 
   useEffect(() => {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-import { memo, useMemo } from "react";
+import { useMemo } from "react";
 import type { TraceInfo } from "../api/generated";
 import { formatNs } from "../format/units";
 import { stackPhases, worthDrawing } from "./marks";
@@ -18,7 +18,7 @@ export function placing(view: Range, { start, end }: Range) {
 type Props = { info: TraceInfo; view: Range; pixels: number; onZoom: (range: Range) => void };
 
 /** Phases as bars, nested ones beneath, and then a row of markers. */
-export const MarkLane = memo(function MarkLane({ info, view, pixels, onZoom }: Props) {
+export function MarkLane({ info, view, pixels, onZoom }: Props) {
   const phases = useMemo(() => stackPhases(info.phases, info.end_ns ?? 0), [info]);
   const phaseRows = phases.reduce((rows, { row }) => Math.max(rows, row + 1), 1);
   const instants = info.markers
@@ -61,4 +61,4 @@ export const MarkLane = memo(function MarkLane({ info, view, pixels, onZoom }: P
       ))}
     </div>
   );
-});
+}

@@ -55,7 +55,7 @@ export function PhaseTable({ traceId, info, onZoom }: Props) {
   return (
     <Panel
       title="Phases"
-      note="The whole board"
+      note="The whole board, timed by the trace's clock"
       actions={<OriginTag origin={info.header.origin} />}
     >
       <Loaded query={usePhaseStats(traceId, info)}>

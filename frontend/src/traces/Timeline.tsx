@@ -10,11 +10,17 @@ import { GUTTER_PX } from "./plot";
 import { formatTime, timeTicks } from "./ticks";
 import classes from "./traces.module.css";
 import { type Navigator, useGestures } from "./useGestures";
-import { spanOf, timeAt } from "./viewport";
+import { type Range, spanOf, timeAt } from "./viewport";
 
 const PIXELS_PER_TICK = 110;
 
-type Props = { info: TraceInfo; view: TraceView; navigator: Navigator; width: number };
+type Props = {
+  info: TraceInfo;
+  view: TraceView;
+  range: Range;
+  navigator: Navigator;
+  width: number;
+};
 
 function heightOf(lane: Lane, position: number): number {
   if (lane.unit === null) return 44;
@@ -22,10 +28,9 @@ function heightOf(lane: Lane, position: number): number {
 }
 
 /** Every lane on one time axis, under one surface that takes the user's gestures. */
-export function Timeline({ info, view, navigator, width }: Props) {
-  const { range, show } = navigator;
+export function Timeline({ info, view, range, navigator, width }: Props) {
   const [surface, setSurface] = useState<HTMLElement | null>(null);
-  const { handlers, pointer, selectingFrom } = useGestures(surface, navigator);
+  const { handlers, pointer, selectingFrom } = useGestures(surface, navigator, range);
   const pixels = width - GUTTER_PX;
   const { sample_kind } = info.header;
   const lanes = useMemo(() => lanesOf(view, sample_kind), [view, sample_kind]);
@@ -55,7 +60,7 @@ export function Timeline({ info, view, navigator, width }: Props) {
           </span>
         )}
       </div>
-      <MarkLane info={info} view={range} pixels={pixels} onZoom={show} />
+      <MarkLane info={info} view={range} pixels={pixels} onZoom={navigator.show} />
       <div className={classes.lanes}>
         {lanes.map((lane, position) => (
           <LaneChart

@@ -13,7 +13,7 @@ import { useTraceView } from "./queries";
 import { Timeline } from "./Timeline";
 import classes from "./traces.module.css";
 import { movesOf, type Navigator } from "./useGestures";
-import { spanOf } from "./viewport";
+import { isFollowing, spanOf } from "./viewport";
 
 /** A moving view asks for fewer buckets, to leave the cores to the board. Spikes still show. */
 const PIXELS_PER_LIVE_BUCKET = 3;
@@ -24,12 +24,12 @@ type Props = { traceId: number; info: TraceInfo; navigator: Navigator };
 export function TracePanel({ traceId, info, navigator }: Props) {
   const { ref, width } = useElementSize();
   const { range, limits } = navigator;
-  const atEnd = range.end === limits.extent.end;
+  const following = isFollowing(range, limits);
   const moves = movesOf(navigator);
   const toolbar = (
     <>
-      {limits.growing && atEnd && <Badge tone="busy">live</Badge>}
-      {limits.growing && !atEnd && (
+      {following && <Badge tone="busy">live</Badge>}
+      {limits.growing && !following && (
         <Button variant="default" onClick={moves.follow}>
           Follow live
         </Button>
@@ -72,11 +72,21 @@ export function TracePanel({ traceId, info, navigator }: Props) {
 
 function Charts({ traceId, info, navigator, width }: Props & { width: number }) {
   const { range, limits } = navigator;
-  const coarseness = limits.growing && range.end === limits.extent.end ? PIXELS_PER_LIVE_BUCKET : 1;
+  const following = isFollowing(range, limits);
+  const coarseness = following ? PIXELS_PER_LIVE_BUCKET : 1;
   const pixels = Math.min(MAX_PIXELS, Math.ceil((width - GUTTER_PX) / coarseness));
   return (
     <Loaded query={useTraceView(traceId, range, pixels)}>
-      {(view) => <Timeline info={info} view={view} navigator={navigator} width={width} />}
+      {(answer) => (
+        <Timeline
+          info={info}
+          view={answer.view}
+          // A gesture moves the axis at once. Growth waits for its samples, or it would look like a gap.
+          range={following ? answer.range : range}
+          navigator={navigator}
+          width={width}
+        />
+      )}
     </Loaded>
   );
 }
@@ -90,7 +100,8 @@ function Sampling({ info: { header, notes } }: { info: TraceInfo }) {
   ];
   return (
     <>
-      <OriginTag origin={header.origin} /> {facts.filter(Boolean).join(" · ")}
+      <OriginTag origin={header.origin} />
+      &ensp;{facts.filter(Boolean).join(" · ")}
     </>
   );
 }

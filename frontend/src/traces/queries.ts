@@ -34,9 +34,10 @@ function paramsFor(artifact_id: number, { start, end }: Range) {
 
 export function useTraceView(traceId: number, range: Range, pixels: number) {
   const { path, query } = paramsFor(traceId, range);
-  return useNewest("trace view", { path, query: { ...query, pixels } }, (params) =>
-    unwrap(api.GET("/api/traces/{artifact_id}/view", { params })),
-  );
+  return useNewest("trace view", { path, query: { ...query, pixels } }, async (params) => ({
+    view: await unwrap(api.GET("/api/traces/{artifact_id}/view", { params })),
+    range: { start: params.query.start_ns, end: params.query.end_ns },
+  }));
 }
 
 export function useWindowStats(traceId: number, range: Range) {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 import { type KeyboardEvent, type PointerEvent, useEffect, useEffectEvent, useState } from "react";
-import { type Limits, panned, type Range, spanOf, timeAt, zoomed } from "./viewport";
+import { isFollowing, type Limits, panned, type Range, spanOf, timeAt, zoomed } from "./viewport";
 
 const SHORTEST_DRAG_PX = 4;
 const WHEEL_PX_TO_DOUBLE = 200;
@@ -10,7 +10,7 @@ export type Navigator = { range: Range; limits: Limits; show: (range: Range) => 
 
 export function movesOf({ range, limits, show }: Navigator) {
   // Zooming a view that follows a growing trace keeps it following.
-  const anchor = limits.growing && range.end === limits.extent.end ? 1 : 0.5;
+  const anchor = isFollowing(range, limits) ? 1 : 0.5;
   return {
     zoomIn: () => show(zoomed(range, 0.5, anchor, limits)),
     zoomOut: () => show(zoomed(range, 2, anchor, limits)),
@@ -38,7 +38,7 @@ const KEYS: Record<string, keyof ReturnType<typeof movesOf>> = {
 type Drag = { pans: boolean; from: number; range: Range };
 
 /** Wheel, pointer and keys over the element that spans the time axis. */
-export function useGestures(surface: HTMLElement | null, navigator: Navigator) {
+export function useGestures(surface: HTMLElement | null, navigator: Navigator, drawn: Range) {
   const { range, limits, show } = navigator;
   /** Where the pointer is, as a fraction of the view. */
   const [pointer, setPointer] = useState<number | null>(null);
@@ -80,7 +80,7 @@ export function useGestures(surface: HTMLElement | null, navigator: Navigator) {
       const to = place(event);
       if (!drag || drag.pans || Math.abs(to - drag.from) * width() < SHORTEST_DRAG_PX) return;
       const [start, end] = [Math.min(drag.from, to), Math.max(drag.from, to)];
-      show({ start: timeAt(range, start), end: timeAt(range, end) });
+      show({ start: timeAt(drawn, start), end: timeAt(drawn, end) });
     },
     onPointerCancel: () => setDrag(null),
     onPointerLeave: () => setPointer(null),

@@ -57,10 +57,14 @@ export function rangeOf({ from, to, last }: Viewport, limits: Limits): Range {
 }
 
 /** A range that reaches the end of a growing trace goes on following it. */
+export function isFollowing(range: Range, { growing, extent }: Limits): boolean {
+  return growing && range.end === extent.end;
+}
+
 export function viewportOf(wanted: Range, limits: Limits): Viewport {
   const range = confine(wanted, limits);
   if (spanOf(range) === spanOf(limits.extent)) return {};
-  if (limits.growing && range.end === limits.extent.end) return { last: spanOf(range) };
+  if (isFollowing(range, limits)) return { last: spanOf(range) };
   return { from: range.start, to: range.end };
 }
 

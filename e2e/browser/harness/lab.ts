@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: Apache-2.0
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { copyFile, mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+
+export type Lab = Awaited<ReturnType<typeof startLab>>;
+
+type LabRecord = { url: string; token: string; pids: Record<string, number> };
+
+/** Runs `boardyard up` on an empty data folder, and waits for the link that it prints. */
+export async function startLab() {
+  const folder = await mkdtemp(join(tmpdir(), "boardyard-browser-"));
+  const home = join(folder, "home");
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^BOARDYARD_(URL|TOKEN)$/.test(name),
+  );
+  const lab = spawn(here("../../../.venv/bin/boardyard"), ["up"], {
+    env: {
+      ...Object.fromEntries(inherited),
+      BOARDYARD_HOME: home,
+      PYTHONPATH: await installWordCount(folder),
+    },
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  const interrupt = () => lab.kill("SIGINT");
+  process.once("exit", interrupt);
+  const ended = once(lab, "exit");
+
+  let output = "";
+  const link = await new Promise<string>((resolve, reject) => {
+    const hear = (chunk: Buffer) => {
+      output += chunk;
+      const printed = /(http\S+\/sign-in#\S+)\s/.exec(output)?.[1];
+      if (printed) resolve(printed);
+    };
+    lab.stdout.on("data", hear);
+    lab.stderr.on("data", hear);
+    ended.then(() => reject(new Error(`boardyard up ended:\n${output}`)), reject);
+  });
+
+  const record = async (): Promise<LabRecord> =>
+    JSON.parse(await readFile(join(home, "lab.json"), "utf8"));
+  const { url, token } = await record();
+  return {
+    link,
+    url,
+    token,
+    /** The lab's supervisor starts it again. */
+    async killApi() {
+      const { api } = (await record()).pids;
+      if (!api) throw new Error("lab.json names no API process.");
+      process.kill(api, "SIGKILL");
+    },
+    async stop() {
+      interrupt();
+      await ended;
+      await rm(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+/** Lays the experiment out as pip would install a user's package. */
+async function installWordCount(folder: string): Promise<string> {
+  const packages = join(folder, "packages");
+  const metadata = join(packages, "word_count-1.0.dist-info");
+  await mkdir(metadata, { recursive: true });
+  await copyFile(here("word_count.py"), join(packages, "word_count.py"));
+  await writeFile(
+    join(metadata, "METADATA"),
+    "Metadata-Version: 2.1\nName: word-count\nVersion: 1.0\n",
+  );
+  await writeFile(
+    join(metadata, "entry_points.txt"),
+    "[boardyard.experiments]\nword-count = word_count:WordCount\n",
+  );
+  return packages;
+}
