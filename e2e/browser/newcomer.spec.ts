@@ -29,6 +29,20 @@ async function samplesInView(page: Page): Promise<number> {
   return Number(/([\d,]+) sample/.exec(note)?.[1]?.replaceAll(",", ""));
 }
 
+/** The share of the chart's columns that hold a colour, which the grey axes and grid do not. */
+function drawnShare(page: Page): Promise<number> {
+  const chart = page.getByRole("img", { name: "Chart of Total" }).locator("canvas");
+  return chart.evaluate((canvas: HTMLCanvasElement) => {
+    const { width, height } = canvas;
+    const pixels = canvas.getContext("2d")?.getImageData(0, 0, width, height).data ?? [];
+    const columns = new Set<number>();
+    for (let at = 0; at < pixels.length; at += 4) {
+      if ((pixels[at + 2] ?? 0) - (pixels[at] ?? 0) > 60) columns.add((at / 4) % width);
+    }
+    return columns.size / width;
+  });
+}
+
 async function changes(read: () => Promise<unknown>) {
   const before = await read();
   await expect.poll(read, PATIENTLY).not.toEqual(before);
@@ -84,6 +98,7 @@ test("a newcomer runs the ready-made campaign and reads its energy", async ({ pa
     await expect(page.getByRole("log")).toContainText("Ended: passed");
     await expect(panel(page, "Power trace")).toContainText(/modelled.*100 kHz.*true resolution \d/);
     await expect(cells(page, "Phases", "two_core")).toHaveCount(5);
+    await expect.poll(() => drawnShare(page)).toBeGreaterThan(0.9);
     await checkLooks(page, "run");
   });
 
@@ -100,6 +115,7 @@ test("a newcomer runs the ready-made campaign and reads its energy", async ({ pa
     await expect.poll(share).toBeCloseTo(0.125);
     for (let presses = 0; presses < 24; presses++) await trace.press("+");
     await expect.poll(() => samplesInView(page)).toBe(4);
+    await expect.poll(() => drawnShare(page)).toBeGreaterThan(0.9);
     await trace.hover();
     await expect(panel(page, "Power trace").getByText(/^Total[\d.]+ m?W$/)).toBeVisible();
     await button(page, "Reset zoom").click();

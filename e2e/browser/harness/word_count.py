@@ -32,9 +32,9 @@ class WordCountParams(Model):
     text: str = Field(default="", json_schema_extra={"format": "multiline"})
     document: InputFile | None = None
     """Counted instead of the text."""
-    case: Case = Field(default=Case.EXACT, title="Case")
+    case: Case = Case.EXACT
     distinct: bool = False
-    lengths: Lengths = Field(default=Lengths(), title="Lengths")
+    lengths: Lengths = Lengths()
     ignored: list[str] = Field(default=[])
     weights: dict[str, float] = Field(default={})
     span: tuple[int, int] = (0, 100_000)

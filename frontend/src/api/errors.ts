@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 import type { ApiError, Problem } from "./generated";
 
+const MAX_PROBLEMS = 10;
+
 /** A request that failed. The status is null if no answer came. */
 export class LabError extends Error {
   readonly status: number | null;
@@ -52,6 +54,9 @@ export function describeError(error: unknown): { message: string; requestId: str
   if (!(error instanceof LabError)) {
     return { message: error instanceof Error ? error.message : String(error), requestId: null };
   }
-  const message = error.problems.map(describeProblem).join("\n") || error.message;
+  const lines = error.problems.slice(0, MAX_PROBLEMS).map(describeProblem);
+  const untold = error.problems.length - lines.length;
+  const message =
+    [...lines, ...(untold ? [`And ${untold} more.`] : [])].join("\n") || error.message;
   return { message, requestId: error.requestId };
 }

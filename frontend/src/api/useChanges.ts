@@ -6,7 +6,7 @@ import { queries } from "./queries";
 import { Refresher } from "./refresher";
 
 /** The browser may share its cores with emulated boards, so it redraws no more often than this. */
-const REFRESH_MS = 500;
+const REFRESH_MS = 1000;
 const RECONNECT_MS = 2000;
 
 /** Keeps every query current while mounted. Returns true while the link to the lab is lost. */
@@ -19,6 +19,17 @@ export function useChanges(): boolean {
     const waiting = new Map<string, Change>();
     let socket: WebSocket;
     let reconnecting: number | undefined;
+    let resting: number | undefined;
+
+    function refresh() {
+      if (resting || document.hidden || waiting.size === 0) return;
+      refresher.apply([...waiting.values()]);
+      waiting.clear();
+      resting = window.setTimeout(() => {
+        resting = undefined;
+        refresh();
+      }, REFRESH_MS);
+    }
 
     function connect() {
       socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/api/changes`);
@@ -30,6 +41,7 @@ export function useChanges(): boolean {
         for (const change of JSON.parse(message.data) as Change[]) {
           waiting.set(`${change.topic} ${change.id}`, change);
         }
+        refresh();
       };
       socket.onclose = () => {
         setLost(true);
@@ -39,15 +51,12 @@ export function useChanges(): boolean {
       };
     }
 
-    const refreshing = window.setInterval(() => {
-      if (document.hidden) return;
-      refresher.apply([...waiting.values()]);
-      waiting.clear();
-    }, REFRESH_MS);
+    document.addEventListener("visibilitychange", refresh);
     connect();
 
     return () => {
-      clearInterval(refreshing);
+      document.removeEventListener("visibilitychange", refresh);
+      clearTimeout(resting);
       clearTimeout(reconnecting);
       socket.onclose = null;
       socket.close();

@@ -14,12 +14,15 @@ export const FILE_UPLOADS = { mutationKey: ["file upload"] };
 export function FileField(field: FieldProps) {
   const props = useInputProps(field);
   const [sentBytes, setSentBytes] = useState(0);
+  const forgetChoice = useRef<() => void>(null);
   const uploading = useMutation({
     ...FILE_UPLOADS,
     mutationFn: async (file: File) => {
       setSentBytes(0);
       return `sha256:${(await uploadBlob(file, setSentBytes)).sha256}/${file.name}`;
     },
+    // Or choosing the same file again, once edited, would do nothing.
+    onSettled: () => forgetChoice.current?.(),
   });
   // The rest of the form may be edited during an upload, which makes older callbacks stale.
   const latest = useRef(field.onChange);
@@ -37,6 +40,7 @@ export function FileField(field: FieldProps) {
       placeholder={shown || "Choose a file"}
       styles={shown ? { placeholder: { color: "inherit" } } : undefined}
       error={uploading.error ? describeError(uploading.error).message : props.error}
+      resetRef={forgetChoice}
       value={null}
       onChange={(file) =>
         file && uploading.mutate(file, { onSuccess: (reference) => latest.current(reference) })

@@ -32,7 +32,7 @@ export function SchemaFields(props: Schemas & Omit<FieldProps<Mapping>, "label">
             key={key}
             schema={property}
             root={root}
-            label={property.title ?? key}
+            label={property.title ?? titleOf(key)}
             description={property.description?.replaceAll("`", "")}
             required={schema.required?.includes(key)}
             path={[...path, key]}
@@ -43,6 +43,11 @@ export function SchemaFields(props: Schemas & Omit<FieldProps<Mapping>, "label">
       })}
     </Stack>
   );
+}
+
+/** As Pydantic words the titles that it does write. */
+function titleOf(key: string): string {
+  return key.replaceAll("_", " ").replace(/\b\w/g, (initial) => initial.toUpperCase());
 }
 
 function SchemaField({ schema: unresolved, root, ...field }: Schemas & FieldProps) {
@@ -81,7 +86,7 @@ function SchemaField({ schema: unresolved, root, ...field }: Schemas & FieldProp
     case "object":
       if (value !== undefined && !isMapping(value)) break;
       return (
-        <FieldGroup {...field}>
+        <FieldGroup {...field} indented>
           <SchemaFields
             {...field}
             schema={schema}

@@ -8,14 +8,17 @@ import classes from "./groups.module.css";
 import { useProblem } from "./problems";
 import { useDraft, useRefusal } from "./useDraft";
 
-type GroupProps = Pick<FieldProps, "label" | "description" | "path"> & { children: ReactNode };
+type GroupProps = Pick<FieldProps, "label" | "description" | "path"> & {
+  indented?: boolean;
+  children: ReactNode;
+};
 
-export function FieldGroup({ label, description, path, children }: GroupProps) {
+export function FieldGroup({ label, description, path, indented, children }: GroupProps) {
   const problem = useProblem(path, "own");
   return (
     <fieldset className={classes.group}>
       <legend>{label}</legend>
-      <Stack gap={6}>
+      <Stack gap={6} className={indented ? classes.indented : undefined}>
         {description && <Input.Description>{description}</Input.Description>}
         {children}
         {problem && <Input.Error>{problem}</Input.Error>}

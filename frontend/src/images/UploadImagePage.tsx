@@ -1,5 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
-import { Box, Button, FileInput, Group, Progress, Radio, Text, TextInput } from "@mantine/core";
+import {
+  Box,
+  Button,
+  FileInput,
+  Group,
+  Progress,
+  Radio,
+  SimpleGrid,
+  Text,
+  TextInput,
+} from "@mantine/core";
 import { Link, useNavigate } from "@tanstack/react-router";
 import { type SubmitEvent, useState } from "react";
 import { problemsOf } from "../api/errors";
@@ -67,20 +77,22 @@ export function UploadImagePage() {
               <Radio value="disk" label="A whole disk" />
             </Group>
           </Radio.Group>
-          {offered.map((part) => (
-            <FileInput
-              key={part}
-              label={PARTS[part].label}
-              description={PARTS[part].hint}
-              placeholder="Choose a file"
-              clearable
-              clearButtonProps={{ "aria-label": `Clear ${part}` }}
-              disabled={uploading.isPending}
-              value={chosen[part] ?? null}
-              error={messageAt(problems, ["parts", part])}
-              onChange={(file) => setChosen({ ...chosen, [part]: file })}
-            />
-          ))}
+          <SimpleGrid cols={wholeDisk ? 1 : 2}>
+            {offered.map((part) => (
+              <FileInput
+                key={part}
+                label={PARTS[part].label}
+                description={PARTS[part].hint}
+                placeholder="Choose a file"
+                clearable
+                clearButtonProps={{ "aria-label": `Clear ${part}` }}
+                disabled={uploading.isPending}
+                value={chosen[part] ?? null}
+                error={messageAt(problems, ["parts", part])}
+                onChange={(file) => setChosen({ ...chosen, [part]: file })}
+              />
+            ))}
+          </SimpleGrid>
           {!wholeDisk && (
             <TextInput
               label="Kernel arguments"

@@ -58,7 +58,7 @@ function RoleFields({ label, needs, path, imagePath, request, onChange }: RolePr
   const ofKind = suitable.filter((board) => board.kind === (request.kind ?? board.kind));
   const field = bind(request, (change) => onChange({ ...request, ...change }), path);
   return (
-    <FieldGroup label={label} path={path}>
+    <FieldGroup label={label} path={path} indented>
       <SimpleGrid cols={3} spacing={8}>
         <ChoiceField {...field("kind", "Kind")} unset="Any" choices={suitable.map((b) => b.kind)} />
         <ChoiceField {...field("name", "Place")} unset="Any" choices={ofKind.map((b) => b.name)} />

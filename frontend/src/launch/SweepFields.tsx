@@ -36,8 +36,16 @@ export function SweepFields({ draft, edit, schema }: Props) {
         <NumberField {...field("repeats", "Repeats")} placeholder="1" />
         <ChoiceField {...field("order", "Order")} choices={["sequential", "shuffled"]} />
         <NumberField {...field("seed", "Seed")} placeholder="0" />
-        <NumberField {...field("timeout_s", "Timeout (s)")} description="For each attempt" />
-        <NumberField {...field("retries", "Retries")} description="After the lab's faults" />
+        <NumberField
+          {...field("timeout_s", "Timeout (s)")}
+          placeholder="600"
+          description="For each attempt"
+        />
+        <NumberField
+          {...field("retries", "Retries")}
+          placeholder="2"
+          description="After the lab's faults"
+        />
       </SimpleGrid>
     </>
   );

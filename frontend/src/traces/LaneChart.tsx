@@ -18,7 +18,7 @@ export function LaneChart({ lane, range, ticks, width, height, color, pointerTim
   const dark = useComputedColorScheme("light", { getInitialValueInEffect: false }) === "dark";
   const shades = useMantineTheme().colors[color] ?? [];
   const line = shades[dark ? 4 : 9] ?? "";
-  const band = dark ? darken(line, 0.55) : lighten(line, 0.65);
+  const band = dark ? darken(line, 0.45) : lighten(line, 0.6);
   const currentFrame = useEffectEvent(() => ({ lane, range, ticks, width, height }));
 
   useEffect(() => {

@@ -23,8 +23,8 @@ type Props = {
 };
 
 function heightOf(lane: Lane, position: number): number {
-  if (lane.unit === null) return 44;
-  return position === 0 ? 170 : 70;
+  if (lane.unit === null) return 47;
+  return position === 0 ? 170 : 76;
 }
 
 /** Every lane on one time axis, under one surface that takes the user's gestures. */
@@ -35,6 +35,7 @@ export function Timeline({ info, view, range, navigator, width }: Props) {
   const { sample_kind } = info.header;
   const lanes = useMemo(() => lanesOf(view, sample_kind), [view, sample_kind]);
   const ticks = useMemo(() => timeTicks(range, pixels / PIXELS_PER_TICK), [range, pixels]);
+  const lastLabelled = timeAt(range, 1 - PIXELS_PER_TICK / 2 / pixels);
   const pointerTime = pointer === null ? null : timeAt(range, pointer);
   const gaps = info.gaps.map((gap) => ({
     range: { start: gap.start_ns, end: gap.end_ns },
@@ -46,11 +47,13 @@ export function Timeline({ info, view, range, navigator, width }: Props) {
     <div className={classes.timeline} style={{ "--gutter": `${GUTTER_PX}px` } as object}>
       <div className={classes.axis}>
         <span className={classes.gutterLabel}>Time</span>
-        {ticks.times.map((time) => (
-          <span key={time} className={classes.tick} style={at(time)}>
-            {formatTime(time, ticks.step)}
-          </span>
-        ))}
+        {ticks.times
+          .filter((time) => time < lastLabelled)
+          .map((time) => (
+            <span key={time} className={classes.tick} style={at(time)}>
+              {formatTime(time, ticks.step)}
+            </span>
+          ))}
         {pointerTime !== null && (
           <span
             className={classes.pointerTime}

@@ -18,6 +18,7 @@ import { isFollowing, spanOf } from "./viewport";
 /** A moving view asks for fewer buckets, to leave the cores to the board. Spikes still show. */
 const PIXELS_PER_LIVE_BUCKET = 3;
 const MAX_PIXELS = 4096;
+const MIN_WIDTH_PX = 200;
 
 type Props = { traceId: number; info: TraceInfo; navigator: Navigator };
 
@@ -57,8 +58,8 @@ export function TracePanel({ traceId, info, navigator }: Props) {
   );
   return (
     <Panel title="Power trace" note={<Sampling info={info} />} actions={toolbar}>
-      <Box ref={ref} mr={14}>
-        {width > 2 * GUTTER_PX && (
+      <Box ref={ref} mr={14} miw={MIN_WIDTH_PX}>
+        {width > 0 && (
           <Charts traceId={traceId} info={info} navigator={navigator} width={Math.floor(width)} />
         )}
       </Box>

@@ -26,8 +26,10 @@ export function lanesOf(view: TraceView, sampleKind: SampleKind): Lane[] {
     name: quantity === "power" ? rail : `${rail} ${quantity}`,
     unit: UNITS[quantity],
   }));
+  const power = rails.filter(({ unit }) => unit === "W");
+  const others = rails.filter(({ unit }) => unit !== "W");
   // The total of a single rail is that rail.
-  const summed = view.channels.filter(({ quantity }) => quantity === "power").length > 1;
+  const summed = power.length > 1;
   const total =
     view.total && summed ? [{ ...shared, ...view.total, name: "Total", unit: "W" }] : [];
   const digital = view.digital.map((line) => ({
@@ -37,7 +39,7 @@ export function lanesOf(view: TraceView, sampleKind: SampleKind): Lane[] {
     unit: null,
     holds: true,
   }));
-  return [...total, ...rails, ...digital];
+  return [...total, ...power, ...others, ...digital];
 }
 
 function levelsOf({ levels }: DigitalView): Envelope {

@@ -8,7 +8,7 @@ import type { Range } from "./viewport";
 
 /** The room for each lane's value axis, left of the time axis. */
 export const GUTTER_PX = 64;
-const TITLE_PX = 22;
+const TITLE_PX = 25;
 const PIXELS_PER_DOT = 8;
 
 export type Paint = { line: string; band: string; grid: string; text: string };
