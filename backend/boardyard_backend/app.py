@@ -13,7 +13,6 @@ from boardyard_backend import console
 from boardyard_backend.accounts import routes as accounts
 from boardyard_backend.accounts.tokens import install_configured_tokens
 from boardyard_backend.artifacts import routes as artifacts
-from boardyard_backend.artifacts import trace_routes
 from boardyard_backend.campaigns import routes as campaigns
 from boardyard_backend.catalog import experiments, images
 from boardyard_backend.context import Backend
@@ -29,6 +28,8 @@ from boardyard_backend.scheduling.scheduler import Scheduler
 from boardyard_backend.series.recorder import SeriesRecorder
 from boardyard_backend.settings import Settings
 from boardyard_backend.store.tables import HostRow
+from boardyard_backend.traces import overlays
+from boardyard_backend.traces import routes as traces
 from boardyard_schemas.listings import Change, Health
 from boardyard_schemas.problems import ApiError
 
@@ -54,7 +55,8 @@ ROUTERS = (
     runs.router,
     worker_routes.router,
     artifacts.router,
-    trace_routes.router,
+    traces.router,
+    overlays.router,
     console.router,
 )
 

@@ -9,7 +9,6 @@ from sqlalchemy import URL
 from sqlalchemy.orm import Session
 from starlette.requests import HTTPConnection
 
-from boardyard_backend.artifacts.open_traces import OpenTraces
 from boardyard_backend.changes import ChangeFeed
 from boardyard_backend.series.influx import Influx
 from boardyard_backend.settings import Settings
@@ -17,6 +16,7 @@ from boardyard_backend.store.blobs import BlobStore
 from boardyard_backend.store.database import Database
 from boardyard_backend.store.files import ArtifactFiles
 from boardyard_backend.store.tables import Row
+from boardyard_backend.traces.open_traces import OpenTraces
 
 _R = TypeVar("_R", bound=Row)
 

@@ -3,14 +3,19 @@
 
 from typing import Generic, Literal, TypeVar
 
+from pydantic import ConfigDict
+
 from boardyard_schemas.base import Model
 
 _T = TypeVar("_T")
 
-Topic = Literal["boards", "power", "images", "catalog", "campaigns", "runs", "artifacts"]
+Topic = Literal["boards", "power", "images", "catalog", "campaigns", "runs", "artifacts", "traces"]
 
 
 class Page(Model, Generic[_T]):
+    # Pydantic would look for docstrings wherever Page[X] is written, and can fail to parse it.
+    model_config = ConfigDict(use_attribute_docstrings=False)
+
     items: tuple[_T, ...]
     total: int
 

@@ -13,7 +13,8 @@ def append_piece(backend: Backend, piece: StreamPiece) -> int:
         artifact = require(session, ArtifactRow, piece.stream)
         size = backend.files.append(artifact, piece.offset, piece.data)
         changes = {Change(topic="artifacts", id=artifact.id)}
-        if piece.offset == 0:  # only now does the run list it
+        if piece.offset == 0 and artifact.attempt:  # only now does the run list it
+            changes.add(Change(topic="traces"))
             changes.add(Change(topic="runs", id=artifact.attempt.run_id))
     backend.changes.publish(changes)
     return size

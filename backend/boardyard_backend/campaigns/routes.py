@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0
 """Campaigns: launch, follow, cancel and export."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from fastapi import APIRouter, HTTPException, Query, Response
+from fastapi import APIRouter, HTTPException, Response
 from sqlalchemy import func, select
 
 from boardyard_backend.accounts.access import ANYONE_SIGNED_IN, PEOPLE_ONLY, WORKERS_ONLY, Person
@@ -12,6 +12,7 @@ from boardyard_backend.campaigns.launch import launch, vet
 from boardyard_backend.campaigns.progress import conclude
 from boardyard_backend.campaigns.views import campaign_detail, campaign_results, campaign_views
 from boardyard_backend.context import Reading, TheBackend, require
+from boardyard_backend.paging import Limit, Offset
 from boardyard_backend.runs import cancelling
 from boardyard_backend.runs.views import run_view, runs_of
 from boardyard_backend.store.tables import CampaignRow, RunRow
@@ -31,9 +32,6 @@ from boardyard_schemas.runs import Run, RunState
 from boardyard_schemas.yaml_files import YamlDocument
 
 router = APIRouter(prefix="/campaigns", tags=["campaigns"])
-
-Offset = Annotated[int, Query(ge=0, lt=2**31)]
-Limit = Annotated[int, Query(ge=1, le=1000)]
 
 
 @router.get("", dependencies=PEOPLE_ONLY)

@@ -104,3 +104,4 @@ def announce_run(session: Session, run: RunRow) -> None:
     announce(session, "runs", run.id)
     announce(session, "campaigns", run.stage.campaign_id)
     announce(session, "boards")
+    announce(session, "traces")

@@ -64,7 +64,7 @@ class SeriesRecorder:
             trace = self._backend.traces.get(self._backend.files.path(artifact))
             info = trace.info()
             end_ns = min(info.end_ns or 0, start_ns + _BATCH_NS) // STEP_NS * STEP_NS
-            if end_ns <= start_ns or info.header.started_at is None:
+            if end_ns <= start_ns or info.header.started_at is None or artifact.attempt is None:
                 return caught_up
             rollup = trace.rollup(start_ns, end_ns, STEP_NS)
         except (TraceError, FileNotFoundError):  # its header has not arrived, or never did

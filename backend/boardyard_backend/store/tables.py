@@ -241,7 +241,8 @@ class ArtifactRow(Row):
     # The id names a stream's file, so it must never be used twice.
     __table_args__ = ({"sqlite_autoincrement": True},)
     id: Mapped[Key]
-    attempt_id: Mapped[int] = mapped_column(ForeignKey("attempts.id"), index=True)
+    attempt_id: Mapped[int | None] = mapped_column(ForeignKey("attempts.id"), index=True)
+    """Null for an imported trace."""
     kind: Mapped[Literal["log", "trace", "file"]]
     name: Mapped[str]
     board_name: Mapped[str | None] = mapped_column(ForeignKey("boards.name"))
@@ -249,5 +250,9 @@ class ArtifactRow(Row):
     """Null while it is an open stream."""
     series_from_ns: Mapped[int | None] = mapped_column(BigInteger, index=True)
     """Where a trace's roll-up to InfluxDB goes on from; null when nothing is owed."""
+    source_sha256: Mapped[str | None]
+    """The file that an import was read from, kept so that it can be read again."""
+    importer_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    created_at: Mapped[CreatedAt]
 
-    attempt: Mapped[AttemptRow] = relationship(back_populates="artifacts")
+    attempt: Mapped[AttemptRow | None] = relationship(back_populates="artifacts")

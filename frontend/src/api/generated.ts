@@ -538,6 +538,26 @@ export interface paths {
         patch: operations["append_to_stream"];
         trace?: never;
     };
+    "/api/traces": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Traces
+         * @description Newest first.
+         */
+        get: operations["list_traces"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/traces/{artifact_id}": {
         parameters: {
             query?: never;
@@ -547,6 +567,27 @@ export interface paths {
         };
         /** Get Trace */
         get: operations["get_trace"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Trace
+         * @description Only an import: a run's trace is the evidence for its figures.
+         */
+        delete: operations["delete_trace"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/traces/{artifact_id}/listing": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Trace Listing */
+        get: operations["get_trace_listing"];
         put?: never;
         post?: never;
         delete?: never;
@@ -596,8 +637,71 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Measure Phases */
+        /**
+         * Measure Phases
+         * @description One for each name, in order of first start.
+         */
         get: operations["measure_phases"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/traces/{artifact_id}/occurrences": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Measure Occurrences
+         * @description Each ended phase of one name, in order of start.
+         */
+        get: operations["measure_occurrences"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/overlay": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Overlay
+         * @description The first trace is the baseline. With no marker, traces are lined up on their starts.
+         */
+        get: operations["get_overlay"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/overlay/window": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Compare Window
+         * @description The range is counted from each trace's `zero_ns`.
+         */
+        get: operations["compare_window"];
         put?: never;
         post?: never;
         delete?: never;
@@ -635,6 +739,56 @@ export interface components {
             /** Name */
             name: string;
             role: components["schemas"]["Role"];
+        };
+        /** AlignedTrace */
+        AlignedTrace: {
+            trace: components["schemas"]["TraceListing"];
+            /**
+             * Zero Ns
+             * @description The anchor's time on this trace's clock, or else its first sample's.
+             */
+            zero_ns: number;
+            /**
+             * Start Ns
+             * @description The trace's extent, counted from `zero_ns`.
+             */
+            start_ns: number;
+            /** End Ns */
+            end_ns: number;
+        };
+        /**
+         * Alignment
+         * @description How the board's clock was related to the meter's.
+         */
+        Alignment: {
+            /**
+             * Method
+             * @enum {string}
+             */
+            method: "message exchange" | "sync pulses" | "shared clock";
+            /**
+             * Uncertainty Ns
+             * @description The most by which a time from the board may be out on the trace's clock.
+             */
+            uncertainty_ns: number;
+            /**
+             * Drift Ppm
+             * @description How much faster the board's clock ran, which is corrected; null if it was not found.
+             */
+            drift_ppm: number | null;
+        };
+        /**
+         * Anchor
+         * @description A moment that several traces share: the start of a phase, or an instant marker.
+         */
+        Anchor: {
+            /** Name */
+            name: string;
+            /**
+             * Occurrence
+             * @default 1
+             */
+            occurrence: number;
         };
         /**
          * ApiError
@@ -1203,7 +1357,7 @@ export interface components {
              * Topic
              * @enum {string}
              */
-            topic: "boards" | "power" | "images" | "catalog" | "campaigns" | "runs" | "artifacts";
+            topic: "boards" | "power" | "images" | "catalog" | "campaigns" | "runs" | "artifacts" | "traces";
             /**
              * Id
              * @description The campaign, run or artifact; null if any may have changed.
@@ -1249,6 +1403,24 @@ export interface components {
             software: {
                 [key: string]: string;
             };
+        };
+        /**
+         * Difference
+         * @description A trace's measurement, and how far its energy lies above that of the first trace.
+         */
+        Difference: {
+            /** Trace Id */
+            trace_id: number;
+            measurement: components["schemas"]["Measurement"];
+            /** Energy J */
+            energy_j: number | null;
+            /** Percent */
+            percent: number | null;
+            /**
+             * Refusal
+             * @description Why there is no difference. The first trace has neither this nor a difference.
+             */
+            refusal: string | null;
         };
         /**
          * DigitalView
@@ -1323,6 +1495,42 @@ export interface components {
             };
         };
         /**
+         * Figures
+         * @description Idle power is taken off the `net_` figures only, and those are null unless asked for.
+         */
+        Figures: {
+            /**
+             * Covered Ns
+             * @description The time with readings of power (or else current, or else voltage) behind the figures.
+             */
+            covered_ns: number;
+            /** Energy J */
+            energy_j: number | null;
+            /** Mean Power W */
+            mean_power_w: number | null;
+            /** Min Power W */
+            min_power_w: number | null;
+            /** Peak Power W */
+            peak_power_w: number | null;
+            /** Charge C */
+            charge_c: number | null;
+            /** Mean Current A */
+            mean_current_a: number | null;
+            /** Mean Voltage V */
+            mean_voltage_v: number | null;
+            /**
+             * Operation Energy J
+             * @description For phases: the median, over them, of a phase's energy divided by its operations.
+             */
+            operation_energy_j: number | null;
+            /** Net Energy J */
+            net_energy_j: number | null;
+            /** Net Power W */
+            net_power_w: number | null;
+            /** Net Operation Energy J */
+            net_operation_energy_j: number | null;
+        };
+        /**
          * Gap
          * @description A range with no samples, across which nothing is integrated.
          */
@@ -1369,6 +1577,23 @@ export interface components {
              * Format: date-time
              */
             since: string;
+        };
+        /**
+         * Idle
+         * @description The baseline that the `net_` figures leave out.
+         */
+        Idle: {
+            /**
+             * Description
+             * @description Where it was taken, in words that can stand beside a figure.
+             */
+            description: string;
+            /** Power W */
+            power_w: number | null;
+            /** Rail Power W */
+            rail_power_w: {
+                [key: string]: number | null;
+            };
         };
         /** Image */
         Image: {
@@ -1480,6 +1705,16 @@ export interface components {
              * @description How far the true time may lie on either side.
              */
             uncertainty_ns: number | null;
+            /**
+             * Operations
+             * @description How many operations, such as inferences, the phase holds. An end's count wins.
+             */
+            operations: number | null;
+            /**
+             * Id
+             * @description A later marker with the same id takes this one's place, as when drift is corrected.
+             */
+            id: number | null;
         };
         /**
          * MarkerKind
@@ -1493,6 +1728,50 @@ export interface components {
          * @enum {string}
          */
         Measurand: "power" | "current" | "voltage";
+        /**
+         * Measurement
+         * @description The figures of a range, of one phase, or of all the phases of one name.
+         */
+        Measurement: {
+            origin: components["schemas"]["Origin"];
+            /**
+             * Name
+             * @description Null for a range.
+             */
+            name: string | null;
+            /** Start Ns */
+            start_ns: number;
+            /** End Ns */
+            end_ns: number;
+            /**
+             * Duration Ns
+             * @description Of several phases, the sum of theirs.
+             */
+            duration_ns: number;
+            /** Samples */
+            samples: number;
+            /** Phases */
+            phases: number;
+            /** Operations */
+            operations: number;
+            /**
+             * Uncertainty Ns
+             * @description How far each edge may lie from where it was marked; null if that is unknown.
+             */
+            uncertainty_ns: number | null;
+            /**
+             * Refusal
+             * @description Why there is no energy, charge or mean. The minimum and peak are still those sampled.
+             */
+            refusal: string | null;
+            /** Warnings */
+            warnings: string[];
+            idle: components["schemas"]["Idle"] | null;
+            /** Rails */
+            rails: components["schemas"]["RailFigures"][];
+            /** @description The whole board: the total rail if there is one, or else the sum of the rails' power. */
+            total: components["schemas"]["Figures"];
+        };
         /** MetricInfo */
         "MetricInfo-Input": {
             /** Unit */
@@ -1600,6 +1879,27 @@ export interface components {
                 [key: string]: string;
             };
         };
+        /**
+         * Overlay
+         * @description Traces on one time axis. The first is the baseline.
+         */
+        Overlay: {
+            anchor: components["schemas"]["Anchor"] | null;
+            /**
+             * Anchors
+             * @description The names that every one of the traces has.
+             */
+            anchors: string[];
+            /** Traces */
+            traces: components["schemas"]["AlignedTrace"][];
+            /**
+             * Phases
+             * @description For each name of phases that every trace has.
+             */
+            phases: components["schemas"]["PhaseDifferences"][];
+            /** Warnings */
+            warnings: string[];
+        };
         /** Page[Campaign] */
         Page_Campaign_: {
             /** Items */
@@ -1607,10 +1907,24 @@ export interface components {
             /** Total */
             total: number;
         };
+        /** Page[Measurement] */
+        Page_Measurement_: {
+            /** Items */
+            items: components["schemas"]["Measurement"][];
+            /** Total */
+            total: number;
+        };
         /** Page[Run] */
         Page_Run_: {
             /** Items */
             items: components["schemas"]["Run"][];
+            /** Total */
+            total: number;
+        };
+        /** Page[TraceListing] */
+        Page_TraceListing_: {
+            /** Items */
+            items: components["schemas"]["TraceListing"][];
             /** Total */
             total: number;
         };
@@ -1633,14 +1947,18 @@ export interface components {
              * @description The larger of its markers' uncertainties; null if either is unknown.
              */
             uncertainty_ns: number | null;
+            /**
+             * Operations
+             * @default 1
+             */
+            operations: number;
         };
-        /**
-         * PhaseStats
-         * @description An ended phase and its figures.
-         */
-        PhaseStats: {
-            phase: components["schemas"]["Phase"];
-            stats: components["schemas"]["WindowStats"];
+        /** PhaseDifferences */
+        PhaseDifferences: {
+            /** Name */
+            name: string;
+            /** Traces */
+            traces: components["schemas"]["Difference"][];
         };
         /**
          * Placement
@@ -1746,31 +2064,6 @@ export interface components {
             /** Series */
             series: components["schemas"]["PlotSeries-Output"][];
         };
-        /**
-         * PowerStats
-         * @description Figures over a window. Means are weighted by time; what the trace cannot tell is null.
-         */
-        PowerStats: {
-            /**
-             * Covered Ns
-             * @description The time with readings of power (or else current, or else voltage) behind the figures.
-             */
-            covered_ns: number;
-            /** Energy J */
-            energy_j: number | null;
-            /** Mean Power W */
-            mean_power_w: number | null;
-            /** Min Power W */
-            min_power_w: number | null;
-            /** Peak Power W */
-            peak_power_w: number | null;
-            /** Charge C */
-            charge_c: number | null;
-            /** Mean Current A */
-            mean_current_a: number | null;
-            /** Mean Voltage V */
-            mean_voltage_v: number | null;
-        };
         /** PowerWindow */
         PowerWindow: {
             /** Start Ms */
@@ -1803,11 +2096,8 @@ export interface components {
             unit: string;
             origin: components["schemas"]["Origin"];
         };
-        /**
-         * RailStats
-         * @description One rail's figures over a window.
-         */
-        RailStats: {
+        /** RailFigures */
+        RailFigures: {
             /**
              * Covered Ns
              * @description The time with readings of power (or else current, or else voltage) behind the figures.
@@ -1827,6 +2117,17 @@ export interface components {
             mean_current_a: number | null;
             /** Mean Voltage V */
             mean_voltage_v: number | null;
+            /**
+             * Operation Energy J
+             * @description For phases: the median, over them, of a phase's energy divided by its operations.
+             */
+            operation_energy_j: number | null;
+            /** Net Energy J */
+            net_energy_j: number | null;
+            /** Net Power W */
+            net_power_w: number | null;
+            /** Net Operation Energy J */
+            net_operation_energy_j: number | null;
             /** Rail */
             rail: string;
         };
@@ -2185,6 +2486,38 @@ export interface components {
             phases: components["schemas"]["Phase"][];
             notes: components["schemas"]["TraceNotes"];
         };
+        /** TraceListing */
+        TraceListing: {
+            /**
+             * Id
+             * @description An artifact's id.
+             */
+            id: number;
+            /** Name */
+            name: string;
+            /** @description Null, as are the figures, while the trace has no samples or if it is damaged. */
+            origin: components["schemas"]["Origin"] | null;
+            /** Duration S */
+            duration_s: number | null;
+            /** Samples */
+            samples: number | null;
+            /** Size */
+            size: number;
+            /** Live */
+            live: boolean;
+            /** @description Null for an import. */
+            run: components["schemas"]["TraceRun"] | null;
+            /**
+             * Source Sha256
+             * @description The blob that an import was read from.
+             */
+            source_sha256: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
         /**
          * TraceNotes
          * @description What was learnt during or after the capture.
@@ -2200,11 +2533,31 @@ export interface components {
              * @description The longest time for which the source was not observed.
              */
             longest_stall_ns: number | null;
+            alignment: components["schemas"]["Alignment"] | null;
             /**
              * Warnings
              * @default []
              */
             warnings: string[];
+        };
+        /**
+         * TraceRun
+         * @description The attempt that captured a trace.
+         */
+        TraceRun: {
+            /** Run Id */
+            run_id: number;
+            /**
+             * Attempt
+             * @description Its number within the run.
+             */
+            attempt: number;
+            /** Campaign Id */
+            campaign_id: number;
+            /** Campaign Name */
+            campaign_name: string;
+            /** Board */
+            board: string | null;
         };
         /**
          * TraceView
@@ -2261,31 +2614,6 @@ export interface components {
             /** Holds */
             holds: boolean;
         };
-        /**
-         * WindowStats
-         * @description Exact figures for a range of time.
-         */
-        WindowStats: {
-            origin: components["schemas"]["Origin"];
-            /** Start Ns */
-            start_ns: number;
-            /** End Ns */
-            end_ns: number;
-            /**
-             * Covered Ns
-             * @description The part of the window that lies inside the trace and outside its gaps.
-             */
-            covered_ns: number;
-            /**
-             * Samples
-             * @description The number of samples whose time is in the window.
-             */
-            samples: number;
-            /** Rails */
-            rails: components["schemas"]["RailStats"][];
-            /** @description The whole board: the total rail if there is one, or else the sum of the rails' power. */
-            total: components["schemas"]["PowerStats"];
-        };
     };
     responses: never;
     parameters: never;
@@ -2294,6 +2622,9 @@ export interface components {
     pathItems: never;
 }
 export type Account = components['schemas']['Account'];
+export type AlignedTrace = components['schemas']['AlignedTrace'];
+export type Alignment = components['schemas']['Alignment'];
+export type Anchor = components['schemas']['Anchor'];
 export type ApiError = components['schemas']['ApiError'];
 export type Artifact = components['schemas']['Artifact'];
 export type AssignedBoard = components['schemas']['AssignedBoard'];
@@ -2320,15 +2651,18 @@ export type Change = components['schemas']['Change'];
 export type Channel = components['schemas']['Channel'];
 export type ChannelView = components['schemas']['ChannelView'];
 export type Claim = components['schemas']['Claim'];
+export type Difference = components['schemas']['Difference'];
 export type DigitalView = components['schemas']['DigitalView'];
 export type Envelope = components['schemas']['Envelope'];
 export type ExperimentInfoInput = components['schemas']['ExperimentInfo-Input'];
 export type ExperimentInfoOutput = components['schemas']['ExperimentInfo-Output'];
+export type Figures = components['schemas']['Figures'];
 export type Gap = components['schemas']['Gap'];
 export type Health = components['schemas']['Health'];
 export type Heartbeat = components['schemas']['Heartbeat'];
 export type HeartbeatReply = components['schemas']['HeartbeatReply'];
 export type Holder = components['schemas']['Holder'];
+export type Idle = components['schemas']['Idle'];
 export type Image = components['schemas']['Image'];
 export type ImageContent = components['schemas']['ImageContent'];
 export type IssuedToken = components['schemas']['IssuedToken'];
@@ -2338,16 +2672,20 @@ export type LogPage = components['schemas']['LogPage'];
 export type Marker = components['schemas']['Marker'];
 export type MarkerKind = components['schemas']['MarkerKind'];
 export type Measurand = components['schemas']['Measurand'];
+export type Measurement = components['schemas']['Measurement'];
 export type MetricInfoInput = components['schemas']['MetricInfo-Input'];
 export type MetricInfoOutput = components['schemas']['MetricInfo-Output'];
 export type NewImage = components['schemas']['NewImage'];
 export type NewToken = components['schemas']['NewToken'];
 export type Origin = components['schemas']['Origin'];
 export type Outcome = components['schemas']['Outcome'];
+export type Overlay = components['schemas']['Overlay'];
 export type PageCampaign = components['schemas']['Page_Campaign_'];
+export type PageMeasurement = components['schemas']['Page_Measurement_'];
 export type PageRun = components['schemas']['Page_Run_'];
+export type PageTraceListing = components['schemas']['Page_TraceListing_'];
 export type Phase = components['schemas']['Phase'];
-export type PhaseStats = components['schemas']['PhaseStats'];
+export type PhaseDifferences = components['schemas']['PhaseDifferences'];
 export type Placement = components['schemas']['Placement'];
 export type PlotPointInput = components['schemas']['PlotPoint-Input'];
 export type PlotPointOutput = components['schemas']['PlotPoint-Output'];
@@ -2355,11 +2693,10 @@ export type PlotSeriesInput = components['schemas']['PlotSeries-Input'];
 export type PlotSeriesOutput = components['schemas']['PlotSeries-Output'];
 export type PlotViewInput = components['schemas']['PlotView-Input'];
 export type PlotViewOutput = components['schemas']['PlotView-Output'];
-export type PowerStats = components['schemas']['PowerStats'];
 export type PowerWindow = components['schemas']['PowerWindow'];
 export type Problem = components['schemas']['Problem'];
 export type Quantity = components['schemas']['Quantity'];
-export type RailStats = components['schemas']['RailStats'];
+export type RailFigures = components['schemas']['RailFigures'];
 export type RecentPower = components['schemas']['RecentPower'];
 export type Role = components['schemas']['Role'];
 export type Run = components['schemas']['Run'];
@@ -2378,11 +2715,12 @@ export type TableViewOutput = components['schemas']['TableView-Output'];
 export type Token = components['schemas']['Token'];
 export type TraceHeader = components['schemas']['TraceHeader'];
 export type TraceInfo = components['schemas']['TraceInfo'];
+export type TraceListing = components['schemas']['TraceListing'];
 export type TraceNotes = components['schemas']['TraceNotes'];
+export type TraceRun = components['schemas']['TraceRun'];
 export type TraceView = components['schemas']['TraceView'];
 export type UploadedFile = components['schemas']['UploadedFile'];
 export type Verdict = components['schemas']['Verdict'];
-export type WindowStats = components['schemas']['WindowStats'];
 export type $defs = Record<string, never>;
 export interface operations {
     get_health: {
@@ -3453,6 +3791,39 @@ export interface operations {
             };
         };
     };
+    list_traces: {
+        parameters: {
+            query?: {
+                imported?: boolean | null;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_TraceListing_"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     get_trace: {
         parameters: {
             query?: never;
@@ -3471,6 +3842,66 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["TraceInfo"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    delete_trace: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                artifact_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_trace_listing: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                artifact_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TraceListing"];
                 };
             };
             /** @description Client Error */
@@ -3522,6 +3953,10 @@ export interface operations {
     measure_window: {
         parameters: {
             query: {
+                /** @description The phase whose mean power the `net_` figures leave out. */
+                idle?: string | null;
+                idle_start_ns?: number | null;
+                idle_end_ns?: number | null;
                 start_ns: number;
                 end_ns: number;
             };
@@ -3539,7 +3974,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["WindowStats"];
+                    "application/json": components["schemas"]["Measurement"];
                 };
             };
             /** @description Client Error */
@@ -3555,7 +3990,12 @@ export interface operations {
     };
     measure_phases: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The phase whose mean power the `net_` figures leave out. */
+                idle?: string | null;
+                idle_start_ns?: number | null;
+                idle_end_ns?: number | null;
+            };
             header?: never;
             path: {
                 artifact_id: number;
@@ -3570,7 +4010,114 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["PhaseStats"][];
+                    "application/json": components["schemas"]["Measurement"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    measure_occurrences: {
+        parameters: {
+            query: {
+                name: string;
+                offset?: number;
+                limit?: number;
+                /** @description The phase whose mean power the `net_` figures leave out. */
+                idle?: string | null;
+                idle_start_ns?: number | null;
+                idle_end_ns?: number | null;
+            };
+            header?: never;
+            path: {
+                artifact_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Measurement_"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_overlay: {
+        parameters: {
+            query: {
+                trace: number[];
+                marker?: string | null;
+                occurrence?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Overlay"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    compare_window: {
+        parameters: {
+            query: {
+                trace: number[];
+                marker?: string | null;
+                occurrence?: number;
+                start_ns: number;
+                end_ns: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Difference"][];
                 };
             };
             /** @description Client Error */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 import { Anchor } from "@mantine/core";
-import type { PhaseStats, TraceInfo } from "../api/generated";
+import type { Measurement, TraceInfo } from "../api/generated";
 import { formatNs } from "../format/units";
 import { type Column, DataTable } from "../ui/DataTable";
 import { Empty } from "../ui/Empty";
@@ -13,24 +13,24 @@ import type { Range } from "./viewport";
 
 type Props = { traceId: number; info: TraceInfo; onZoom: (range: Range) => void };
 
-const durationOf = ({ stats }: PhaseStats) => stats.end_ns - stats.start_ns;
+const durationOf = (row: Measurement) => row.duration_ns;
 
 export function PhaseTable({ traceId, info, onZoom }: Props) {
-  const columns: Column<PhaseStats>[] = [
+  const columns: Column<Measurement>[] = [
     {
       header: "Phase",
-      sortBy: ({ phase }) => phase.name,
+      sortBy: (row) => row.name ?? undefined,
       cell: (row) => {
-        const partial = coverageNote(row.stats.total, durationOf(row));
+        const partial = coverageNote(row.total, durationOf(row));
         return (
           <>
             <Anchor
               component="button"
               inherit
               ta="left"
-              onClick={() => onZoom({ start: row.stats.start_ns, end: row.stats.end_ns })}
+              onClick={() => onZoom({ start: row.start_ns, end: row.end_ns })}
             >
-              {row.phase.name}
+              {row.name}
             </Anchor>{" "}
             {partial && <Badge tone="warn">{partial}</Badge>}
           </>
@@ -42,7 +42,7 @@ export function PhaseTable({ traceId, info, onZoom }: Props) {
       numeric: true,
       sortBy: durationOf,
       cell: (row) => {
-        const doubt = row.phase.uncertainty_ns;
+        const doubt = row.uncertainty_ns;
         return (
           <span title={doubt ? `Each end is known to ±${formatNs(doubt)}` : undefined}>
             {formatNs(durationOf(row))}
@@ -50,7 +50,7 @@ export function PhaseTable({ traceId, info, onZoom }: Props) {
         );
       },
     },
-    ...statColumns((row: PhaseStats) => row.stats.total),
+    ...statColumns((row: Measurement) => row.total),
   ];
   return (
     <Panel

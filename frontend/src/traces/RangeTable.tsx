@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-import type { RailStats, WindowStats } from "../api/generated";
+import type { Measurement, RailFigures } from "../api/generated";
 import { formatCount, formatNs } from "../format/units";
 import { type Column, DataTable } from "../ui/DataTable";
 import { Loaded } from "../ui/Loaded";
@@ -27,8 +27,8 @@ export function RangeTable({ traceId, range }: { traceId: number; range: Range }
   );
 }
 
-function Rails({ stats }: { stats: WindowStats }) {
-  const columns: Column<RailStats>[] = [
+function Rails({ stats }: { stats: Measurement }) {
+  const columns: Column<RailFigures>[] = [
     {
       header: "Rail",
       cell: (rail) => {
@@ -40,7 +40,7 @@ function Rails({ stats }: { stats: WindowStats }) {
         );
       },
     },
-    ...statColumns((rail: RailStats) => rail),
+    ...statColumns((rail: RailFigures) => rail),
   ];
   const total = stats.rails.length > 1 ? [{ ...stats.total, rail: "Total" }] : [];
   return <DataTable label="Visible range" rows={[...total, ...stats.rails]} columns={columns} />;

@@ -57,6 +57,7 @@ const phase = (start_ns: number, end_ns: number | null) => ({
   start_ns,
   end_ns,
   uncertainty_ns: null,
+  operations: 1,
 });
 
 test("a nested phase goes beneath, and an open one runs to the end", () => {

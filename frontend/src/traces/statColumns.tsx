@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-import type { PowerStats } from "../api/generated";
+import type { Figures } from "../api/generated";
 import type { Column } from "../ui/DataTable";
 import { Reading } from "../ui/labels";
 
@@ -9,7 +9,7 @@ const FIGURES = [
   ["Peak power", "peak_power_w", "W"],
 ] as const;
 
-export function statColumns<T>(statsOf: (row: T) => PowerStats): Column<T>[] {
+export function statColumns<T>(statsOf: (row: T) => Figures): Column<T>[] {
   return FIGURES.map(([header, key, unit]) => ({
     header,
     numeric: true,
@@ -19,7 +19,7 @@ export function statColumns<T>(statsOf: (row: T) => PowerStats): Column<T>[] {
 }
 
 /** Says so when figures stand on only part of their range. */
-export function coverageNote(stats: PowerStats, durationNs: number): string | null {
+export function coverageNote(stats: Figures, durationNs: number): string | null {
   if (stats.covered_ns >= durationNs) return null;
   return `${Math.floor((1000 * stats.covered_ns) / durationNs) / 10}% has readings`;
 }

@@ -5,9 +5,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from boardyard_schemas.traces.errors import EmptyTraceError, TraceError
+from boardyard_schemas.traces.figures import Figures, Idle, Measurement, RailFigures, TraceSummary
 from boardyard_schemas.traces.models import (
     MAX_PIXELS,
     MAX_TIME_NS,
+    Alignment,
     Channel,
     ChannelView,
     DigitalView,
@@ -17,7 +19,6 @@ from boardyard_schemas.traces.models import (
     MarkerKind,
     Measurand,
     Phase,
-    PhaseStats,
     PowerStats,
     RailStats,
     Rollup,
@@ -25,7 +26,6 @@ from boardyard_schemas.traces.models import (
     TraceHeader,
     TraceInfo,
     TraceNotes,
-    TraceSummary,
     TraceView,
     WindowStats,
 )
@@ -33,18 +33,23 @@ from boardyard_schemas.traces.models import (
 __all__ = [
     "MAX_PIXELS",
     "MAX_TIME_NS",
+    "Alignment",
     "Channel",
     "ChannelView",
     "DigitalView",
     "EmptyTraceError",
     "Envelope",
+    "Figures",
     "Gap",
+    "Gauge",
+    "Idle",
     "Marker",
     "MarkerKind",
     "Measurand",
+    "Measurement",
     "Phase",
-    "PhaseStats",
     "PowerStats",
+    "RailFigures",
     "RailStats",
     "Rollup",
     "SampleKind",
@@ -63,6 +68,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from boardyard_schemas.traces.gauge import Gauge
     from boardyard_schemas.traces.reader import Samples, Trace
     from boardyard_schemas.traces.summary import summarize
     from boardyard_schemas.traces.view import ViewArrays
@@ -70,6 +76,7 @@ if TYPE_CHECKING:
 else:
     # These need NumPy, which a program that wants only the models should not wait for.
     _MODULES = {
+        "Gauge": "gauge",
         "Samples": "reader",
         "Trace": "reader",
         "TraceWriter": "writer",

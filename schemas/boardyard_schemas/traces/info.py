@@ -10,7 +10,9 @@ from boardyard_schemas.traces.snapshot import Snapshot
 
 def describe(snapshot: Snapshot) -> TraceInfo:
     timeline, starts_ns = snapshot.timeline, snapshot.index.run_start_ns
-    markers = phases.in_order(event for event in snapshot.events if isinstance(event, Marker))
+    markers = phases.in_order(
+        _current(event for event in snapshot.events if isinstance(event, Marker))
+    )
     return TraceInfo(
         header=timeline.layout.header,
         samples=snapshot.index.samples,
@@ -25,6 +27,11 @@ def describe(snapshot: Snapshot) -> TraceInfo:
         phases=phases.pair(markers),
         notes=_combine(event for event in snapshot.events if isinstance(event, TraceNotes)),
     )
+
+
+def _current(markers: Iterable[Marker]) -> Iterable[Marker]:
+    """Leaves out each marker that a later one has replaced."""
+    return {-1 - at if m.id is None else m.id: m for at, m in enumerate(markers)}.values()
 
 
 def _combine(notes: Iterable[TraceNotes]) -> TraceNotes:

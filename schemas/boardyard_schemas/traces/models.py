@@ -94,6 +94,10 @@ class Marker(Model):
     time_ns: TimeNs
     uncertainty_ns: DurationNs | None = None
     """How far the true time may lie on either side."""
+    operations: Annotated[int, Field(ge=1, le=MAX_TIME_NS)] | None = None
+    """How many operations, such as inferences, the phase holds. An end's count wins."""
+    id: Annotated[int, Field(ge=0, le=MAX_TIME_NS)] | None = None
+    """A later marker with the same id takes this one's place, as when drift is corrected."""
 
 
 class Phase(Model):
@@ -105,6 +109,7 @@ class Phase(Model):
     """Null for a phase that has not ended."""
     uncertainty_ns: int | None = None
     """The larger of its markers' uncertainties; null if either is unknown."""
+    operations: int = 1
 
 
 class Gap(Model):
@@ -114,6 +119,16 @@ class Gap(Model):
     end_ns: int
 
 
+class Alignment(Model):
+    """How the board's clock was related to the meter's."""
+
+    method: Literal["message exchange", "sync pulses", "shared clock"]
+    uncertainty_ns: DurationNs
+    """The most by which a time from the board may be out on the trace's clock."""
+    drift_ppm: float | None = None
+    """How much faster the board's clock ran, which is corrected; null if it was not found."""
+
+
 class TraceNotes(Model):
     """What was learnt during or after the capture."""
 
@@ -121,6 +136,7 @@ class TraceNotes(Model):
     """The true resolution, which takes the place of the header's."""
     longest_stall_ns: DurationNs | None = None
     """The longest time for which the source was not observed."""
+    alignment: Alignment | None = None
     warnings: list[Annotated[str, Field(max_length=10_000)]] = []
 
 
@@ -220,13 +236,6 @@ class WindowStats(Model):
     """The whole board: the total rail if there is one, or else the sum of the rails' power."""
 
 
-class PhaseStats(Model):
-    """An ended phase and its figures."""
-
-    phase: Phase
-    stats: WindowStats
-
-
 class Rollup(Model):
     """Mean power in watts over equal steps; null for a step with no data."""
 
@@ -238,17 +247,3 @@ class Rollup(Model):
     """Each rail whose power is known."""
     total: list[float | None] | None
     """The whole board; null when the trace cannot tell it."""
-
-
-class TraceSummary(Model):
-    """The whole board over the whole trace. What the trace cannot tell is null."""
-
-    origin: Origin
-    samples: int
-    duration_s: float
-    """The time that the samples cover, without gaps."""
-    mean_current_a: float | None
-    mean_power_w: float | None
-    energy_j: float | None
-    rails: list[RailStats]
-    warnings: list[str]

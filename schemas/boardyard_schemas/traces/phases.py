@@ -10,7 +10,10 @@ from boardyard_schemas.traces.models import Marker, MarkerKind, Phase
 
 
 def in_order(markers: Iterable[Marker]) -> list[Marker]:
-    return sorted(markers, key=lambda m: (m.time_ns, m.name, m.kind, _or_inf(m.uncertainty_ns)))
+    return sorted(
+        markers,
+        key=lambda m: (m.time_ns, m.name, m.kind, _or_inf(m.uncertainty_ns), m.operations or 0),
+    )
 
 
 def pair(markers: Iterable[Marker]) -> list[Phase]:
@@ -42,6 +45,7 @@ def _phase(begin: Marker, end: Marker | None) -> Phase:
         start_ns=begin.time_ns,
         end_ns=None if end is None else end.time_ns,
         uncertainty_ns=uncertainty_ns,
+        operations=(end.operations if end else None) or begin.operations or 1,
     )
 
 

@@ -20,7 +20,6 @@ from boardyard_schemas.traces.layout import BLOCK_SAMPLES
 from boardyard_schemas.traces.models import (
     MAX_PIXELS,
     MAX_TIME_NS,
-    PhaseStats,
     Rollup,
     TraceInfo,
     TraceView,
@@ -108,18 +107,9 @@ class Trace:
             return view_arrays(snapshot.pyramid, *_check_range(start_ns, end_ns), pixels)
 
     def window(self, start_ns: int, end_ns: int) -> WindowStats:
-        """Energy and power over a range, equal to what integrating its raw samples gives."""
+        """What integrating a range's raw samples gives. Ask a `Gauge` for figures to report."""
         with self._reading() as snapshot:
             return window_stats(snapshot.pyramid, *_check_range(start_ns, end_ns))
-
-    def phase_stats(self) -> list[PhaseStats]:
-        """The window of each phase that has ended."""
-        with self._reading() as snapshot:
-            return [
-                PhaseStats(phase=p, stats=window_stats(snapshot.pyramid, p.start_ns, p.end_ns))
-                for p in describe(snapshot).phases
-                if p.end_ns is not None
-            ]
 
     def rollup(self, start_ns: int, end_ns: int, step_ns: int) -> Rollup:
         """Mean power in steps from `start_ns`, as far as whole steps fit the range and the trace.

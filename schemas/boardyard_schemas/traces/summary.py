@@ -1,39 +1,33 @@
 # SPDX-License-Identifier: Apache-2.0
 """A whole trace in a few figures."""
 
-from collections.abc import Iterator
-
-from boardyard_schemas.traces.models import TraceInfo, TraceSummary, WindowStats
+from boardyard_schemas.traces.figures import TraceSummary
+from boardyard_schemas.traces.gauge import Baseline, Gauge
 from boardyard_schemas.traces.reader import Trace
 
+_UNFINISHED = "The trace is unfinished: it is still being written, or its capture was cut short."
 
-def summarize(trace: Trace) -> TraceSummary:
+
+def summarize(trace: Trace, idle: Baseline | None = None) -> TraceSummary:
     """The whole board's figures, and a warning for each reason to doubt them."""
-    info = trace.info()
-    stats = trace.window(info.start_ns or 0, info.end_ns or 0)
+    gauge = Gauge(trace, idle)
+    info = gauge.info
+    span = info.start_ns or 0, info.end_ns or 0
+    whole = gauge.range(*span)
+    warnings = [*info.notes.warnings, *([] if info.finished else [_UNFINISHED]), *whole.warnings]
+    if whole.refusal:
+        warnings.append(f"The trace has no energy. {whole.refusal}")
     return TraceSummary(
-        origin=stats.origin,
+        origin=whole.origin,
         samples=info.samples,
-        duration_s=stats.covered_ns / 1e9,
-        mean_current_a=stats.total.mean_current_a,
-        mean_power_w=stats.total.mean_power_w,
-        energy_j=stats.total.energy_j,
-        rails=stats.rails,
-        warnings=[*info.notes.warnings, *_doubts(info, stats)],
+        duration_s=trace.window(*span).covered_ns / 1e9,
+        mean_current_a=whole.total.mean_current_a,
+        mean_power_w=whole.total.mean_power_w,
+        peak_power_w=whole.total.peak_power_w,
+        energy_j=whole.total.energy_j,
+        rails=whole.rails,
+        phases=gauge.by_name(),
+        idle=whole.idle,
+        net_energy_j=whole.total.net_energy_j,
+        warnings=warnings,
     )
-
-
-def _doubts(info: TraceInfo, stats: WindowStats) -> Iterator[str]:
-    if not info.finished:
-        yield "The trace is unfinished: it is still being written, or its capture was cut short."
-    if info.gaps:
-        count = "1 gap" if len(info.gaps) == 1 else f"{len(info.gaps)} gaps"
-        lost_ns = sum(gap.end_ns - gap.start_ns for gap in info.gaps)
-        yield f"The figures leave out {count}, lasting {lost_ns / 1e9:g} s."
-    for rail in stats.rails:
-        if lost_ns := stats.covered_ns - rail.covered_ns:
-            yield f"Rail {rail.rail} has no readings for {lost_ns / 1e9:g} s, which are left out."
-    lost_ns = stats.covered_ns - stats.total.covered_ns
-    if lost_ns and stats.total.energy_j is not None and len(stats.rails) > 1:
-        lost = f"{lost_ns / 1e9:g} s"
-        yield f"The whole board's figures leave out {lost} in which a rail has no readings."

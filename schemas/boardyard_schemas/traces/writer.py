@@ -26,7 +26,7 @@ from boardyard_schemas.traces.layout import (
     Columns,
     Layout,
 )
-from boardyard_schemas.traces.models import Marker, TraceHeader, TraceNotes
+from boardyard_schemas.traces.models import Alignment, Marker, TraceHeader, TraceNotes
 from boardyard_schemas.traces.period import Period
 from boardyard_schemas.traces.pyramid import next_level
 from boardyard_schemas.traces.timeline import Timeline
@@ -129,12 +129,14 @@ class TraceWriter:
         *,
         resolution_ns: int | None = None,
         longest_stall_ns: int | None = None,
+        alignment: Alignment | None = None,
         warnings: Iterable[str] = (),
     ) -> None:
         """Adds what has been learnt. A figure replaces an earlier one; warnings accumulate."""
         notes = TraceNotes(
             resolution_ns=resolution_ns,
             longest_stall_ns=longest_stall_ns,
+            alignment=alignment,
             warnings=[warnings] if isinstance(warnings, str) else list(warnings),
         )
         payload = json_payload(notes)

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from boardyard_schemas.traces import Marker, Trace, TraceError, TraceWriter
+from boardyard_schemas.traces import Gauge, Marker, Trace, TraceError, TraceWriter
 
 FRAME = 48
 START, END = -(10**9), 10**12
@@ -19,7 +19,7 @@ QUERIES = (
     lambda trace: trace.view(START, END, 30),
     lambda trace: trace.view(0, 10**8, 30),
     lambda trace: trace.rollup(START, 10**8, 10**7),
-    lambda trace: trace.phase_stats(),
+    lambda trace: Gauge(trace).by_name(),
     lambda trace: [(s.times_ns.tobytes(), s.values.tobytes()) for s in trace.samples(START, END)],
 )
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from boardyard_schemas.traces import Marker, Trace, TraceWriter
+from boardyard_schemas.traces import Gauge, Marker, Trace, TraceWriter
 from boardyard_schemas.traces.phases import pair
 
 KINDS = {"+": "begin", "-": "end", "!": "instant"}
@@ -47,12 +47,12 @@ def test_every_begin_is_one_phase_in_any_order_of_arrival(arrived):
 
 
 def test_late_markers_give_each_ended_phase_its_energy(new_path, make_header):
-    with TraceWriter(new_path(), make_header(rate_hz=1e9)) as writer:
+    with TraceWriter(new_path(), make_header(rate_hz=1e3)) as writer:
         writer.append(0, [[1e9, 2e9, 4e9, 8e9]])
-        writer.mark(Marker(kind="end", name="a", time_ns=3, uncertainty_ns=7))
+        writer.mark(Marker(kind="end", name="a", time_ns=3_000_000, uncertainty_ns=7))
         writer.mark(Marker(kind="begin", name="b", time_ns=0))
-        writer.mark(Marker(kind="begin", name="a", time_ns=1, uncertainty_ns=2))
+        writer.mark(Marker(kind="begin", name="a", time_ns=1_000_000, uncertainty_ns=2))
     with Trace.open(writer.path) as trace:
-        assert [marker.time_ns for marker in trace.info().markers] == [0, 1, 3]
-        (only,) = trace.phase_stats()
-    assert (only.phase.name, only.phase.uncertainty_ns, only.stats.total.energy_j) == ("a", 7, 6)
+        assert [marker.time_ns for marker in trace.info().markers] == [0, 1_000_000, 3_000_000]
+        (only,) = Gauge(trace).by_name()
+    assert (only.name, only.uncertainty_ns, only.total.energy_j) == ("a", 7, 6e6)

@@ -52,7 +52,7 @@ def test_the_peak_of_the_total_is_not_the_sum_of_the_peaks(trace_of):
 
 def test_a_total_rail_is_not_added_to_its_parts(trace_of):
     rails = [Channel(rail="cpu"), Channel(rail="VDD_IN")]
-    assert summarize(trace_of([[1], [5]], channels=rails, total_rail="VDD_IN")).energy_j == 5
+    assert summarize(trace_of([[1, 1], [5, 5]], channels=rails, total_rail="VDD_IN")).energy_j == 10
 
 
 def test_current_alone_gives_charge_but_no_energy(trace_of):
@@ -67,15 +67,15 @@ def test_current_alone_gives_charge_but_no_energy(trace_of):
 
 def test_there_is_no_total_when_one_rail_lacks_power(trace_of):
     trace = trace_of(
-        [[1], [2]], channels=[Channel(rail="a"), Channel(rail="b", quantity="current")]
+        [[1, 1], [2, 2]], channels=[Channel(rail="a"), Channel(rail="b", quantity="current")]
     )
     assert (summarize(trace).energy_j, trace.view(0, S, 1).total) == (None, None)
 
 
 def test_a_power_channel_wins_over_current_times_voltage(trace_of):
     channels = [Channel(rail="a", quantity=q) for q in ("current", "voltage", "power")]
-    assert summarize(trace_of([[2], [5]], channels=channels[:2])).energy_j == 10
-    assert summarize(trace_of([[2], [5], [9]], channels=channels)).energy_j == 9
+    assert summarize(trace_of([[2, 2], [5, 5]], channels=channels[:2])).energy_j == 20
+    assert summarize(trace_of([[2, 2], [5, 5], [9, 9]], channels=channels)).energy_j == 18
 
 
 @pytest.mark.parametrize("rate_hz", [48_000, 44_100, 1_000_003])
@@ -111,7 +111,7 @@ def test_notes_replace_figures_and_gather_warnings(new_path, make_header):
         writer.note(longest_stall_ns=9, warnings=["µ"])
     with Trace.open(writer.path) as trace:
         notes = trace.info().notes
-    assert dict(notes) == {"resolution_ns": 5, "longest_stall_ns": 9, "warnings": ["hot", "µ"]}
+    assert (notes.resolution_ns, notes.longest_stall_ns, notes.warnings) == (5, 9, ["hot", "µ"])
 
 
 @pytest.mark.parametrize(

@@ -215,7 +215,7 @@ def upgrade() -> None:
     op.create_table(
         "artifacts",
         sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("attempt_id", sa.Integer(), nullable=False),
+        sa.Column("attempt_id", sa.Integer(), nullable=True),
         sa.Column(
             "kind", sa.Enum("log", "trace", "file", native_enum=False, length=20), nullable=False
         ),
@@ -223,6 +223,12 @@ def upgrade() -> None:
         sa.Column("board_name", sa.String(), nullable=True),
         sa.Column("sha256", sa.String(), nullable=True),
         sa.Column("series_from_ns", sa.BigInteger(), nullable=True),
+        sa.Column("source_sha256", sa.String(), nullable=True),
+        sa.Column("importer_id", sa.Integer(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["importer_id"], ["users.id"], name=op.f("fk_artifacts_importer_id")
+        ),
         sa.ForeignKeyConstraint(
             ["attempt_id"], ["attempts.id"], name=op.f("fk_artifacts_attempt_id")
         ),

@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Power traces, captured or imported: listing, viewing, measuring and comparing them."""

@@ -1,0 +1,87 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Power traces, finished or still growing."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, HTTPException, Query
+from sqlalchemy import func, select
+
+from boardyard_backend.accounts.access import PEOPLE_ONLY
+from boardyard_backend.context import Reading, TheBackend
+from boardyard_backend.paging import Limit, Offset
+from boardyard_backend.store.database import announce
+from boardyard_backend.store.tables import ArtifactRow
+from boardyard_backend.traces.lookup import Span, TheGauge, TheRow, TheTrace, trace_row
+from boardyard_backend.traces.views import trace_listing
+from boardyard_schemas.listings import Page
+from boardyard_schemas.names import Id
+from boardyard_schemas.traces import MAX_PIXELS, Measurement, TraceInfo, TraceView
+from boardyard_schemas.traces.catalog import TraceListing
+
+router = APIRouter(prefix="/traces", tags=["traces"], dependencies=PEOPLE_ONLY)
+
+
+@router.get("")
+def list_traces(
+    session: Reading,
+    backend: TheBackend,
+    imported: bool | None = None,
+    offset: Offset = 0,
+    limit: Limit = 50,
+) -> Page[TraceListing]:
+    """Newest first."""
+    wanted = [ArtifactRow.kind == "trace"]
+    if imported is not None:
+        wanted.append(ArtifactRow.attempt_id.is_(None) == imported)
+    page = select(ArtifactRow).where(*wanted).order_by(ArtifactRow.id.desc())
+    rows = session.scalars(page.offset(offset).limit(limit))
+    total = session.execute(select(func.count(ArtifactRow.id)).where(*wanted)).scalar_one()
+    return Page(items=tuple(trace_listing(backend, row) for row in rows), total=total)
+
+
+@router.get("/{artifact_id}")
+def get_trace(trace: TheTrace) -> TraceInfo:
+    return trace.info()
+
+
+@router.delete("/{artifact_id}", status_code=204)
+def delete_trace(artifact_id: Id, backend: TheBackend) -> None:
+    """Only an import: a run's trace is the evidence for its figures."""
+    with backend.database.writing() as session:
+        artifact = trace_row(session, artifact_id)
+        if artifact.attempt is not None:
+            raise HTTPException(409, f"This trace belongs to run {artifact.attempt.run_id}.")
+        session.delete(artifact)
+        announce(session, "traces")
+
+
+@router.get("/{artifact_id}/listing")
+def get_trace_listing(artifact: TheRow, backend: TheBackend) -> TraceListing:
+    return trace_listing(backend, artifact)
+
+
+@router.get("/{artifact_id}/view")
+def view_trace(
+    trace: TheTrace, span: Span, pixels: Annotated[int, Query(ge=1, le=MAX_PIXELS)] = 1000
+) -> TraceView:
+    return trace.view(*span, pixels)
+
+
+@router.get("/{artifact_id}/window")
+def measure_window(gauge: TheGauge, span: Span) -> Measurement:
+    return gauge.range(*span)
+
+
+@router.get("/{artifact_id}/phases")
+def measure_phases(gauge: TheGauge) -> list[Measurement]:
+    """One for each name, in order of first start."""
+    return gauge.by_name()
+
+
+@router.get("/{artifact_id}/occurrences")
+def measure_occurrences(
+    gauge: TheGauge, name: str, offset: Offset = 0, limit: Limit = 50
+) -> Page[Measurement]:
+    """Each ended phase of one name, in order of start."""
+    phases = gauge.occurrences(name)
+    return Page(items=tuple(map(gauge.phase, phases[offset : offset + limit])), total=len(phases))

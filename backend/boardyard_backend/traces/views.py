@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: Apache-2.0
+"""A trace as the API lists it."""
+
+from contextlib import suppress
+
+from boardyard_backend.context import Backend
+from boardyard_backend.store.tables import ArtifactRow
+from boardyard_schemas.traces import TraceError
+from boardyard_schemas.traces.catalog import TraceListing, TraceRun
+
+
+def trace_listing(backend: Backend, artifact: ArtifactRow) -> TraceListing:
+    origin = duration_s = samples = None
+    with suppress(TraceError, FileNotFoundError):  # one bad trace must not hide the others
+        info = backend.traces.get(backend.files.path(artifact)).info()
+        if info.start_ns is not None and info.end_ns is not None:
+            origin, samples = info.header.origin, info.samples
+            duration_s = (info.end_ns - info.start_ns) / 1e9
+    return TraceListing(
+        id=artifact.id,
+        name=artifact.name,
+        origin=origin,
+        duration_s=duration_s,
+        samples=samples,
+        size=backend.files.size(artifact),
+        live=artifact.sha256 is None,
+        run=_run(artifact),
+        source_sha256=artifact.source_sha256,
+        created_at=artifact.created_at,
+    )
+
+
+def _run(artifact: ArtifactRow) -> TraceRun | None:
+    if (attempt := artifact.attempt) is None:
+        return None
+    campaign = attempt.run.stage.campaign
+    return TraceRun(
+        run_id=attempt.run_id,
+        attempt=attempt.number,
+        campaign_id=campaign.id,
+        campaign_name=campaign.spec.name,
+        board=artifact.board_name,
+    )
