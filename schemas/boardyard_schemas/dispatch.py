@@ -47,6 +47,7 @@ class Assignment(Model):
     boards: tuple[AssignedBoard, ...]
     log_stream: int
     timeout_s: float
+    idle_phase: str | None
     lease_s: float
     """How long the lease outlives the last heartbeat."""
 

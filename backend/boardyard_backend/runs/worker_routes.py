@@ -107,5 +107,6 @@ def _assignment(attempt: AttemptRow, lease_s: float) -> Assignment:
         boards=tuple(boards),
         log_stream=next(a.id for a in attempt.artifacts if a.kind == "log"),
         timeout_s=stage.campaign.spec.timeout_s,
+        idle_phase=stage.campaign.spec.idle_phase,
         lease_s=lease_s,
     )

@@ -854,6 +854,8 @@ export interface components {
             log_stream: number;
             /** Timeout S */
             timeout_s: number;
+            /** Idle Phase */
+            idle_phase: string | null;
             /**
              * Lease S
              * @description How long the lease outlives the last heartbeat.
@@ -1236,6 +1238,11 @@ export interface components {
              */
             retries?: number;
             /**
+             * Idle Phase
+             * @description A phase whose mean power is taken off the others', in further metrics with `net` names.
+             */
+            idle_phase?: string | null;
+            /**
              * Expect
              * @default {}
              */
@@ -1314,6 +1321,11 @@ export interface components {
              * @default 2
              */
             retries: number;
+            /**
+             * Idle Phase
+             * @description A phase whose mean power is taken off the others', in further metrics with `net` names.
+             */
+            idle_phase: string | null;
             /**
              * Expect
              * @default {}

@@ -64,6 +64,8 @@ class CampaignSpec(Model):
     """The limit on one attempt, from power-on to its last result."""
     retries: Annotated[StrictInt, Field(ge=0, le=10)] = 2
     """How often a run is tried again after a fault of the lab's."""
+    idle_phase: Name | None = None
+    """A phase whose mean power is taken off the others', in further metrics with `net` names."""
     expect: dict[str, Bound] = {}
 
     @field_validator("params", "matrix", "expect", "boards", mode="before")
