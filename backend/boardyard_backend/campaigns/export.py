@@ -10,8 +10,7 @@ from pydantic import JsonValue
 from boardyard_schemas.campaigns.matrix import value_text
 from boardyard_schemas.campaigns.status import CampaignResults
 from boardyard_schemas.results import Quantity
-
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+from boardyard_schemas.spreadsheets import inert
 
 
 def runs_csv(results: CampaignResults) -> str:
@@ -46,6 +45,6 @@ def _csv(rows: Iterable[Sequence[JsonValue]]) -> str:
 
 
 def _cell(value: JsonValue) -> str:
-    if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS):
-        return f"'{value}"  # or a spreadsheet would run it
+    if isinstance(value, str):
+        return inert(value)
     return "" if value is None else value_text(value)

@@ -1,9 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0
 """Power traces, finished or still growing."""
 
+from pathlib import PurePath
 from typing import Annotated
+from urllib.parse import quote
 
 from fastapi import APIRouter, HTTPException, Query
+from fastapi.responses import StreamingResponse
 from sqlalchemy import func, select
 
 from boardyard_backend.accounts.access import PEOPLE_ONLY
@@ -17,6 +20,8 @@ from boardyard_schemas.listings import Page
 from boardyard_schemas.names import Id
 from boardyard_schemas.traces import MAX_PIXELS, Measurement, TraceInfo, TraceView
 from boardyard_schemas.traces.catalog import TraceListing
+from boardyard_schemas.traces.exporting import FORMATS, FormatName, export
+from boardyard_schemas.traces.models import TimeNs
 
 router = APIRouter(prefix="/traces", tags=["traces"], dependencies=PEOPLE_ONLY)
 
@@ -85,3 +90,25 @@ def measure_occurrences(
     """Each ended phase of one name, in order of start."""
     phases = gauge.occurrences(name)
     return Page(items=tuple(map(gauge.phase, phases[offset : offset + limit])), total=len(phases))
+
+
+@router.get(
+    "/{artifact_id}/export",
+    response_class=StreamingResponse,
+    responses={200: {"content": {kind.media_type: {} for kind in FORMATS.values()}}},
+)
+def export_trace(
+    artifact: TheRow,
+    trace: TheTrace,
+    format_name: Annotated[FormatName, Query(alias="format")],
+    start_ns: TimeNs | None = None,
+    end_ns: TimeNs | None = None,
+) -> StreamingResponse:
+    """Every sample in the range; by default, the whole trace."""
+    kind = FORMATS[format_name]
+    name = quote(f"{PurePath(artifact.name).stem}-{artifact.id}{kind.suffix}", safe="")
+    return StreamingResponse(
+        export(trace, format_name, start_ns, end_ns),
+        media_type=kind.media_type,
+        headers={"Content-Disposition": f"attachment; filename*=utf-8''{name}"},
+    )

@@ -40,4 +40,6 @@ def _run(artifact: ArtifactRow) -> TraceRun | None:
         campaign_id=campaign.id,
         campaign_name=campaign.spec.name,
         board=artifact.board_name,
+        cell=attempt.run.cell,
+        repeat=attempt.run.repeat,
     )

@@ -670,6 +670,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/traces/{artifact_id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Trace
+         * @description Every sample in the range; by default, the whole trace.
+         */
+        get: operations["export_trace"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/overlay": {
         parameters: {
             query?: never;
@@ -1528,6 +1548,8 @@ export interface components {
             charge_c: number | null;
             /** Mean Current A */
             mean_current_a: number | null;
+            /** Peak Current A */
+            peak_current_a: number | null;
             /** Mean Voltage V */
             mean_voltage_v: number | null;
             /**
@@ -2127,6 +2149,8 @@ export interface components {
             charge_c: number | null;
             /** Mean Current A */
             mean_current_a: number | null;
+            /** Peak Current A */
+            peak_current_a: number | null;
             /** Mean Voltage V */
             mean_voltage_v: number | null;
             /**
@@ -2570,6 +2594,12 @@ export interface components {
             campaign_name: string;
             /** Board */
             board: string | null;
+            /** Cell */
+            cell: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /** Repeat */
+            repeat: number;
         };
         /**
          * TraceView
@@ -4062,6 +4092,43 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_Measurement_"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    export_trace: {
+        parameters: {
+            query: {
+                format: "csv" | "parquet" | "jls" | "perfetto";
+                start_ns?: number | null;
+                end_ns?: number | null;
+            };
+            header?: never;
+            path: {
+                artifact_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": unknown;
+                    "application/vnd.apache.parquet": unknown;
+                    "application/octet-stream": unknown;
                 };
             };
             /** @description Client Error */

@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from boardyard_schemas.base import Model, Origin
+from boardyard_schemas.campaigns.spec import Params
 from boardyard_schemas.traces.figures import Measurement
 from boardyard_schemas.traces.models import Name
 
@@ -22,6 +23,8 @@ class TraceRun(Model):
     campaign_id: int
     campaign_name: str
     board: str | None
+    cell: Params
+    repeat: int
 
 
 class TraceListing(Model):

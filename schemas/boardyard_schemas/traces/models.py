@@ -212,6 +212,7 @@ class PowerStats(Model):
     peak_power_w: float | None
     charge_c: float | None
     mean_current_a: float | None
+    peak_current_a: float | None
     mean_voltage_v: float | None
 
 

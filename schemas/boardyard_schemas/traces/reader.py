@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +25,7 @@ from boardyard_schemas.traces.models import (
     TraceView,
     WindowStats,
 )
-from boardyard_schemas.traces.rollup import roll_up
+from boardyard_schemas.traces.rollup import roll_up, step_means
 from boardyard_schemas.traces.snapshot import Snapshot
 from boardyard_schemas.traces.view import ViewArrays, to_model, view_arrays
 from boardyard_schemas.traces.window import window_stats
@@ -126,15 +126,25 @@ class Trace:
         with self._reading() as snapshot:
             timeline, index = snapshot.timeline, snapshot.index
             first, stop = map(timeline.locate, _check_range(start_ns, end_ns))
-            lines = np.arange(len(self.header.digital), dtype=np.uint8)[:, None]
             while first < stop:
                 run = timeline.run_of(first)
                 until = min(stop, index.run_stop(run), first + BLOCK_SAMPLES)
                 _, values, words = columns = timeline.stored(first, until)
-                digital = None if words is None else (words >> lines & 1).astype(bool)
                 after_gap = run > 0 and first == index.run_firsts[run]
-                yield Samples(timeline.times_ns(columns, first), values, digital, after_gap)
+                yield Samples(
+                    timeline.times_ns(columns, first), values, self._levels(words), after_gap
+                )
                 first = until
+
+    def resample(self, edges_ns: NDArray[np.int64]) -> Samples:
+        """The mean from each edge to the next, of every series and not only the channels."""
+        with self._reading() as snapshot:
+            values, words = step_means(snapshot.timeline, edges_ns)
+        return Samples(edges_ns[:-1], values.astype(np.float32), self._levels(words), False)
+
+    def _levels(self, words: NDArray[np.unsignedinteger[Any]] | None) -> NDArray[np.bool_] | None:
+        lines = np.arange(len(self.header.digital), dtype=np.uint8)[:, None]
+        return (words >> lines & 1).astype(bool) if words is not None and len(lines) else None
 
     @contextmanager
     def _reading(self) -> Iterator[Snapshot]:

@@ -23,12 +23,7 @@ def roll_up(timeline: Timeline, start_ns: int, end_ns: int, step_ns: int) -> Rol
     if steps > MAX_STEPS:
         raise TraceError(f"{steps} steps are more than {MAX_STEPS}: ask for a part at a time")
     edges_ns = start_ns + np.arange(steps + 1) * step_ns
-    sums = Integrals(np.zeros((series.count, steps)), np.zeros((series.count, steps), np.int64))
-    if steps:
-        stop = timeline.locate(int(edges_ns[-1]))
-        for first in range(max(timeline.locate(start_ns) - 1, 0), stop, BLOCK_SAMPLES):
-            _add(sums, timeline.stretch(first, min(first + BLOCK_SAMPLES, stop)), edges_ns)
-    power = means(*sums)
+    power, _ = step_means(timeline, edges_ns)
     return Rollup(
         origin=timeline.layout.header.origin,
         step_ns=step_ns,
@@ -36,6 +31,23 @@ def roll_up(timeline: Timeline, start_ns: int, end_ns: int, step_ns: int) -> Rol
         rails={rail: nullable(power[row]) for rail, row in series.power_rows.items()},
         total=None if series.total_row is None else nullable(power[series.total_row]),
     )
+
+
+def step_means(
+    timeline: Timeline, edges_ns: NDArray[np.int64]
+) -> tuple[NDArray[np.float64], NDArray[np.uint32]]:
+    """Each series' mean between one edge and the next, and the digital word at the first."""
+    shape = timeline.layout.series.count, len(edges_ns) - 1
+    sums = Integrals(np.zeros(shape), np.zeros(shape, np.int64))
+    words = np.zeros(shape[1], np.uint32)
+    stop = timeline.locate(int(edges_ns[-1])) if shape[1] else 0
+    for first in range(max(timeline.locate(int(edges_ns[0])) - 1, 0), stop, BLOCK_SAMPLES):
+        stretch = timeline.stretch(first, min(first + BLOCK_SAMPLES, stop))
+        _add(sums, stretch, edges_ns)
+        if stretch.digital is not None:
+            latest = stretch.times_ns.searchsorted(edges_ns[:-1], "right") - 1
+            words[latest >= 0] = stretch.digital[latest[latest >= 0]]
+    return means(*sums), words
 
 
 def _add(sums: Integrals, stretch: Stretch, edges_ns: NDArray[np.int64]) -> None:

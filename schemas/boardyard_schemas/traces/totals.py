@@ -100,6 +100,7 @@ def _together(parts: Sequence[_F], refusal: str | None) -> _F:
         "covered_ns": covered_ns,
         "min_power_w": min(known("min_power_w"), default=None),
         "peak_power_w": max(known("peak_power_w"), default=None),
+        "peak_current_a": max(known("peak_current_a"), default=None),
     }
     for fields, combine in rules:
         for field in fields:

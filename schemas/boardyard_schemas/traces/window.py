@@ -114,5 +114,6 @@ def _figures(
         peak_power_w=field("max", power),
         charge_c=charge_c,
         mean_current_a=mean_current_a,
+        peak_current_a=field("max", current),
         mean_voltage_v=integral_and_mean(voltage)[1],
     )
