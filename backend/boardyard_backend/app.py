@@ -19,6 +19,7 @@ from boardyard_backend.context import Backend
 from boardyard_backend.errors import install_error_handlers
 from boardyard_backend.farm import agent_link
 from boardyard_backend.farm import routes as farm
+from boardyard_backend.imports import routes as imports
 from boardyard_backend.limits import BodyLimit
 from boardyard_backend.periodic import repeating
 from boardyard_backend.runs import routes as runs
@@ -57,6 +58,7 @@ ROUTERS = (
     artifacts.router,
     traces.router,
     overlays.router,
+    imports.router,
     console.router,
 )
 

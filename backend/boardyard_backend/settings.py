@@ -7,6 +7,7 @@ from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from boardyard_schemas.home import default_home
+from boardyard_schemas.traces.importing.models import MAX_UNPACKED_BYTES
 
 
 class Settings(BaseSettings):
@@ -23,3 +24,5 @@ class Settings(BaseSettings):
     lease_s: float = Field(30, gt=0)
     """How long a lease outlives its last heartbeat."""
     max_upload_bytes: int = Field(8 << 30, gt=0)
+    max_unpacked_bytes: int = Field(MAX_UNPACKED_BYTES, gt=0)
+    """The most that an imported file may unpack to."""

@@ -730,6 +730,63 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/imports/limits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Import Limits */
+        get: operations["get_import_limits"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/imports/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Import
+         * @description What is wrong with the file is in `problems`, and is no HTTP error.
+         */
+        post: operations["preview_import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Create Import
+         * @description Reads the whole file, so it may meet a problem that the preview did not.
+         */
+        post: operations["create_import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/changes": {
         parameters: {
             query?: never;
@@ -1437,6 +1494,51 @@ export interface components {
             };
         };
         /**
+         * ColumnChoice
+         * @description A user's word on one column. What it leaves null is recognised as usual.
+         */
+        ColumnChoice: {
+            /**
+             * Column
+             * @description Its number, from 1, or its name.
+             */
+            column: number | string;
+            role: components["schemas"]["ColumnRole"];
+            /** Unit */
+            unit?: string | null;
+            /** Rail */
+            rail?: string | null;
+        };
+        /** ColumnPreview */
+        ColumnPreview: {
+            /**
+             * Number
+             * @description From 1.
+             */
+            number: number;
+            /** Name */
+            name: string;
+            role: components["schemas"]["ColumnRole"];
+            /**
+             * Unit
+             * @description Null if it is unknown, or if the role or the spelling (a date, say) takes none.
+             */
+            unit: string | null;
+            /** Rail */
+            rail: string | null;
+            /**
+             * Chosen
+             * @description True if the options set this column, and false if it was recognised.
+             */
+            chosen: boolean;
+        };
+        /**
+         * ColumnRole
+         * @description What a column holds. Several `time` columns add up, as a date and a time of day do.
+         * @enum {string}
+         */
+        ColumnRole: "time" | "current" | "voltage" | "power" | "digital" | "ignore";
+        /**
          * Difference
          * @description A trace's measurement, and how far its energy lies above that of the first trace.
          */
@@ -1676,6 +1778,166 @@ export interface components {
             };
             /** Kernel Args */
             kernel_args: string;
+        };
+        /**
+         * ImportLimits
+         * @description The most that a lab takes.
+         */
+        ImportLimits: {
+            /** Upload Bytes */
+            upload_bytes: number;
+            /** Unpacked Bytes */
+            unpacked_bytes: number;
+            /**
+             * Marks Bytes
+             * @default 8388608
+             */
+            marks_bytes: number;
+            /**
+             * Line Bytes
+             * @default 65536
+             */
+            line_bytes: number;
+            /**
+             * Columns
+             * @default 512
+             */
+            columns: number;
+        };
+        /**
+         * ImportOptions
+         * @description What the file does not say, or says wrongly.
+         */
+        ImportOptions: {
+            /**
+             * Columns
+             * @default []
+             */
+            columns?: components["schemas"]["ColumnChoice"][];
+            /**
+             * Voltage V
+             * @description The supply of each rail that has a current, but no voltage or power.
+             */
+            voltage_v?: number | null;
+            /**
+             * Rate Hz
+             * @description Samples a second, for a file with no time column.
+             */
+            rate_hz?: number | null;
+            /** Time Unit */
+            time_unit?: ("ns" | "us" | "ms" | "s" | "min" | "h" | "d") | null;
+            /**
+             * Total Rail
+             * @description The rail that already includes the others.
+             */
+            total_rail?: string | null;
+            /** Decimal Mark */
+            decimal_mark?: ("." | ",") | null;
+            /**
+             * Max Step S
+             * @description A longer step between stamps is a gap, and no other is. By default, the stamps decide.
+             */
+            max_step_s?: number | null;
+            /**
+             * Skip Bad Lines
+             * @description Leaves out, with a warning, the lines that would otherwise stop the import.
+             * @default false
+             */
+            skip_bad_lines?: boolean;
+            /**
+             * Part
+             * @description Which file of an archive, or which recording of a project, to read.
+             */
+            part?: string | null;
+            /**
+             * Operations
+             * @description How many operations, such as inferences, each window of the marks file holds.
+             */
+            operations?: number | null;
+        };
+        /**
+         * ImportPreview
+         * @description How a file would be read, judged from its first rows.
+         */
+        ImportPreview: {
+            /**
+             * Format
+             * @description In words; null if the file was not recognised.
+             */
+            format: string | null;
+            /**
+             * Columns
+             * @default []
+             */
+            columns: components["schemas"]["ColumnPreview"][];
+            /**
+             * Rows
+             * @description The first rows, with a cell for each column.
+             * @default []
+             */
+            rows: string[][];
+            /**
+             * Time Basis
+             * @description Where the samples' times come from, in words; null if nothing gives them.
+             */
+            time_basis: string | null;
+            /**
+             * Rails
+             * @default []
+             */
+            rails: string[];
+            /** Total Rail */
+            total_rail: string | null;
+            /**
+             * Windows
+             * @description How many the marks file holds.
+             * @default 0
+             */
+            windows: number;
+            /**
+             * Units
+             * @description The units to offer for each role.
+             * @default {}
+             */
+            units: {
+                [key: string]: string[];
+            };
+            /**
+             * Warnings
+             * @default []
+             */
+            warnings: string[];
+            /**
+             * Problems
+             * @description What blocks the import. Other options may mend them.
+             * @default []
+             */
+            problems: components["schemas"]["Problem"][];
+        };
+        /** ImportRequest */
+        ImportRequest: {
+            /**
+             * Blob
+             * @description The file, as uploaded to /api/blobs.
+             */
+            blob: string;
+            /**
+             * Name
+             * @description The file's name, which the trace takes.
+             */
+            name: string;
+            /**
+             * @default {
+             *       "columns": [],
+             *       "skip_bad_lines": false
+             *     }
+             */
+            options?: components["schemas"]["ImportOptions"];
+            /**
+             * Marks Blob
+             * @description A file of windows, which become the trace's phases.
+             */
+            marks_blob?: string | null;
         };
         /** IssuedToken */
         IssuedToken: {
@@ -2693,6 +2955,9 @@ export type Change = components['schemas']['Change'];
 export type Channel = components['schemas']['Channel'];
 export type ChannelView = components['schemas']['ChannelView'];
 export type Claim = components['schemas']['Claim'];
+export type ColumnChoice = components['schemas']['ColumnChoice'];
+export type ColumnPreview = components['schemas']['ColumnPreview'];
+export type ColumnRole = components['schemas']['ColumnRole'];
 export type Difference = components['schemas']['Difference'];
 export type DigitalView = components['schemas']['DigitalView'];
 export type Envelope = components['schemas']['Envelope'];
@@ -2707,6 +2972,10 @@ export type Holder = components['schemas']['Holder'];
 export type Idle = components['schemas']['Idle'];
 export type Image = components['schemas']['Image'];
 export type ImageContent = components['schemas']['ImageContent'];
+export type ImportLimits = components['schemas']['ImportLimits'];
+export type ImportOptions = components['schemas']['ImportOptions'];
+export type ImportPreview = components['schemas']['ImportPreview'];
+export type ImportRequest = components['schemas']['ImportRequest'];
 export type IssuedToken = components['schemas']['IssuedToken'];
 export type JsonValue = components['schemas']['JsonValue'];
 export type LogLine = components['schemas']['LogLine'];
@@ -4197,6 +4466,101 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Difference"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_import_limits: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportLimits"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    preview_import: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportPreview"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    create_import: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TraceListing"];
                 };
             };
             /** @description Client Error */
