@@ -54,6 +54,7 @@ class Trace:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lock = threading.Lock()
+        self._info: TraceInfo | None = None
         self._file = path.open("rb", buffering=0)
         try:
             with self._naming_damage():
@@ -86,12 +87,13 @@ class Trace:
         with self._lock, self._reading() as old:
             if os.fstat(self._file.fileno()).st_size == len(old.payloads.file):
                 return False
-            self._snapshot = old.extended(self._map())
+            self._snapshot, self._info = old.extended(self._map()), None
             return self._snapshot.end > old.end
 
     def info(self) -> TraceInfo:
-        with self._reading() as snapshot:
-            return describe(snapshot)
+        with self._lock, self._reading() as snapshot:
+            self._info = self._info or describe(snapshot)
+            return self._info
 
     def view(self, start_ns: int, end_ns: int, pixels: int) -> TraceView:
         """A range for drawing: one or two buckets a pixel, and one for each gap between them."""
