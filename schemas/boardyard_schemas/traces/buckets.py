@@ -48,8 +48,10 @@ class Buckets:
         while level < LEVELS and entry_samples(level + 1) <= size:
             level += 1
         aligned_stop = min(stop + -stop % size, self._timeline.index.samples)
-        buckets = self._of_size(size, level, first - first % size, aligned_stop)
-        if not self._too_wide(buckets).any():
+        aligned_first = first - first % size
+        buckets = self._of_size(size, level, aligned_first, aligned_stop)
+        steady = aligned_stop - 1 <= self._timeline.steady_until(aligned_first)
+        if not self._too_wide(buckets[:1] if steady else buckets).any():
             return buckets, aligned_stop
         entries = join(self._layout, self._narrow_entries(level, first, stop))
         return merge(self._layout, entries, self._pixel_starts(entries["first_ns"])), stop

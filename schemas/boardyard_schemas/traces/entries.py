@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boardyard_schemas.traces import integration
-from boardyard_schemas.traces.layout import Layout
+from boardyard_schemas.traces.layout import ENTRY_SAMPLES, Layout
 from boardyard_schemas.traces.timeline import Stretch, Timeline
 
 Entries: TypeAlias = NDArray[np.void]
@@ -19,6 +19,9 @@ Entries: TypeAlias = NDArray[np.void]
 
 _SERIES_FIELDS = {"min": np.fmin, "max": np.fmax, "integral": np.add, "covered_ns": np.add}
 _DIGITAL_FIELDS = {"ever_high": np.bitwise_or, "always_high": np.bitwise_and}
+
+# With larger arrays, the allocator hands memory back after each piece and must fault it in again.
+_PIECE_SAMPLES = 256 * ENTRY_SAMPLES
 
 
 def summarize(layout: Layout, stretch: Stretch, starts: NDArray[np.intp]) -> Entries:
@@ -36,15 +39,19 @@ def summarize(layout: Layout, stretch: Stretch, starts: NDArray[np.intp]) -> Ent
 
 
 def summarize_every(timeline: Timeline, size: int, first: int, stop: int) -> Entries:
-    """One entry for every `size` samples from `first` up to `stop`; the last may have fewer."""
+    """One entry for every `size` samples from `first` up to `stop`; the last may have fewer.
+
+    The size is a power of two, up to ENTRY_SAMPLES.
+    """
     layout, parts = timeline.layout, []
     groups = (min(stop, timeline.steady_until(first)) - first) // size
     if groups and (steady := _summarize_steady(timeline, size, first, groups)) is not None:
         parts.append(steady)
         first += groups * size
-    if first < stop:
-        starts = np.arange(0, stop - first, size)
-        parts.append(summarize(layout, timeline.stretch(first, stop), starts))
+    for start in range(first, stop, _PIECE_SAMPLES):
+        until = min(start + _PIECE_SAMPLES, stop)
+        starts = np.arange(0, until - start, size)
+        parts.append(summarize(layout, timeline.stretch(start, until), starts))
     return join(layout, parts)
 
 

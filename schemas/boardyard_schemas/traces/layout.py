@@ -38,8 +38,9 @@ class Columns(NamedTuple):
         )
 
     def encode(self) -> bytes:
-        payload = b"".join(column.tobytes() for column in self if column is not None)
-        return payload + bytes(-len(payload) % ALIGNMENT)
+        rows = (self.times_ns, *self.values, self.digital)
+        parts = [np.ascontiguousarray(row).data for row in rows if row is not None]
+        return b"".join([*parts, bytes(-sum(part.nbytes for part in parts) % ALIGNMENT)])
 
 
 class Layout:

@@ -6,7 +6,9 @@ An entry covers a fixed range of sample numbers, so it is the same however they 
 
 from collections.abc import Callable
 
-from boardyard_schemas.traces.entries import Entries, join, merge_pairs, summarize_every
+import numpy as np
+
+from boardyard_schemas.traces.entries import Entries, merge_pairs, summarize_every
 from boardyard_schemas.traces.errors import DamageError
 from boardyard_schemas.traces.layout import (
     ENTRY_SAMPLES,
@@ -26,24 +28,24 @@ def next_level(layout: Layout, entries: Entries) -> Entries:
 class Pyramid:
     """Every level of a trace as it now stands: the stored pages, then a tail computed on demand."""
 
-    def __init__(self, timeline: Timeline, load_page: Callable[[int, int], Entries]) -> None:
+    def __init__(self, timeline: Timeline, load_page: Callable[[int, int], memoryview]) -> None:
         self.timeline = timeline
         self._load_page = load_page
-        self._tails: dict[int, Entries] = {}
+        self._tails: dict[int, memoryview] = {}
 
     def entries(self, level: int, first: int, stop: int) -> Entries:
         """A level's entries from `first` up to `stop`."""
-        pages = self.timeline.index.page_offsets(level)
-        stored = len(pages) * PAGE_ENTRIES
-        parts = []
-        for page in range(first // PAGE_ENTRIES, min(-(-stop // PAGE_ENTRIES), len(pages))):
+        entry, pages = self.timeline.layout.entry, len(self.timeline.index.page_offsets(level))
+        first_page, stop_page = first // PAGE_ENTRIES, -(-stop // PAGE_ENTRIES)
+        parts = []  # as bytes, because NumPy is slow to slice and join arrays of records
+        for page in range(min(first_page, pages), min(stop_page, pages + 1)):
             base = page * PAGE_ENTRIES
-            parts.append(self._load_page(level, page)[max(first - base, 0) : stop - base])
-        if stop > stored:
-            parts.append(self._tail(level, stored)[max(first - stored, 0) : stop - stored])
-        return join(self.timeline.layout, parts)
+            whole = self._load_page(level, page) if page < pages else self._tail(level, base)
+            skipped, kept = max(first - base, 0), stop - base
+            parts.append(whole[skipped * entry.itemsize : kept * entry.itemsize])
+        return np.frombuffer(parts[0] if len(parts) == 1 else b"".join(parts), entry)
 
-    def _tail(self, level: int, first: int) -> Entries:
+    def _tail(self, level: int, first: int) -> memoryview:
         if level not in self._tails:
             samples = self.timeline.index.samples
             if samples // entry_samples(level) - first > 2 * PAGE_ENTRIES:
@@ -54,5 +56,5 @@ class Pyramid:
                 stop = -(-samples // entry_samples(level - 1))
                 below = self.entries(level - 1, first * FAN_OUT, stop)
                 tail = next_level(self.timeline.layout, below)
-            self._tails[level] = tail
+            self._tails[level] = tail.view(np.uint8).data
         return self._tails[level]

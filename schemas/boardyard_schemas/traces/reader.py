@@ -57,11 +57,12 @@ class Trace:
         self._info: TraceInfo | None = None
         self._file = path.open("rb", buffering=0)
         try:
-            with self._naming_damage():
-                first = self._read_header()
-                self._snapshot: Snapshot | None = first.extended(first.payloads.file)
-        except BaseException:
+            first = self._read_header()
+            self._snapshot: Snapshot | None = first.extended(first.payloads.file)
+        except BaseException as error:
             self._file.close()
+            if isinstance(error, DamageError):
+                raise self._naming(error) from error
             raise
         self.header = first.payloads.layout.header
 
@@ -154,18 +155,16 @@ class Trace:
         if snapshot is None:
             raise TraceError(f"{self.path} is closed: open it again")
         mapping = snapshot.payloads.file.obj
-        with self._naming_damage():
+        try:
             # Touching a mapped page that the file has lost would kill the process.
             if isinstance(mapping, mmap.mmap) and mapping.size() < len(mapping):
                 raise DamageError("it has become shorter since it was opened")
             yield snapshot
-
-    @contextmanager
-    def _naming_damage(self) -> Iterator[None]:
-        try:
-            yield
         except DamageError as damage:
-            raise TraceError(f"{self.path} is damaged: {damage}. Use another copy") from damage
+            raise self._naming(damage) from damage
+
+    def _naming(self, damage: DamageError) -> TraceError:
+        return TraceError(f"{self.path} is damaged: {damage}. Use another copy")
 
     def _map(self) -> memoryview:
         return memoryview(mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ))

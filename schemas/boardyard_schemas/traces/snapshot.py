@@ -1,15 +1,13 @@
 # SPDX-License-Identifier: Apache-2.0
 """A trace file as it stood at one moment. Snapshots never change, so queries need no lock."""
 
+import mmap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-import numpy as np
-
 from boardyard_schemas.traces.blocks import FRAME_SIZE, PREAMBLE, Block, Kind
-from boardyard_schemas.traces.entries import Entries
 from boardyard_schemas.traces.errors import DamageError
 from boardyard_schemas.traces.index import GrowingIndex, Index, read_index
 from boardyard_schemas.traces.layout import PAGE_ENTRIES, Columns, Layout
@@ -30,8 +28,9 @@ class Payloads:
 
     def samples(self, offset: int, count: int, last_ns: int) -> Columns:
         if (offset, count) not in self.checked:
-            block = Block.expect(self.file, offset, Kind.SAMPLES)
-            if block.length != self.layout.payload_size(count) or block.fields[3] != last_ns:
+            size = self.layout.payload_size(count)
+            block = self._fetch(offset, size, Kind.SAMPLES)
+            if block.length != size or block.fields[3] != last_ns:
                 raise block.damage("disagrees with the index")
             times = self.layout.decode(block.payload(self.file), count).times_ns
             if times is not None and (
@@ -41,14 +40,21 @@ class Payloads:
             self._remember(offset, count)
         return self.layout.decode(self.file[offset + FRAME_SIZE :], count)
 
-    def page(self, offset: int, level: int, number: int) -> Entries:
+    def page(self, offset: int, level: int, number: int) -> memoryview:
+        size = PAGE_ENTRIES * self.layout.entry.itemsize
         if (offset, level, number) not in self.checked:
-            block = Block.expect(self.file, offset, Kind.PAGE)
-            size = PAGE_ENTRIES * self.layout.entry.itemsize
+            block = self._fetch(offset, size, Kind.PAGE)
             if len(block.payload(self.file)) != size or block.fields[:2] != (level, number):
                 raise block.damage("disagrees with the index")
             self._remember(offset, level, number)
-        return np.frombuffer(self.file, self.layout.entry, PAGE_ENTRIES, offset + FRAME_SIZE)
+        return self.file[offset + FRAME_SIZE :][:size]
+
+    def _fetch(self, offset: int, size: int, kind: Kind) -> Block:
+        """Asks the disk for this block alone. A page fault would read far on either side."""
+        mapping, start = self.file.obj, offset - offset % mmap.PAGESIZE
+        if isinstance(mapping, mmap.mmap) and 0 <= start < len(mapping):
+            mapping.madvise(mmap.MADV_WILLNEED, start, offset + FRAME_SIZE + size - start)
+        return Block.expect(self.file, offset, kind)
 
     def _remember(self, *key: int) -> None:
         if len(self.checked) >= _REMEMBERED_BLOCKS:
@@ -105,7 +111,7 @@ class Snapshot:
             count = index.block_stops[block] - index.block_first(block)
             return payloads.samples(index.block_offsets[block], count, index.block_last_ns[block])
 
-        def load_page(level: int, number: int) -> Entries:
+        def load_page(level: int, number: int) -> memoryview:
             return payloads.page(index.page_offsets(level)[number], level, number)
 
         return Pyramid(Timeline(payloads.layout, index, load_samples), load_page)
