@@ -34,11 +34,16 @@ def too_short(info: TraceInfo, stats: WindowStats, uncertainty_ns: int | None) -
     return None
 
 
+def covers(covered_ns: int, duration_ns: int) -> bool:
+    """A trace ends a nanosecond past its last reading, and that is no lack of readings."""
+    return covered_ns >= duration_ns - 1
+
+
 def incomplete(found: Measurement) -> str | None:
     covered_ns = min(rail.covered_ns for rail in found.rails)
     if found.total.energy_j is not None:
         covered_ns = found.total.covered_ns
-    if covered_ns == found.duration_ns:
+    if covers(covered_ns, found.duration_ns):
         return None
     missing, whole = duration_text(found.duration_ns - covered_ns), duration_text(found.duration_ns)
     return f"It has no readings for {missing} of its {whole}."

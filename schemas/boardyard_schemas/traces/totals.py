@@ -7,6 +7,7 @@ from math import fsum
 from statistics import median
 from typing import TypeVar
 
+from boardyard_schemas.traces.doubts import covers
 from boardyard_schemas.traces.figures import Figures, Measurement
 from boardyard_schemas.traces.models import Phase
 
@@ -24,12 +25,12 @@ def of_phase(found: Measurement, phase: Phase, refusal: str | None) -> Measureme
         return None if energy_j is None else energy_j / phase.operations
 
     def figures(part: _F) -> _F:
-        if refusal or part.covered_ns < found.duration_ns:
+        if refusal or not covers(part.covered_ns, found.duration_ns):
             return part.model_copy(update=WITHHELD)
         shares = zip(_MEDIANS, (each(part.energy_j), each(part.net_energy_j)), strict=True)
         return part.model_copy(update=dict(shares))
 
-    short = [rail.rail for rail in found.rails if rail.covered_ns < found.duration_ns]
+    short = [rail.rail for rail in found.rails if not covers(rail.covered_ns, found.duration_ns)]
     warnings = [f"Rail {rail} lacks some readings, so has no energy." for rail in short]
     return found.model_copy(
         update={

@@ -158,3 +158,9 @@ def test_time_that_one_trace_lacks_does_not_pass_for_a_saving(two_runs):
 def test_an_anchor_must_be_in_every_trace(two_runs, anchor):
     with pytest.raises(BadInputError, match=r"Trace \d has no"):
         Comparison(two_runs, anchor)
+
+
+def test_whole_traces_of_readings_can_be_compared(marked):
+    gauges = {w: Gauge(marked({0: [w] * 1001}, sample_kind="instant")) for w in (1, 3)}
+    comparison = Comparison(gauges, None)
+    assert comparison.over(*comparison.extent(1))[1].energy_j == 2
