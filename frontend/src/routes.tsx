@@ -12,9 +12,11 @@ import { hasStatus } from "./api/errors";
 import { queries } from "./api/queries";
 import { RUN_STATES } from "./api/states";
 import { LOG_SOURCES } from "./logs/sources";
+import { OVERLAY_QUERY } from "./overlays/address";
 import { Crashed, NotFound } from "./shell/DeadEnds";
 import { Shell } from "./shell/Shell";
-import { integer, localPath, oneOf, positive, searchOf, text } from "./shell/search";
+import { listOf, localPath, oneOf, positive, searchOf, text } from "./shell/search";
+import { VIEWER_QUERY } from "./traces/address";
 import { Loading } from "./ui/Loaded";
 
 const root = createRootRouteWithContext<{ queryClient: QueryClient }>()();
@@ -85,11 +87,37 @@ const pages = [
       attempt: positive,
       source: oneOf(LOG_SOURCES),
       trace: positive,
-      from: integer,
-      to: integer,
-      last: positive,
+      ...VIEWER_QUERY,
     }),
     component: lazyRouteComponent(() => import("./runs/RunPage"), "RunPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "traces",
+    validateSearch: searchOf({
+      page: positive,
+      only: oneOf(["runs", "imports"]),
+      chosen: listOf(positive),
+    }),
+    component: lazyRouteComponent(() => import("./traces/TracesPage"), "TracesPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "traces/import",
+    component: lazyRouteComponent(() => import("./imports/ImportPage"), "ImportPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "traces/$id",
+    params: numbered,
+    validateSearch: searchOf(VIEWER_QUERY),
+    component: lazyRouteComponent(() => import("./traces/TracePage"), "TracePage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "overlay",
+    validateSearch: searchOf(OVERLAY_QUERY),
+    component: lazyRouteComponent(() => import("./overlays/OverlayPage"), "OverlayPage"),
   }),
   createRoute({
     getParentRoute,

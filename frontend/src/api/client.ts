@@ -17,8 +17,28 @@ export async function unwrap<T>(request: Promise<Answer<T>>): Promise<T> {
   return data as T;
 }
 
+type ExportQuery = paths["/api/traces/{artifact_id}/export"]["get"]["parameters"]["query"];
+export type ExportFormat = ExportQuery["format"];
+
 export const downloads = {
+  trace: (id: number, format: ExportFormat, range: { start: number; end: number } | null) =>
+    `/api/traces/${id}/export?format=${format}${range ? `&start_ns=${range.start}&end_ns=${range.end}` : ""}`,
   artifact: (id: number) => `/api/artifacts/${id}`,
   blob: (sha256: string) => `/api/blobs/${sha256}`,
   results: (campaignId: number, file: string) => `/api/campaigns/${campaignId}/${file}`,
 };
+
+/**
+ * Leaves the download to the browser, which streams it to disk but would hide why it was refused.
+ * So this asks first, and hangs up once the answer has begun.
+ */
+export async function startDownload(url: string): Promise<void> {
+  const asking = async () => {
+    const response = await fetch(url);
+    if (!response.ok) return { response, error: await response.json().catch(() => undefined) };
+    await response.body?.cancel();
+    return { response };
+  };
+  await unwrap(asking());
+  Object.assign(document.createElement("a"), { href: url, download: "" }).click();
+}

@@ -40,7 +40,7 @@ export function faultAndFix(problem: Problem): string {
   return `${problem.message} ${problem.fix}`;
 }
 
-function describeProblem(problem: Problem): string {
+export function describeProblem(problem: Problem): string {
   const field = problem.path
     .map((step) => (typeof step === "number" ? `[${step}]` : `.${step}`))
     .join("")

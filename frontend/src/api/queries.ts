@@ -14,7 +14,7 @@ function read<T>(queryKey: QueryKey, request: () => Parameters<typeof unwrap<T>>
   return queryOptions({ queryKey, queryFn: () => unwrap(request()) });
 }
 
-function paging(page: number) {
+export function paging(page: number) {
   return { offset: (page - 1) * PAGE_SIZE, limit: PAGE_SIZE };
 }
 
@@ -24,6 +24,7 @@ export const queries = {
   boards: () => read(liveKey("boards", null), () => api.GET("/api/boards")),
   power: () => read(liveKey("power", null), () => api.GET("/api/power")),
   images: () => read(liveKey("images", null), () => api.GET("/api/images")),
+  importLimits: () => read(["import limits"], () => api.GET("/api/imports/limits")),
   templates: () => read(liveKey("catalog", null, "templates"), () => api.GET("/api/templates")),
   experiments: () =>
     read(liveKey("catalog", null, "experiments"), () => api.GET("/api/experiments")),

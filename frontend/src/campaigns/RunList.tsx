@@ -1,16 +1,20 @@
 // SPDX-License-Identifier: Apache-2.0
-import { Button, NativeSelect, Text } from "@mantine/core";
+import { Box, Button, NativeSelect, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { getRouteApi, Link } from "@tanstack/react-router";
+import { useState } from "react";
 import type { CampaignDetail, Run } from "../api/generated";
 import { queries } from "../api/queries";
 import { RUN_STATES } from "../api/states";
 import { valueText } from "../format/values";
+import { choiceColumn, OverlayChosen } from "../overlays/buttons";
+import { useRunOverlay } from "../overlays/useRunOverlay";
 import { oneOf } from "../shell/search";
 import { type Column, DataTable } from "../ui/DataTable";
 import { Empty } from "../ui/Empty";
 import { Loaded } from "../ui/Loaded";
 import { StateBadge } from "../ui/labels";
+import { ErrorNotice } from "../ui/Notice";
 import { Pager } from "../ui/Pager";
 import { Panel } from "../ui/Panel";
 import { Elapsed } from "../ui/times";
@@ -53,7 +57,24 @@ export function RunList({ campaign }: { campaign: CampaignDetail }) {
   const runs = useQuery(queries.runs(campaign.id, page, state));
   const show = (search: { page?: number; state?: typeof state }) =>
     navigate({ search, resetScroll: false });
+  const [chosen, setChosen] = useState<number[]>([]);
+  const overlaying = useRunOverlay();
+  const comparable = (runs.data?.total ?? 0) > 1 && runs.data?.items.some(({ board }) => board);
+  const choice = choiceColumn<Run>(
+    chosen,
+    setChosen,
+    ({ id }) => `run ${id}`,
+    ({ board }) => !!board,
+  );
 
+  const overlay = (comparable || chosen.length > 0) && (
+    <OverlayChosen
+      chosen={chosen}
+      loading={overlaying.isPending}
+      onClear={() => setChosen([])}
+      onOverlay={() => overlaying.mutate(chosen)}
+    />
+  );
   const filter = (
     <NativeSelect
       size="xs"
@@ -75,14 +96,31 @@ export function RunList({ campaign }: { campaign: CampaignDetail }) {
     </Button>
   );
   return (
-    <Panel title="Runs" note={<RunProgress campaign={campaign} width={200} />} actions={filter}>
+    <Panel
+      title="Runs"
+      note={<RunProgress campaign={campaign} width={200} />}
+      actions={
+        <>
+          {overlay}
+          {filter}
+        </>
+      }
+    >
+      {overlaying.error && (
+        <Box p={14}>
+          <ErrorNotice title="These runs cannot be overlaid" error={overlaying.error} />
+        </Box>
+      )}
       <Loaded query={runs}>
         {({ items, total }) => (
           <>
             <DataTable
               label="Runs"
               rows={items}
-              columns={columnsFor(Object.keys(campaign.spec.matrix))}
+              columns={[
+                ...(overlay ? [choice] : []),
+                ...columnsFor(Object.keys(campaign.spec.matrix)),
+              ]}
               rowKey={(run) => run.id}
               empty={<Empty action={showAll}>No run matches.</Empty>}
             />

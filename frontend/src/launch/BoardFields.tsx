@@ -3,10 +3,10 @@ import { SimpleGrid, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import type { BoardNeedsOutput, BoardRequestInput } from "../api/generated";
 import { queries } from "../api/queries";
+import { bind } from "../forms/bind";
 import { ChoiceField, TextField } from "../forms/fields";
 import { FieldGroup, MappingField } from "../forms/groups";
 import type { FieldPath } from "../forms/problems";
-import { bind } from "./bind";
 import type { Draft, Edit } from "./draft";
 
 type Props = { draft: Draft; edit: Edit; roles: Record<string, BoardNeedsOutput> };

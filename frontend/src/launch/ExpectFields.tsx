@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 import { Input, SimpleGrid } from "@mantine/core";
 import type { BoundInput } from "../api/generated";
+import { bind } from "../forms/bind";
 import { type FieldProps, NumberField, SpeltField } from "../forms/fields";
 import { MappingField } from "../forms/groups";
 import { useProblem } from "../forms/problems";
-import { bind } from "./bind";
 import type { Draft, Edit } from "./draft";
 
 type Props = { draft: Draft; edit: Edit; metrics: string[] };

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 import { SimpleGrid } from "@mantine/core";
-import { ChoiceField, NumberField, SpeltField } from "../forms/fields";
+import { bind } from "../forms/bind";
+import { ChoiceField, NumberField, SpeltField, TextField } from "../forms/fields";
 import { MappingField } from "../forms/groups";
 import { type Schema, schemaAt } from "../forms/schema";
 import { readList, spellList } from "../forms/spelling";
-import { bind } from "./bind";
 import type { Draft, Edit } from "./draft";
 
 type Props = { draft: Draft; edit: Edit; schema: Schema };
@@ -45,6 +45,12 @@ export function SweepFields({ draft, edit, schema }: Props) {
           {...field("retries", "Retries")}
           placeholder="2"
           description="After the lab's faults"
+        />
+        <TextField
+          {...field("idle_phase", "Idle phase")}
+          placeholder="None"
+          description="Taken off in net metrics"
+          onChange={(name) => edit({ idle_phase: (name as string) || null })}
         />
       </SimpleGrid>
     </>

@@ -29,6 +29,7 @@ export function draftOf(
     seed: 0,
     timeout_s: 600,
     retries: 2,
+    idle_phase: null,
     expect: {},
     ...spec,
     params: withDefaults(schema, schema, spec.params ?? {}) as Mapping,

@@ -6,11 +6,11 @@ import { oneOf } from "../shell/search";
 import { Empty } from "../ui/Empty";
 import { Loaded } from "../ui/Loaded";
 import { Panel } from "../ui/Panel";
-import { LogLines } from "./LogLines";
+import { type Jumping, LogLines } from "./LogLines";
 import { LOG_SOURCES, type LogSource } from "./sources";
 import { isCutShort, useLog } from "./useLog";
 
-type Props = {
+type Props = Jumping & {
   logId: number;
   /** Whether each line says which board it came from. */
   nameBoards: boolean;
@@ -19,7 +19,7 @@ type Props = {
 };
 
 /** Fills the height that its parent gives it. */
-export function LogPanel({ logId, nameBoards, source, onSourceChange }: Props) {
+export function LogPanel({ logId, nameBoards, source, onSourceChange, ...jumping }: Props) {
   const log = useLog(logId);
   const all = log.data?.lines;
   const lines = useMemo(
@@ -27,10 +27,11 @@ export function LogPanel({ logId, nameBoards, source, onSourceChange }: Props) {
     [all, source],
   );
   const rest = log.data && isCutShort(log.data) ? ". Download the log for the rest." : "";
+  const hint = jumping.onJump && !rest ? ". Click one to find it in the trace" : "";
   return (
     <Panel
       title="Log"
-      note={all && formatCount(lines.length, "line") + rest}
+      note={all && formatCount(lines.length, "line") + rest + hint}
       actions={
         <NativeSelect
           size="xs"
@@ -45,7 +46,7 @@ export function LogPanel({ logId, nameBoards, source, onSourceChange }: Props) {
         <Loaded query={log}>
           {() =>
             lines.length > 0 ? (
-              <LogLines key={source} lines={lines} nameBoards={nameBoards} />
+              <LogLines key={source} lines={lines} nameBoards={nameBoards} {...jumping} />
             ) : (
               <Empty>Nothing has come from {source ?? "this attempt"}.</Empty>
             )

@@ -1,18 +1,25 @@
 // SPDX-License-Identifier: Apache-2.0
 import { NativeSelect, Stack } from "@mantine/core";
-import { useCallback, useMemo } from "react";
-import type { Attempt } from "../api/generated";
+import type { Artifact, Attempt, LogLine } from "../api/generated";
 import { hasEnded } from "../api/states";
 import { LogPanel } from "../logs/LogPanel";
+import { ANOTHER_TRACE, jumpTo } from "../traces/address";
 import { TraceViewer } from "../traces/TraceViewer";
-import type { Viewport } from "../traces/viewport";
 import { Empty } from "../ui/Empty";
 import { Panel } from "../ui/Panel";
 import classes from "./runs.module.css";
 import { Steps } from "./Steps";
-import { useRunView, WHOLE_TRACE } from "./useRunView";
+import { useRunView } from "./useRunView";
 
 type Props = { attempt: Attempt };
+
+const tracesOf = (attempt: Attempt) => attempt.artifacts.filter(({ kind }) => kind === "trace");
+
+/** The chosen trace, or else the first. */
+export function traceOf(attempt: Attempt, chosen: number | undefined): Artifact | undefined {
+  const traces = tracesOf(attempt);
+  return traces.find(({ id }) => id === chosen) ?? traces[0];
+}
 
 export function Overview({ attempt }: Props) {
   return (
@@ -35,25 +42,33 @@ export function WholeLog({ attempt }: Props) {
 }
 
 function Log({ attempt }: Props) {
-  const [{ source }, show] = useRunView();
+  const { view, go } = useRunView();
   const log = attempt.artifacts.find(({ kind }) => kind === "log");
   if (!log) return <Absent title="Log" attempt={attempt} />;
+  const shown = traceOf(attempt, view.trace);
+
+  function jump({ time_ns, board }: LogLine) {
+    const own = tracesOf(attempt).find(({ name }) => name === `${board}.trace`) ?? shown;
+    const switched = own === shown ? {} : { ...ANOTHER_TRACE, trace: own?.id };
+    go({ ...switched, ...jumpTo(time_ns, view), tab: undefined });
+  }
+
   return (
     <LogPanel
       logId={log.id}
       nameBoards={attempt.placements.length > 1}
-      source={source}
-      onSourceChange={(source) => show({ source })}
+      source={view.source}
+      onSourceChange={(source) => go({ source })}
+      markedTime={view.at}
+      onJump={shown && jump}
     />
   );
 }
 
 function Trace({ attempt }: Props) {
-  const [{ trace: chosen, from, to, last }, show] = useRunView();
-  const viewport = useMemo(() => ({ from, to, last }), [from, to, last]);
-  const keep = useCallback((moved: Viewport) => show({ ...WHOLE_TRACE, ...moved }, true), [show]);
-  const traces = attempt.artifacts.filter(({ kind }) => kind === "trace");
-  const trace = traces.find(({ id }) => id === chosen) ?? traces[0];
+  const address = useRunView();
+  const traces = tracesOf(attempt);
+  const trace = traceOf(attempt, address.view.trace);
   if (!trace) return <Absent title="Power trace" attempt={attempt} />;
   return (
     <>
@@ -64,15 +79,14 @@ function Trace({ attempt }: Props) {
           aria-label="Trace"
           data={traces.map(({ id, name }) => ({ value: String(id), label: name }))}
           value={String(trace.id)}
-          onChange={({ target }) => show({ trace: Number(target.value) })}
+          onChange={({ target }) => address.go({ ...ANOTHER_TRACE, trace: Number(target.value) })}
         />
       )}
       <TraceViewer
         key={trace.id}
         traceId={trace.id}
         live={!hasEnded(attempt.state)}
-        viewport={viewport}
-        onViewportChange={keep}
+        address={address}
       />
     </>
   );

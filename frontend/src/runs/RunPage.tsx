@@ -8,6 +8,8 @@ import { queries } from "../api/queries";
 import { hasEnded, whyNotCancel } from "../api/states";
 import { ResultsMenu } from "../campaigns/ResultsMenu";
 import { pairTexts } from "../format/values";
+import { OverlayWith } from "../overlays/buttons";
+import { ANOTHER_TRACE } from "../traces/address";
 import { ConfirmButton } from "../ui/ConfirmButton";
 import { Empty } from "../ui/Empty";
 import { LoadedPage } from "../ui/LoadedPage";
@@ -17,9 +19,9 @@ import { Panel } from "../ui/Panel";
 import { Elapsed } from "../ui/times";
 import { Cause } from "./Cause";
 import { Findings } from "./Findings";
-import { Overview, WholeLog } from "./Overview";
+import { Overview, traceOf, WholeLog } from "./Overview";
 import { Setup } from "./Setup";
-import { useRunView, WHOLE_TRACE } from "./useRunView";
+import { useRunView } from "./useRunView";
 
 const TABS = {
   overview: { label: "Overview", Content: Overview },
@@ -34,9 +36,10 @@ export function RunPage() {
 }
 
 function Run({ run }: { run: RunDetail }) {
-  const [view] = useRunView();
+  const { view } = useRunView();
   const attempt = run.attempts.find(({ number }) => number === view.attempt) ?? run.attempts.at(-1);
   const facts = [run.board, ...pairTexts(run.cell), `repeat ${run.repeat}`].filter(Boolean);
+  const trace = attempt && traceOf(attempt, view.trace);
   const params = { path: { run_id: run.id } };
   return (
     <Page
@@ -73,6 +76,7 @@ function Run({ run }: { run: RunDetail }) {
             whyNot={whyNotCancel(run.state)}
             action={() => unwrap(api.POST("/api/runs/{run_id}/cancel", { params }))}
           />
+          {trace && <OverlayWith traceId={trace.id} />}
           <ResultsMenu campaignId={run.campaign_id} />
         </>
       }
@@ -95,7 +99,7 @@ function Run({ run }: { run: RunDetail }) {
 type AttemptProps = { run: RunDetail; attempt: Attempt };
 
 function AttemptChoice({ run, attempt }: AttemptProps) {
-  const [, show] = useRunView();
+  const { go } = useRunView();
   return (
     <NativeSelect
       size="xs"
@@ -106,14 +110,14 @@ function AttemptChoice({ run, attempt }: AttemptProps) {
       }))}
       value={String(attempt.number)}
       onChange={({ target }) =>
-        show({ attempt: Number(target.value), trace: undefined, ...WHOLE_TRACE })
+        go({ attempt: Number(target.value), trace: undefined, ...ANOTHER_TRACE })
       }
     />
   );
 }
 
 function AttemptTabs({ run, attempt }: AttemptProps) {
-  const [view, show] = useRunView();
+  const { view, go } = useRunView();
   const tab = view.tab ?? "overview";
   const { Content } = TABS[tab];
   return (
@@ -121,7 +125,7 @@ function AttemptTabs({ run, attempt }: AttemptProps) {
       <Cause state={attempt.state} message={attempt.message} />
       <Tabs
         value={tab}
-        onChange={(tab) => show({ tab: tab === "overview" ? undefined : (tab as typeof view.tab) })}
+        onChange={(tab) => go({ tab: tab === "overview" ? undefined : (tab as typeof view.tab) })}
       >
         <Tabs.List mb={12}>
           {Object.entries(TABS).map(([value, { label }]) => (

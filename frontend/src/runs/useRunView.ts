@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 import { getRouteApi, type RegisteredRouter, type RouteById } from "@tanstack/react-router";
-import { useCallback } from "react";
+import { useAddress } from "../shell/useAddress";
 
 const route = getRouteApi("/lab/runs/$id");
 
@@ -11,14 +11,5 @@ type RunView = RouteById<
 
 /** What the Run page is showing, which lives in its URL. */
 export function useRunView() {
-  const view = route.useSearch();
-  const navigate = route.useNavigate();
-  const show = useCallback(
-    (change: RunView, replace = false) =>
-      void navigate({ search: (view) => ({ ...view, ...change }), replace, resetScroll: false }),
-    [navigate],
-  );
-  return [view, show] as const;
+  return useAddress<RunView>(route.useSearch(), route.useNavigate());
 }
-
-export const WHOLE_TRACE = { from: undefined, to: undefined, last: undefined };

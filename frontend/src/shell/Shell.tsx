@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 import { Link, Outlet } from "@tanstack/react-router";
-import { Cpu, FlaskConical, HardDrive } from "lucide-react";
+import { Activity, Cpu, FlaskConical, HardDrive } from "lucide-react";
 import { useChanges } from "../api/useChanges";
 import { AccountMenu } from "./AccountMenu";
 import { Brand } from "./Brand";
@@ -19,6 +19,9 @@ export function Shell() {
           </Link>
           <Link to="/campaigns">
             <FlaskConical /> Campaigns
+          </Link>
+          <Link to="/traces">
+            <Activity /> Traces
           </Link>
           <Link to="/images">
             <HardDrive /> Images

@@ -3,11 +3,16 @@
 
 type Reader<T> = (value: unknown) => T | undefined;
 
+/** The query that a table of readers reads. */
+export type Search<R extends Record<string, Reader<unknown>>> = {
+  [K in keyof R]?: ReturnType<R[K]>;
+};
+
 export function searchOf<R extends Record<string, Reader<unknown>>>(readers: R) {
   return (search: Record<string, unknown>) =>
-    Object.fromEntries(Object.entries(readers).map(([key, read]) => [key, read(search[key])])) as {
-      [K in keyof R]?: ReturnType<R[K]>;
-    };
+    Object.fromEntries(
+      Object.entries(readers).map(([key, read]) => [key, read(search[key])]),
+    ) as Search<R>;
 }
 
 export const integer: Reader<number> = (value) =>
@@ -18,6 +23,16 @@ export const positive: Reader<number> = (value) =>
 
 export const text: Reader<string> = (value) =>
   typeof value === "string" || typeof value === "number" ? String(value) : undefined;
+
+export const flag: Reader<boolean> = (value) => value === true || undefined;
+
+/** A list, without repeats and without the items that make no sense. A lone item is a list. */
+export function listOf<T>(read: Reader<T>): Reader<T[]> {
+  return (value) =>
+    value === undefined
+      ? undefined
+      : [...new Set([value].flat().map(read))].filter((item) => item !== undefined);
+}
 
 /** A path on this site, so that a crafted link cannot send someone elsewhere. */
 export const localPath: Reader<string> = (value) =>

@@ -1,31 +1,36 @@
 // SPDX-License-Identifier: Apache-2.0
 import { Stack } from "@mantine/core";
-import { useMemo, useRef } from "react";
+import { useQuery } from "@tanstack/react-query";
+import { useEffect, useRef } from "react";
 import { hasStatus } from "../api/errors";
 import type { TraceInfo } from "../api/generated";
+import type { Address } from "../shell/useAddress";
+import { navigatorOf } from "../timeline/navigator";
+import { spellSeconds } from "../timeline/ticks";
+import { minSpanAt, type Range } from "../timeline/viewport";
 import { Empty } from "../ui/Empty";
 import { Loaded } from "../ui/Loaded";
-import { ErrorNotice, Notice } from "../ui/Notice";
-import { Columns, Panel } from "../ui/Panel";
-import { PhaseTable } from "./PhaseTable";
-import { useTraceInfo } from "./queries";
-import { RangeTable } from "./RangeTable";
+import { ErrorNotice, Notice, Warnings } from "../ui/Notice";
+import { Panel } from "../ui/Panel";
+import { type Baseline, baselineOf, type ViewerView, withBaseline } from "./address";
+import { measurandsOf, whyNoEnergy } from "./figures";
+import { IdleChoice } from "./IdleChoice";
+import { PhasePanel } from "./PhasePanel";
+import { traceQueries } from "./queries";
+import { RangePanel } from "./RangePanel";
 import { TracePanel } from "./TracePanel";
-import type { Navigator } from "./useGestures";
-import { useViewport } from "./useViewport";
-import { minSpanAt, type Range, rangeOf, type Viewport, viewportOf } from "./viewport";
+import classes from "./traces.module.css";
 
 type Props = {
   traceId: number;
   /** Whether its writer may still be at work. An unfinished trace alone does not say so. */
   live: boolean;
-  viewport: Viewport;
-  onViewportChange: (viewport: Viewport) => void;
+  address: Address<ViewerView>;
 };
 
-/** A trace's charts and figures. The caller keeps the viewport, typically in its URL. */
+/** A trace's charts and figures. */
 export function TraceViewer(props: Props) {
-  const query = useTraceInfo(props.traceId);
+  const query = useQuery(traceQueries.info(props.traceId));
   const info = query.data;
   if (!info || info.start_ns === null || info.end_ns === null) {
     return (
@@ -41,40 +46,74 @@ export function TraceViewer(props: Props) {
   return (
     <Stack gap={12}>
       {!hasStatus(query.error, null) && <ErrorNotice error={query.error} onRetry={query.refetch} />}
-      <Explorer {...props} info={info} start={info.start_ns} end={info.end_ns} />
+      <Explorer {...props} info={info} extent={{ start: info.start_ns, end: info.end_ns }} />
     </Stack>
   );
 }
 
-function Explorer(props: Props & Range & { info: TraceInfo }) {
-  const { traceId, info, start, end } = props;
-  const [viewport, setViewport] = useViewport(props.viewport, props.onViewportChange);
-  const charts = useRef<HTMLDivElement>(null);
-  const growing = props.live && !info.finished;
-  const minSpan = minSpanAt(info.header.rate_hz);
-  const navigator = useMemo((): Navigator => {
-    const limits = { extent: { start, end }, minSpan, growing };
-    const show = (range: Range) => setViewport(viewportOf(range, limits));
-    return { limits, range: rangeOf(viewport, limits), show };
-  }, [start, end, minSpan, growing, viewport, setViewport]);
+function Explorer({
+  traceId,
+  live,
+  address,
+  info,
+  extent,
+}: Props & { info: TraceInfo; extent: Range }) {
+  const { header } = info;
+  const { at, phase } = address.view;
+  const navigator = navigatorOf(address, {
+    extent,
+    minSpan: minSpanAt(header.rate_hz),
+    growing: live && !info.finished,
+  });
+  const gauge = { id: traceId, info, idle: baselineOf(address.view) };
+  const setIdle = (idle: Baseline) => address.go(withBaseline(idle));
+  const noEnergy = whyNoEnergy(header);
 
-  function reveal(range: Range) {
-    navigator.show(range);
-    charts.current?.scrollIntoView({ block: "nearest" });
-  }
+  const top = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (at !== undefined) top.current?.scrollIntoView({ block: "nearest" });
+  }, [at]);
 
   return (
     <>
-      {info.notes.warnings.length > 0 && (
-        <Notice tone="warn">{info.notes.warnings.join("\n")}</Notice>
+      <Warnings warnings={info.notes.warnings} />
+      {noEnergy && (
+        <Notice tone="busy">
+          {noEnergy}
+          {header.origin === "imported" &&
+            measurandsOf(header).has("current") &&
+            " To get them, import the file again and give its voltage."}
+        </Notice>
       )}
-      <div ref={charts} style={{ scrollMarginTop: 58 }}>
-        <TracePanel traceId={traceId} info={info} navigator={navigator} />
+      {at !== undefined && (at < extent.start || at > extent.end) && (
+        <Notice tone="busy">
+          The log line at {spellSeconds(at)} s came{" "}
+          {at < extent.start ? "before the first" : "after the last"} sample.
+        </Notice>
+      )}
+      <div className={classes.charts}>
+        <div ref={top} className={classes.chartsTop} />
+        <TracePanel
+          {...{ traceId, info, address, navigator }}
+          actions={
+            (gauge.idle !== null || measurandsOf(header).has("power")) && (
+              <IdleChoice gauge={gauge} onChange={setIdle} />
+            )
+          }
+        />
       </div>
-      <Columns>
-        <PhaseTable traceId={traceId} info={info} onZoom={reveal} />
-        <RangeTable traceId={traceId} range={navigator.range} />
-      </Columns>
+      <RangePanel gauge={gauge} navigator={navigator} onIdleChange={setIdle} />
+      {(info.phases.length > 0 || navigator.limits.growing) && (
+        <PhasePanel
+          gauge={gauge}
+          opened={phase}
+          onOpen={(name) => address.move({ phase: name })}
+          onVisit={(range) => {
+            navigator.visit(range);
+            top.current?.scrollIntoView({ block: "nearest" });
+          }}
+        />
+      )}
     </>
   );
 }

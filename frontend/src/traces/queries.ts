@@ -1,55 +1,91 @@
 // SPDX-License-Identifier: Apache-2.0
-import { hashKey, keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { keepPreviousData, queryOptions } from "@tanstack/react-query";
 import { api, unwrap } from "../api/client";
 import type { TraceInfo } from "../api/generated";
-import { liveKey } from "../api/queries";
-import type { Range } from "./viewport";
+import { liveKey, paging } from "../api/queries";
+import { useNewest } from "../api/useNewest";
+import type { Range } from "../timeline/viewport";
+import type { Baseline } from "./address";
 
-export function useTraceInfo(artifact_id: number) {
-  return useQuery({
-    queryKey: liveKey("artifacts", artifact_id, "trace"),
-    queryFn: () =>
-      unwrap(api.GET("/api/traces/{artifact_id}", { params: { path: { artifact_id } } })),
-  });
+const at = (artifact_id: number) => ({ path: { artifact_id } });
+
+export const traceQueries = {
+  list: (page: number, imported?: boolean) =>
+    queryOptions({
+      queryKey: liveKey("traces", null, "list", page, imported),
+      queryFn: () =>
+        unwrap(api.GET("/api/traces", { params: { query: { ...paging(page), imported } } })),
+      placeholderData: keepPreviousData,
+    }),
+  listing: (id: number) =>
+    queryOptions({
+      queryKey: liveKey("traces", id),
+      queryFn: () => unwrap(api.GET("/api/traces/{artifact_id}/listing", { params: at(id) })),
+    }),
+  info: (id: number) =>
+    queryOptions({
+      queryKey: liveKey("artifacts", id, "trace"),
+      queryFn: () => unwrap(api.GET("/api/traces/{artifact_id}", { params: at(id) })),
+      // Another trace may take a deleted one's id.
+      gcTime: 0,
+    }),
+};
+
+export function spanQuery({ start, end }: Range) {
+  return { start_ns: start, end_ns: end };
 }
 
-/** One request is in flight at a time, and only the newest question waits behind it. */
-function useNewest<Q, A>(topic: string, wanted: Q, ask: (question: Q) => Promise<A>) {
-  const [asked, setAsked] = useState(wanted);
-  const query = useQuery({
-    queryKey: [topic, asked],
-    queryFn: () => ask(asked),
-    placeholderData: keepPreviousData,
-    structuralSharing: false,
-    gcTime: 0,
-  });
-  if (!query.isFetching && hashKey([asked]) !== hashKey([wanted])) setAsked(wanted);
-  return query;
+function idleQuery(idle: Baseline) {
+  if (idle === null) return {};
+  return typeof idle === "string" ? { idle } : { idle_start_ns: idle.start, idle_end_ns: idle.end };
 }
 
-function paramsFor(artifact_id: number, { start, end }: Range) {
-  return { path: { artifact_id }, query: { start_ns: start, end_ns: end } };
+export function fetchView(id: number, range: Range, pixels: number) {
+  const params = { ...at(id), query: { ...spanQuery(range), pixels } };
+  return unwrap(api.GET("/api/traces/{artifact_id}/view", { params }));
 }
 
-export function useTraceView(traceId: number, range: Range, pixels: number) {
-  const { path, query } = paramsFor(traceId, range);
-  return useNewest("trace view", { path, query: { ...query, pixels } }, async (params) => ({
-    view: await unwrap(api.GET("/api/traces/{artifact_id}/view", { params })),
-    range: { start: params.query.start_ns, end: params.query.end_ns },
+/** It waits until the pixels are known. */
+export function useTraceView(id: number, range: Range, pixels: number) {
+  return useNewest("trace view", pixels ? { id, range, pixels } : null, async (asked) => ({
+    view: await fetchView(asked.id, asked.range, asked.pixels),
+    range: asked.range,
   }));
 }
 
-export function useWindowStats(traceId: number, range: Range) {
-  return useNewest("trace window", paramsFor(traceId, range), (params) =>
+/** The trace that is measured, and the baseline that its net figures leave out. */
+export type Gauge = { id: number; info: TraceInfo; idle: Baseline };
+
+/** Changes when a phase has ended and its samples have all arrived, or the clocks are realigned. */
+function progressOf({ phases, end_ns, finished, notes }: TraceInfo) {
+  const whole = phases.filter((phase) => (phase.end_ns ?? Infinity) <= (end_ns ?? 0)).length;
+  return [whole, finished, notes.alignment];
+}
+
+function questionFor<Q>({ id, info, idle }: Gauge, query: Q) {
+  return {
+    params: { ...at(id), query: { ...idleQuery(idle), ...query } },
+    progress: progressOf(info),
+  };
+}
+
+export function useRangeFigures(gauge: Gauge, range: Range) {
+  const question = questionFor(gauge, spanQuery(range));
+  const arrived = Math.min(range.end, gauge.info.end_ns ?? 0);
+  return useNewest("trace window", { ...question, arrived }, ({ params }) =>
     unwrap(api.GET("/api/traces/{artifact_id}/window", { params })),
   );
 }
 
-/** Measured again only when another phase has ended and its samples have all arrived. */
-export function usePhaseStats(artifact_id: number, { phases, end_ns, finished }: TraceInfo) {
-  const whole = phases.filter((phase) => (phase.end_ns ?? Infinity) <= (end_ns ?? 0)).length;
-  return useNewest("trace phases", { artifact_id, whole, finished }, () =>
-    unwrap(api.GET("/api/traces/{artifact_id}/phases", { params: { path: { artifact_id } } })),
+export function usePhaseFigures(gauge: Gauge) {
+  return useNewest("trace phases", questionFor(gauge, {}), ({ params }) =>
+    unwrap(api.GET("/api/traces/{artifact_id}/phases", { params })),
+  );
+}
+
+export function useOccurrences(gauge: Gauge, name: string, page: number) {
+  const question = questionFor(gauge, { name, ...paging(page) });
+  return useNewest("trace occurrences", question, ({ params }) =>
+    unwrap(api.GET("/api/traces/{artifact_id}/occurrences", { params })),
   );
 }

@@ -5,7 +5,7 @@ import {
   getSortedRowModel,
   useReactTable,
 } from "@tanstack/react-table";
-import { type ReactNode, useState } from "react";
+import { Fragment, type ReactNode, useState } from "react";
 import { PAGE_SIZE } from "../api/queries";
 import classes from "./DataTable.module.css";
 import { Pager } from "./Pager";
@@ -16,6 +16,10 @@ export type Column<T> = {
   /** Lets the user sort by this column. Leave it out where the server pages the rows. */
   sortBy?: (row: T) => string | number | undefined;
   numeric?: boolean;
+  /** As narrow as its cells allow. */
+  narrow?: boolean;
+  /** What stands in the cell's place, if anything. It spans neighbours that share the function. */
+  instead?: (row: T) => ReactNode;
 };
 
 type Props<T> = {
@@ -23,13 +27,15 @@ type Props<T> = {
   rows: T[];
   columns: Column<T>[];
   rowKey?: (row: T) => string | number;
+  /** What is shown beneath a row, if anything. */
+  detail?: (row: T) => ReactNode;
   /** Stands in for the table when there are no rows. */
   empty?: ReactNode;
 };
 
 const SORT_NAMES = { asc: "ascending", desc: "descending" } as const;
 
-export function DataTable<T>({ label, rows, columns, rowKey, empty }: Props<T>) {
+export function DataTable<T>({ label, rows, columns, rowKey, detail, empty }: Props<T>) {
   const [wantedPage, setPage] = useState(1);
   const page = Math.min(wantedPage, Math.ceil(rows.length / PAGE_SIZE) || 1);
   const table = useReactTable<T>({
@@ -57,6 +63,7 @@ export function DataTable<T>({ label, rows, columns, rowKey, empty }: Props<T>) 
                     key={column.id}
                     scope="col"
                     data-numeric={columns[index]?.numeric}
+                    data-narrow={columns[index]?.narrow}
                     aria-sort={sorted ? SORT_NAMES[sorted] : undefined}
                   >
                     {column.getCanSort() ? (
@@ -76,19 +83,44 @@ export function DataTable<T>({ label, rows, columns, rowKey, empty }: Props<T>) 
             </tr>
           </thead>
           <tbody>
-            {table.getRowModel().rows.map((row) => (
-              <tr key={row.id}>
-                {row.getAllCells().map(({ id }, index) => (
-                  <td key={id} data-numeric={columns[index]?.numeric}>
-                    {columns[index]?.cell(row.original)}
-                  </td>
-                ))}
-              </tr>
-            ))}
+            {table.getRowModel().rows.map(({ id, original }) => {
+              const more = detail?.(original);
+              return (
+                <Fragment key={id}>
+                  <tr>{cellsOf(original, columns)}</tr>
+                  {more && (
+                    <tr className={classes.detail}>
+                      <td colSpan={columns.length}>{more}</td>
+                    </tr>
+                  )}
+                </Fragment>
+              );
+            })}
           </tbody>
         </table>
       </div>
       <Pager page={page} total={rows.length} onChange={setPage} />
     </>
   );
+}
+
+function cellsOf<T>(row: T, columns: Column<T>[]): ReactNode[] {
+  return columns.map(({ cell, numeric, narrow, instead }, index) => {
+    const key = String(index);
+    const standIn = instead?.(row);
+    if (!standIn) {
+      return (
+        <td key={key} data-numeric={numeric} data-narrow={narrow}>
+          {cell(row)}
+        </td>
+      );
+    }
+    if (columns[index - 1]?.instead === instead) return null;
+    const next = columns.findIndex((other, at) => at > index && other.instead !== instead);
+    return (
+      <td key={key} colSpan={(next < 0 ? columns.length : next) - index}>
+        {standIn}
+      </td>
+    );
+  });
 }

@@ -23,6 +23,21 @@ export function Notice({ tone, title, action, children }: Props) {
   );
 }
 
+/** Shows nothing while there are none. */
+export function Warnings({ warnings }: { warnings: string[] }) {
+  if (warnings.length === 0) return null;
+  return (
+    <Notice tone="warn">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <ul tabIndex={0} aria-label="Warnings" className={classes.warnings}>
+        {[...new Set(warnings)].map((warning) => (
+          <li key={warning}>{warning}</li>
+        ))}
+      </ul>
+    </Notice>
+  );
+}
+
 type ErrorProps = { error: unknown; title?: string; onRetry?: () => void };
 
 /** Shows nothing while there is no error. */

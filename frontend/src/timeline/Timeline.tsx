@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: Apache-2.0
+import { Fragment, useMemo, useState } from "react";
+import type { TraceInfo } from "../api/generated";
+import { Empty } from "../ui/Empty";
+import { readingAt } from "./curves";
+import { type GapSet, Gaps } from "./Gaps";
+import { LaneChart, useLineShade } from "./LaneChart";
+import type { Lane } from "./lanes";
+import { MarkLane } from "./MarkLane";
+import { placing } from "./marks";
+import type { Navigator } from "./navigator";
+import { OverviewStrip, type Whole } from "./OverviewStrip";
+import { GUTTER_PX } from "./plot";
+import { Selection } from "./Selection";
+import { TimeAxis } from "./TimeAxis";
+import { timeTicks } from "./ticks";
+import classes from "./timeline.module.css";
+import { type Tool, useGestures } from "./useGestures";
+import { fractionAt, type Range, timeAt } from "./viewport";
+
+/** What a timeline draws. */
+export type Scene = {
+  lanes: Lane[];
+  /** The range that the lanes were fetched for. */
+  range: Range;
+  whole: Whole | undefined;
+  /** One of the theme's colours for each of a lane's curves. */
+  colorsOf: (lane: Lane) => string[];
+  /** Where a lane has several curves, what each is called. */
+  curveNames?: string[];
+  gaps: GapSet[];
+  /** The trace whose phases and markers are drawn, and the time on it that is drawn as 0. */
+  marked: { info: TraceInfo; zero: number };
+};
+
+type Props = {
+  scene: Scene;
+  hidden: string[];
+  fit: boolean;
+  navigator: Navigator;
+  tool: Tool;
+  width: number;
+  onHelp: () => void;
+};
+
+function heightOf(lane: Lane, position: number, analog: number): number {
+  if (lane.unit === null) return 44;
+  if (analog === 1) return 320;
+  return position === 0 ? (analog > 3 ? 160 : 210) : analog > 3 ? 74 : 110;
+}
+
+/** Every lane on one time axis, under one surface that takes the user's gestures. */
+export function Timeline({ scene, hidden, fit, navigator, tool, width, onHelp }: Props) {
+  // A gesture moves the axis at once. Growth waits for its samples, or it would look like a gap.
+  const range = navigator.following ? scene.range : navigator.range;
+  const { start, end } = range;
+  const { selection, pin } = navigator;
+  const [surface, setSurface] = useState<HTMLElement | null>(null);
+  const gestures = useGestures(surface, { navigator, drawn: range, tool, onHelp });
+  const { pointer, framed } = gestures;
+  const pixels = width - GUTTER_PX;
+  const ticks = useMemo(() => timeTicks({ start, end }, pixels), [start, end, pixels]);
+  const lanes = scene.lanes.filter(({ key }) => !hidden.includes(key));
+  const analog = lanes.filter(({ unit }) => unit !== null).length;
+  const pinned = pin !== undefined && pin >= start && pin <= end;
+  const readAt = pointer === undefined ? (pinned ? pin : undefined) : timeAt(range, pointer);
+
+  // The pointer moves far more often than these change.
+  const marks = useMemo(
+    () => (
+      <MarkLane {...scene.marked} view={{ start, end }} pixels={pixels} navigator={navigator} />
+    ),
+    [scene.marked, start, end, pixels, navigator],
+  );
+
+  return (
+    <div className={classes.timeline} style={{ width, "--gutter": `${GUTTER_PX}px` } as object}>
+      <div className={classes.head}>
+        <OverviewStrip
+          whole={scene.whole}
+          colors={scene.whole ? scene.colorsOf(scene.whole.lane) : []}
+          gaps={scene.gaps}
+          pixels={pixels}
+          navigator={navigator}
+        />
+        <TimeAxis {...{ range, ticks, pixels, pointer, navigator }} />
+        {marks}
+      </div>
+      <div className={classes.lanes}>
+        {lanes.length === 0 && <Empty>Every lane is hidden. Choose some under Lanes.</Empty>}
+        {lanes.map((lane, position) => (
+          <div key={lane.key} className={classes.lane}>
+            <LaneChart
+              {...{ lane, range, width, fit }}
+              label={`Chart of ${lane.name}`}
+              ticks={ticks.times}
+              height={heightOf(lane, position, analog)}
+              colors={scene.colorsOf(lane)}
+            />
+            <LaneTitle lane={lane} scene={scene} time={readAt} />
+          </div>
+        ))}
+        <div
+          ref={setSurface}
+          role="application"
+          aria-label="Trace. Plus and minus zoom, the arrows pan, and ? lists the other keys."
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes keys
+          tabIndex={0}
+          className={classes.surface}
+          data-tool={tool}
+          {...gestures.handlers}
+        >
+          {scene.gaps.map((set) => (
+            <Gaps key={set.name ?? ""} {...set} view={range} pixels={pixels} labelled />
+          ))}
+          {selection && <Selection selection={selection} view={range} navigator={navigator} />}
+          {framed && <div className={classes.framed} style={placing(range, framed)} />}
+          {pinned && (
+            <div className={classes.pin} style={{ left: `${100 * fractionAt(range, pin)}%` }}>
+              <span>Log line</span>
+            </div>
+          )}
+          {pointer !== undefined && (
+            <div className={classes.pointer} style={{ left: `${100 * pointer}%` }} />
+          )}
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function LaneTitle({ lane, scene, time }: { lane: Lane; scene: Scene; time?: number }) {
+  const shades = scene.colorsOf(lane).map(useLineShade());
+  const names = scene.curveNames;
+  return (
+    <div className={classes.laneTitle}>
+      {!names && <i style={{ background: shades[0] }} />}
+      <b>{lane.name}</b>
+      {lane.curves.map((curve, index) => (
+        <Fragment key={shades[index]}>
+          {names && <i style={{ background: shades[index] }} />}
+          <span>
+            {time === undefined ? names?.[index] : readingAt(curve, lane.unit, time, !!names)}
+          </span>
+        </Fragment>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: Apache-2.0
+import { Button, Popover, Radio, Stack, Text, UnstyledButton } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { ChevronDown, Download } from "lucide-react";
+import { useState } from "react";
+import { downloads, type ExportFormat, startDownload } from "../api/client";
+import { formatNs } from "../format/units";
+import type { Navigator } from "../timeline/navigator";
+import { spanOf } from "../timeline/viewport";
+import { ErrorNotice } from "../ui/Notice";
+import classes from "./traces.module.css";
+
+const FORMATS: Record<ExportFormat, [name: string, use: string]> = {
+  csv: ["CSV", "For spreadsheets and scripts"],
+  parquet: ["Parquet", "For pandas, Polars and DuckDB"],
+  jls: ["JLS", "For the Joulescope UI"],
+  perfetto: ["Perfetto trace", "For the Perfetto UI, with the phases"],
+};
+
+export function ExportMenu({ traceId, navigator }: { traceId: number; navigator: Navigator }) {
+  const [opened, setOpened] = useState(false);
+  const [chosen, setChosen] = useState<string>();
+  const ranges = {
+    "Whole trace": navigator.limits.extent,
+    "Visible range": navigator.range,
+    Selection: navigator.selection,
+  };
+  const scope = (chosen ??
+    (navigator.selection ? "Selection" : "Visible range")) as keyof typeof ranges;
+  const range = scope === "Whole trace" ? null : ranges[scope];
+  const exporting = useMutation({
+    mutationFn: (format: ExportFormat) => startDownload(downloads.trace(traceId, format, range)),
+    onSuccess: () => setOpened(false),
+  });
+
+  function toggle() {
+    setChosen(undefined);
+    exporting.reset();
+    setOpened(!opened);
+  }
+
+  return (
+    <Popover
+      position="bottom-end"
+      shadow="md"
+      trapFocus
+      returnFocus
+      opened={opened}
+      onChange={setOpened}
+    >
+      <Popover.Target>
+        <Button
+          variant="default"
+          leftSection={<Download />}
+          rightSection={<ChevronDown />}
+          onClick={toggle}
+        >
+          Export
+        </Button>
+      </Popover.Target>
+      <Popover.Dropdown p={4} w={280}>
+        <Radio.Group label="Every sample of" p={10} pt={6} value={scope} onChange={setChosen}>
+          <Stack gap={8} mt={6}>
+            {Object.entries(ranges).map(([name, span]) => (
+              <Radio
+                key={name}
+                size="xs"
+                value={name}
+                disabled={!span}
+                label={span ? `${name}, ${formatNs(spanOf(span))}` : `${name}: none yet`}
+              />
+            ))}
+          </Stack>
+        </Radio.Group>
+        <div className={classes.formats}>
+          {Object.entries(FORMATS).map(([format, [name, use]]) => (
+            <UnstyledButton key={format} onClick={() => exporting.mutate(format as ExportFormat)}>
+              <Text>{name}</Text>
+              <Text size="xs" c="dimmed">
+                {use}
+              </Text>
+            </UnstyledButton>
+          ))}
+        </div>
+        <ErrorNotice title="Nothing was exported" error={exporting.error} />
+      </Popover.Dropdown>
+    </Popover>
+  );
+}

@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: Apache-2.0
+import { Button } from "@mantine/core";
+import { useQueryClient } from "@tanstack/react-query";
+import { Download } from "lucide-react";
+import { api, downloads, unwrap } from "../api/client";
+import type { TraceListing } from "../api/generated";
+import { ConfirmButton } from "../ui/ConfirmButton";
+
+type Props = { trace: TraceListing; onDeleted: () => unknown };
+
+/** What can be done with an import, and not with a run's trace. */
+export function ImportActions({ trace: { id, name, source_sha256 }, onDeleted }: Props) {
+  const queryClient = useQueryClient();
+  async function remove() {
+    await unwrap(
+      api.DELETE("/api/traces/{artifact_id}", { params: { path: { artifact_id: id } } }),
+    );
+    await onDeleted();
+    queryClient.removeQueries({ queryKey: ["traces", id] });
+    await queryClient.invalidateQueries({ queryKey: ["traces", null] });
+  }
+  return (
+    <>
+      {source_sha256 && (
+        <Button
+          component="a"
+          variant="default"
+          href={downloads.blob(source_sha256)}
+          download={name}
+          leftSection={<Download />}
+        >
+          Original
+        </Button>
+      )}
+      <ConfirmButton
+        label="Delete"
+        question={`Delete ${name}?`}
+        consequence="Links to this trace stop working. To get it back, import the file again."
+        action={remove}
+      />
+    </>
+  );
+}

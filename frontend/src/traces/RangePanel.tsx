@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: Apache-2.0
+import { formatCount, formatNs } from "../format/units";
+import type { Navigator } from "../timeline/navigator";
+import { SelectionBar } from "../timeline/SelectionBar";
+import { ActionButton } from "../ui/buttons";
+import { Loaded } from "../ui/Loaded";
+import { OriginTag } from "../ui/labels";
+import { Panel } from "../ui/Panel";
+import type { Baseline } from "./address";
+import { Caveats } from "./figureColumns";
+import { measurandsOf } from "./figures";
+import { type Gauge, useRangeFigures } from "./queries";
+import { RailTable } from "./RailTable";
+
+type Props = { gauge: Gauge; navigator: Navigator; onIdleChange: (idle: Baseline) => void };
+
+/** Exact figures for the selection, or else for what is in view: from samples, not the drawing. */
+export function RangePanel({ gauge, navigator, onIdleChange }: Props) {
+  const { selection } = navigator;
+  const { header } = gauge.info;
+  const measured = useRangeFigures(gauge, selection ?? navigator.range);
+  const found = measured.data;
+  const title = selection ? "Selection" : "Visible range";
+  return (
+    <Panel
+      title={title}
+      note={
+        <>
+          <OriginTag origin={header.origin} />
+          &ensp;{found && `${formatNs(found.duration_ns)}, ${formatCount(found.samples, "sample")}`}
+        </>
+      }
+      actions={
+        <>
+          <SelectionBar navigator={navigator} />
+          {selection && measurandsOf(header).has("power") && (
+            <ActionButton
+              variant="default"
+              whyNot={found?.refusal ?? undefined}
+              onClick={() => onIdleChange(selection)}
+            >
+              Use as idle
+            </ActionButton>
+          )}
+        </>
+      }
+    >
+      <Loaded query={measured}>
+        {(found) => (
+          <>
+            <RailTable label={title} header={header} found={found} />
+            <Caveats idle={found.idle} warnings={found.warnings} />
+          </>
+        )}
+      </Loaded>
+    </Panel>
+  );
+}
