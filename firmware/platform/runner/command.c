@@ -13,10 +13,12 @@
 #include <unistd.h>
 
 #include "report.h"
+#include "sample.h"
 #include "system.h"
 
-static const char usage[] = "usage: boardyard begin|end|mark NAME\n"
-                            "       boardyard phase NAME COMMAND [ARGUMENT...]\n"
+static const char usage[] = "usage: boardyard begin|mark NAME\n"
+                            "       boardyard end NAME [OPERATIONS]\n"
+                            "       boardyard phase [--operations N] NAME COMMAND [ARGUMENT...]\n"
                             "       boardyard metric NAME VALUE UNIT\n"
                             "       boardyard artifact PATH\n";
 
@@ -54,8 +56,21 @@ static void send_line(int fifo, uint64_t time_ns, const char *verb, const char *
         err(EXIT_FAILURE, "cannot report");
 }
 
-static int run_phase(const char *name, char **command)
+// `operations` may be NULL.
+static void word_end(char text[REPORT_LINE_MAX], const char *name, const char *operations)
 {
+    checked(report_check_name, name);
+    if (operations)
+        snprintf(text, REPORT_LINE_MAX, "%s %s", name, checked(report_check_count, operations));
+    else
+        snprintf(text, REPORT_LINE_MAX, "%s", name);
+}
+
+static int run_phase(const char *name, const char *operations, char **command)
+{
+    char end[REPORT_LINE_MAX];
+
+    word_end(end, name, operations);
     int fifo = open_fifo();
     int status;
 
@@ -67,7 +82,7 @@ static int run_phase(const char *name, char **command)
     }
     if (child < 0 || waitpid(child, &status, 0) < 0)
         err(EXIT_FAILURE, "cannot run %s", command[0]);
-    send_line(fifo, system_now_ns(), "end", name);
+    send_line(fifo, system_now_ns(), "end", end);
     return system_exit_status(status);
 }
 
@@ -106,14 +121,24 @@ int command_main(int argc, char **argv)
 {
     uint64_t called_ns = system_now_ns();
     const char *verb = argc > 1 ? argv[1] : "";
-    bool is_mark = !strcmp(verb, "begin") || !strcmp(verb, "end") || !strcmp(verb, "mark");
+    bool is_mark = !strcmp(verb, "begin") || !strcmp(verb, "mark");
+    bool is_counted = argc > 2 && !strcmp(argv[2], "--operations");
 
-    if (!strcmp(verb, "phase") && argc >= 4)
-        return run_phase(checked(report_check_name, argv[2]), argv + 3);
+    if (!strcmp(verb, "phase") && is_counted && argc >= 6)
+        return run_phase(argv[4], argv[3], argv + 5);
+    if (!strcmp(verb, "phase") && !is_counted && argc >= 4)
+        return run_phase(argv[2], NULL, argv + 3);
+    if (!strcmp(verb, "sample")) // for the lab host, so not in the usage
+        sample_main(argc - 2, argv + 2);
 
     if (is_mark && argc == 3) {
         const char *name = checked(report_check_name, argv[2]);
         send_line(open_fifo(), called_ns, verb, name);
+    } else if (!strcmp(verb, "end") && (argc == 3 || argc == 4)) {
+        char end[REPORT_LINE_MAX];
+
+        word_end(end, argv[2], argv[3]);
+        send_line(open_fifo(), called_ns, verb, end);
     } else if (!strcmp(verb, "metric") && argc == 5) {
         send_metric(called_ns, argv + 2);
     } else if (!strcmp(verb, "artifact") && argc == 3) {

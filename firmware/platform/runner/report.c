@@ -10,6 +10,7 @@
 #define DIGITS "0123456789"
 #define NAME_MAX_BYTES 64
 #define VALUE_MAX_BYTES 400
+#define COUNT_MAX_DIGITS 15
 #define UNIT_MAX_BYTES 32
 
 static bool made_of(const char *text, size_t length, const char *allowed)
@@ -49,6 +50,13 @@ const char *report_check_value(const char *value, size_t length)
     return "a value is a finite decimal number, such as 42, -0.5 or 1.2e-3";
 }
 
+const char *report_check_count(const char *count, size_t length)
+{
+    if (length <= COUNT_MAX_DIGITS && made_of(count, length, DIGITS) && count[0] != '0')
+        return NULL;
+    return "a count is a whole number from 1, of up to 15 digits";
+}
+
 const char *report_check_unit(const char *unit, size_t length)
 {
     if (length && length <= UNIT_MAX_BYTES && !has_control(unit, length) &&
@@ -78,6 +86,16 @@ static const char *check_metric(const char *name)
     return fault ? fault : report_check_unit(unit + 1, strlen(unit + 1));
 }
 
+static const char *check_end(const char *name)
+{
+    size_t length = strcspn(name, " ");
+    const char *fault = report_check_name(name, length);
+
+    if (fault || !name[length])
+        return fault;
+    return report_check_count(name + length + 1, strlen(name + length + 1));
+}
+
 static const char *after(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) ? NULL : text + strlen(prefix);
@@ -87,9 +105,10 @@ static const char *check_text(const char *text)
 {
     const char *rest;
 
-    if ((rest = after(text, "begin ")) || (rest = after(text, "end ")) ||
-        (rest = after(text, "mark ")))
+    if ((rest = after(text, "begin ")) || (rest = after(text, "mark ")))
         return report_check_name(rest, strlen(rest));
+    if ((rest = after(text, "end ")))
+        return check_end(rest);
     if ((rest = after(text, "metric ")))
         return check_metric(rest);
     if ((rest = after(text, "artifact ")))

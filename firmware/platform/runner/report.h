@@ -19,6 +19,7 @@ struct report {
 // Each returns NULL for good input, or else a sentence that says what is wrong.
 const char *report_check_name(const char *name, size_t length);
 const char *report_check_value(const char *value, size_t length);
+const char *report_check_count(const char *count, size_t length);
 const char *report_check_unit(const char *unit, size_t length);
 const char *report_check_path(const char *path, size_t length);
 // `line` has no newline, and a NUL at line[length].

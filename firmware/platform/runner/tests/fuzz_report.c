@@ -6,6 +6,7 @@
 #include "report.h"
 
 #define NAME "[A-Za-z][A-Za-z0-9_.-]{0,63}"
+#define COUNT "[1-9][0-9]{0,14}"
 #define VALUE "[+-]?([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][+-]?[0-9]+)?"
 
 static regex_t grammar;
@@ -14,8 +15,8 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 {
     (void)argc, (void)argv;
     assert(!regcomp(&grammar,
-                    "^(@[0-9]+ )?((begin|end|mark) " NAME "|metric " NAME " " VALUE
-                    " [^[:cntrl:] ]{1,32}|artifact /[^[:cntrl:]]*)$",
+                    "^(@[0-9]+ )?((begin|end|mark) " NAME "|end " NAME " " COUNT "|metric " NAME
+                    " " VALUE " [^[:cntrl:] ]{1,32}|artifact /[^[:cntrl:]]*)$",
                     REG_EXTENDED | REG_NOSUB));
     return 0;
 }
