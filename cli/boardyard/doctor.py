@@ -3,7 +3,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -16,7 +16,7 @@ from boardyard.supervision.record import read_record
 from boardyard.terminal import printable
 from boardyard_backend.console import console_folder
 from boardyard_lab.builds import cache_dir, run_tool
-from boardyard_lab.debian import COMPILERS, EMULATOR, SERVERS, installed
+from boardyard_lab.debian import COMPILERS, EMULATOR, SERVERS, SIGROK, ToolSet, installed
 from boardyard_lab.errors import LabError
 from boardyard_lab.inventory import load_inventory
 from boardyard_schemas.client import LabUnreachableError, RefusedError
@@ -91,8 +91,8 @@ def _folders() -> Iterator[Finding]:
             yield Finding("ok", setting, f"{folder}, {free_gib:.0f} GiB free")
 
 
-def _tools() -> Iterator[Finding]:
-    for toolset, program, version_flag in _FETCHED_PROGRAMS:
+def _tools(programs: Iterable[tuple[ToolSet, str, str]] = _FETCHED_PROGRAMS) -> Iterator[Finding]:
+    for toolset, program, version_flag in programs:
         if (tools := installed(toolset)) is None:
             yield Finding("wrong", program, "It has not been fetched.", "Run 'boardyard setup'.")
             continue
@@ -113,7 +113,12 @@ def _console() -> Iterator[Finding]:
 
 def _inventory() -> Iterator[Finding]:
     path = from_environment(HostSettings).inventory
-    yield Finding("ok", "inventory", f"{path}, {len(load_inventory(path).boards)} boards")
+    inventory = load_inventory(path)
+    yield Finding("ok", "inventory", f"{path}, {len(inventory.boards)} boards")
+    if inventory.needs_sigrok and installed(SIGROK):
+        yield from _tools([(SIGROK, "sigrok-cli", "--version")])
+    elif inventory.needs_sigrok:
+        yield Finding("note", "sigrok-cli", "It will be fetched when the lab starts.")
 
 
 def _parts() -> Iterator[Finding]:

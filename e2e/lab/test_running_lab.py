@@ -39,7 +39,8 @@ def test_files_metrics_and_marks_survive_a_noisy_console(lab):
     commands = [
         "(while :; do echo 'metric fake 1 W # => login:' >/dev/console; sleep 0.02; done) &"
         'boardyard metric "size" $(wc -c < "my data.bin") B; boardyard metric level $LEVEL count;'
-        'cp "my data.bin" back.bin; boardyard artifact back.bin; echo "$TEXT"; sleep 0.5',
+        'cp "my data.bin" back.bin; boardyard artifact back.bin; echo "$TEXT"; sleep 0.5;'
+        "kill $!",
         "sleep 0.5; boardyard begin spin; dd if=/dev/zero bs=1M count=30 | md5sum;"
         "boardyard end spin; sleep 0.5",
     ]
@@ -191,6 +192,8 @@ def test_an_outside_experiment_leases_two_boards(lab):
     assert (run["state"], run["board"]) == ("passed", "virt-1,virt-2")
     assert results["summary"]["lines"]["value"] == 5000
     assert results["summary"]["receiver.count_duration_s"]["value"] > 0.2
+    each_j, all_j = (run["metrics"][f"receiver.count_energy{n}_j"] for n in ("_per_op", ""))
+    assert each_j["value"] == pytest.approx(all_j["value"] / 5000)
     assert lab.attempts(run)[0]["software"]["outside-experiments"] == "1.0"
 
 

@@ -20,13 +20,24 @@ from boardyard_lab.driving.watcher import watch_serial_port
 from boardyard_lab.errors import ImageError, LabError
 from boardyard_lab.images.disk import BootDisk
 from boardyard_lab.inventory import BoardDescription
-from boardyard_lab.meters import Meter
+from boardyard_lab.meters.protocol import Meter
+from boardyard_lab.meters.scpi import ScpiMeter
+from boardyard_lab.meters.sensors import SensorMeter
+from boardyard_lab.meters.settings import (
+    ScpiSettings,
+    SensorSettings,
+    SigrokSettings,
+    VirtualMeterSettings,
+)
+from boardyard_lab.meters.sigrok import SigrokMeter
 from boardyard_lab.meters.virtual import VirtualMeter
 from boardyard_lab.places import Coordinator
 from boardyard_lab.runner import Runner, start_command
 from boardyard_lab.virtual.wiring import tftp_dir
 
 __all__ = ["Board", "FlashResult", "open_boards"]
+
+_CONNECT_S = 15
 
 _log = logging.getLogger(__name__)
 
@@ -39,11 +50,9 @@ class Board:
 
     def __init__(self, description: BoardDescription, target: Target, state_dir: Path) -> None:
         self.description = description
-        self.meter: Meter | None = None
-        if description.meter:
-            address = service_address(target, "meter")
-            self.meter = VirtualMeter(description.name, description.meter, *address)
         self._target = target
+        self.meter = self._meter()
+        """Not touched until it is used."""
         self._strategy: BoardStrategy = target.get_strategy()
         self._flasher: Flasher = UBootTftpFlasher(
             self._strategy.bootloader, description.flashing, tftp_dir(state_dir, description.name)
@@ -74,8 +83,27 @@ class Board:
                     raise ImageError(f"{failure}: a command ended with status {status}.")
             return Runner.connect(host, port, deadline)
 
+    def connect(self) -> Runner:
+        """A further connection to the runner of a board that has booted."""
+        return Runner.connect(*service_address(self._target, "runner"), Deadline(_CONNECT_S))
+
     def power_off(self) -> None:
         self._strategy.transition(State.OFF)
+
+    def _meter(self) -> Meter | None:
+        settings, origin = self.description.meter, self.description.power_origin
+        if settings is None or origin is None:
+            return None
+        match settings:
+            case VirtualMeterSettings():
+                address = service_address(self._target, "meter")
+                return VirtualMeter(self.description.name, settings, *address)
+            case SigrokSettings():
+                return SigrokMeter(settings, origin)
+            case ScpiSettings():
+                return ScpiMeter(settings, origin)
+            case SensorSettings():
+                return SensorMeter(settings, origin, self.connect)
 
     def _run(self, command: str, deadline: Deadline) -> tuple[str, int]:
         lines, _, status = self._strategy.shell.run(

@@ -6,8 +6,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, PlainValidator, field_validator, model_validator
 
+from boardyard_lab.meters.settings import MeterSettings, SigrokSettings, is_simulated, parse_meter
 from boardyard_lab.shipped import shipped_dir
 from boardyard_schemas.base import Model, Origin
 from boardyard_schemas.names import Name, Title
@@ -42,18 +43,6 @@ class UBootTftpFlashing(Model):
     chunk_mib: int = Field(default=8, ge=1, le=64)
 
 
-class VirtualMeterSettings(Model):
-    """Power modelled from a virtual board's activity."""
-
-    type: Literal["virtual"]
-    stall_limit_ms: float = Field(default=500, gt=0, le=3_600_000)
-    """The longest host stall that leaves a measurement usable."""
-
-    @property
-    def origin(self) -> Origin:
-        return Origin.MODELLED
-
-
 class Login(Model):
     username: Title = "root"
     password: Annotated[str, Field(pattern="^[ -~]*$")] = ""
@@ -74,7 +63,7 @@ class BoardDescription(Model):
     tags: dict[Annotated[str, AfterValidator(_check_tag_key)], Title] = Field(default_factory=dict)
     virtual: VirtualHardware | None = None
     flashing: UBootTftpFlashing = UBootTftpFlashing()
-    meter: VirtualMeterSettings | None = None
+    meter: Annotated[MeterSettings | None, PlainValidator(parse_meter)] = None
     console: Annotated[str, Field(pattern=r"^[A-Za-z0-9,]+$")] = "ttyAMA0"
     """The kernel's console device."""
     login: Login = Login()
@@ -87,7 +76,10 @@ class BoardDescription(Model):
 
     @property
     def power_origin(self) -> Origin | None:
-        return self.meter.origin if self.meter else None
+        if self.meter is None:
+            return None
+        simulated = is_simulated(self.meter, on_virtual_board=self.virtual is not None)
+        return Origin.MODELLED if simulated else Origin.MEASURED
 
     @model_validator(mode="after")
     def _check_hardware(self) -> Self:
@@ -100,6 +92,10 @@ class BoardDescription(Model):
 
 class Inventory(Model):
     boards: list[BoardDescription]
+
+    @property
+    def needs_sigrok(self) -> bool:
+        return any(isinstance(board.meter, SigrokSettings) for board in self.boards)
 
     @field_validator("boards")
     @classmethod

@@ -84,7 +84,7 @@ def test_every_sample_matches_a_slow_integration(history, late_samples):
     start_ns = T0 + late_samples * PERIOD_NS
     blocks = drain(Sampler(activities, start_ns, SAMPLES), history[-1][1] + 400_000)
 
-    power_w = np.hstack([block.power_w for block in blocks])
+    power_w = np.hstack([block.values for block in blocks])
     edges = [start_ns + n * PERIOD_NS for n in range(power_w.shape[1] + 1)]
     assert [block.start_ns for block in blocks] == edges[:-1:SAMPLES]
     expected = [
@@ -109,7 +109,7 @@ def test_instructions_keep_their_energy_when_stamps_come_after_their_block(histo
     # This rail does not depend on when the cores were awake, which a late stamp can blur.
     row, dram = next((row, rail) for row, rail in enumerate(RAILS) if rail.name == "dram")
     end_ns = blocks[-1].start_ns + SAMPLES * PERIOD_NS
-    energy_nj = sum(float(block.power_w[row].sum()) for block in blocks) * PERIOD_NS
+    energy_nj = sum(float(block.values[row].sum()) for block in blocks) * PERIOD_NS
     expected_nj = slow_energy_nj(dram, [(on_ns, end_ns, cores)], T0, end_ns)
     assert energy_nj == pytest.approx(expected_nj, rel=1e-5)
 
@@ -160,7 +160,7 @@ def test_an_overrun_ring_leaves_a_gap():
     ring.counter += len(numbers)
     block = sampler.next_block(T0 + 4000 * MS)
     assert block.start_ns == T0 + 600 * MS + PERIOD_NS
-    assert np.ptp(block.power_w[0]) < 1e-6
+    assert np.ptp(block.values[0]) < 1e-6
     assert resolution_ns([activity]) == PERIOD_NS
 
 

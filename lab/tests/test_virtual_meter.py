@@ -3,16 +3,18 @@
 
 import asyncio
 import io
+import math
 import os
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import pairwise
 
 import numpy as np
 import pytest
 
+from boardyard_lab.clocks import ClockMap, Moment
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.errors import LabError
 from boardyard_lab.meters.virtual import VirtualMeter
@@ -25,28 +27,33 @@ SPIN = "timeout 1.5 sh -c 'while :; do :; done'"
 
 @contextmanager
 def capture(meter):
-    blocks = []
-    with ThreadPoolExecutor() as pool:
-        reading = pool.submit(blocks.extend, meter.blocks())
+    stopped_ns = math.inf
+
+    def read():
+        while blocks[-1].start_ns + 100_000_000 <= stopped_ns:
+            blocks.append(next(stream))
+
+    with closing(meter.blocks()) as stream, ThreadPoolExecutor() as pool:
         began_ns = time.monotonic_ns()
+        blocks = [next(stream)]
+        reading = pool.submit(read)
         try:
             yield blocks
         finally:
             stopped_ns = time.monotonic_ns()
-            meter.stop()
     reading.result()
     assert blocks[0].start_ns <= began_ns
-    assert blocks[-1].start_ns + 100_000_000 > stopped_ns
     assert {b.start_ns - a.start_ns for a, b in pairwise(blocks)} <= {100_000_000}
 
 
 def power_w(blocks):
-    return np.hstack([block.power_w for block in blocks])
+    return np.hstack([block.values for block in blocks])
 
 
 class TestABootedBoard:
     @pytest.fixture(scope="class")
-    def booted(self, lab, stock_disk):
+    @classmethod
+    def booted(cls, lab, stock_disk):
         with lab.open("one") as (board,):
             board.flash(stock_disk(), Deadline(200))
             with board.boot(stock_disk(), Deadline(200)) as runner:
@@ -54,10 +61,10 @@ class TestABootedBoard:
                 def run(command):
                     runner.execute(command, cwd="/", env={}, deadline=Deadline(60), on_event=print)
 
-                yield board.meter, run
+                yield board.meter, run, runner
 
     def test_power_rises_with_each_busy_core(self, booted):
-        meter, run = booted
+        meter, run, _ = booted
         means_w, cores_awake = [], []
         for command in ("sleep 1.5", SPIN, f"{SPIN} & {SPIN}; wait"):
             with capture(meter) as blocks:
@@ -67,13 +74,33 @@ class TestABootedBoard:
         assert np.diff(means_w).min() > RAILS[0].core_awake_w / 2
         assert np.diff(cores_awake).min() > 0.5
 
-        info = meter.describe()
-        assert (info.origin, info.rails) == ("modelled", ("cpu", "dram", "soc"))
-        assert info.period_ns == 10_000 <= info.resolution_ns
+        header = meter.describe().header
+        assert (header.origin, header.rails) == ("modelled", ["cpu", "dram", "soc"])
+        assert 1e9 / header.rate_hz == 10_000 <= header.resolution_ns
+
+    def test_the_boards_marks_fall_where_the_trace_shows_a_core_awake(self, booted):
+        meter, _, runner = booted
+        marks, readings = [], [runner.read_clock()]
+        with capture(meter) as blocks:
+            command = "for n in $(seq 8); do sleep 0.15; taskset 2 boardyard mark woke; done"
+            runner.execute(command, cwd="/", env={}, deadline=Deadline(60), on_event=marks.append)
+            to_host = ClockMap.to_host([*readings, runner.read_clock()])
+        awake = np.hstack([block.digital for block in blocks]) & 0b10 > 0
+
+        def near(mark, shift_ns=0):
+            time_ns, uncertainty_ns = to_host.carry(Moment(mark.board_ns + shift_ns, 0))
+            first, last = (
+                time_ns - blocks[0].start_ns + np.array([-1, 1]) * uncertainty_ns
+            ) // 10_000
+            return awake[first : last + 1].any()
+
+        assert sum(map(near, marks)) == 8
+        # The control: clocks that were out by 75 ms would mostly find that core asleep.
+        assert sum(near(mark, -75_000_000) for mark in marks) < 6
 
     @pytest.mark.parametrize("background", ["true", f"{SPIN} >/dev/null 2>&1 &"])
     def test_a_frozen_emulator_is_a_stall(self, lab, booted, background):
-        meter, run = booted
+        meter, run, _ = booted
         run(background)
         with capture(meter) as blocks:
             os.kill(lab.qemu_pid("one"), signal.SIGSTOP)
@@ -121,6 +148,7 @@ def test_a_meter_that_goes_away_is_the_labs_fault(spare_lab):
     spare_lab.start_daemon()
     meter = VirtualMeter("one", spare_lab.boards["one"].meter, "127.0.0.1", spare_lab.ports[0])
     blocks = meter.blocks()
+    next(blocks)
     spare_lab.kill("daemon")
     with pytest.raises(LabError, match="The meter of one cannot be read"):
         list(blocks)

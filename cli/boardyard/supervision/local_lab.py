@@ -35,9 +35,10 @@ Awaited = Callable[[Client], str | None]
 @contextmanager
 def local_lab(*, private: bool, port: int | None = None) -> Iterator[LabRecord]:
     settings = from_environment(HostSettings)
-    boards = {board.name for board in load_inventory(settings.inventory).boards}
+    inventory = load_inventory(settings.inventory)
+    boards = {board.name for board in inventory.boards}
     with owning(settings.home):
-        stock = set_up()
+        stock = set_up(inventory)
         plan = plan_lab(settings.home, settings.inventory, private=private, port=port)
 
         def prepare(client: Client, wait_for: Callable[[Awaited], None]) -> None:

@@ -8,14 +8,15 @@ from typing import TypeVar
 
 from boardyard.terminal import StatusLines, status_lines
 from boardyard_lab import virtual
-from boardyard_lab.debian import COMPILERS, EMULATOR, SERVERS, Progress, provide
+from boardyard_lab.debian import COMPILERS, EMULATOR, SERVERS, SIGROK, Progress, provide
 from boardyard_lab.images.stock import BuiltImage, build_stock_image
+from boardyard_lab.inventory import Inventory
 
 _T = TypeVar("_T")
 
 
-def set_up() -> BuiltImage:
-    """Returns the stock image."""
+def set_up(inventory: Inventory | None = None) -> BuiltImage:
+    """Returns the stock image. Tools that only some meters need are fetched for `inventory`."""
     with status_lines() as lines:
         stock = _start(lines, "Stock image", build_stock_image)
         others: list[Future[object]] = [
@@ -23,6 +24,8 @@ def set_up() -> BuiltImage:
             _start(lines, "QEMU and U-Boot", lambda show: provide(EMULATOR, show)),
             _start(lines, "Compilers", lambda show: provide(COMPILERS, show)),
         ]
+        if inventory and inventory.needs_sigrok:
+            others.append(_start(lines, "sigrok", lambda show: provide(SIGROK, show)))
         for task in others:
             task.result()
         _start(lines, "Virtual meter", virtual.prepare).result()

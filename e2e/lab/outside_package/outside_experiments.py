@@ -20,8 +20,9 @@ class Relay(Experiment[RelayParams]):
         sender, receiver = context.boards["sender"], context.boards["receiver"]
         sender.execute(f"seq {params.count} > numbers")
         receiver.put(sender.get("numbers"), "numbers")
-        with receiver.phase("count"):
+        with receiver.phase("count") as tally:
             lines = int(receiver.execute("sleep 0.2; wc -l < numbers").stdout)
+            tally.operations = lines
         if receiver.execute("exit 3", check=False).status != 3:
             raise CheckFailedError("The status was lost.")
         context.metric("lines", lines, "count", receiver.origin)

@@ -69,6 +69,13 @@ BROWSER = ToolSet(
     },
 )
 
+SIGROK = ToolSet(
+    name="sigrok",
+    packages=("sigrok-cli",),
+    programs=_programs("usr/bin", "sigrok-cli"),
+    environment={"PYTHONHOME": "$root/usr"},  # for the decoders' library, which it always loads
+)
+
 # `pip-from-wheel PYTHON ARGUMENT...` runs pip in a Python that has none. Debian 13's wheel works
 # with every Python that Boardyard does; Debian 12's stops at 3.11.
 PIP = ToolSet(
@@ -81,4 +88,4 @@ exec "$python" "$0/pip" "$@"' "$root"/usr/share/python-wheels/pip-*.whl"""
     suite="trixie",
 )
 
-BY_NAME = {each.name: each for each in (SERVERS, EMULATOR, COMPILERS, CHECKS, BROWSER, PIP)}
+BY_NAME = {each.name: each for each in (SERVERS, EMULATOR, COMPILERS, CHECKS, BROWSER, SIGROK, PIP)}

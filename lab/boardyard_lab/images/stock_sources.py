@@ -20,11 +20,16 @@ MODULES = (
     *("virtio_mmio", "virtio_blk", "failover", "net_failover", "virtio_net"),
     *("crc16", "crc32c_generic", "mbcache", "jbd2", "ext4"),
 )
+# Not in the image. With these, tests give a virtual board an I2C bus and real sensor drivers.
+SENSOR_MODULES = (
+    *("usb-common", "usbcore", "usbip-core", "vhci-hcd", "i2c-tiny-usb"),
+    *("industrialio", "kfifo_buf", "ina2xx-adc", "ltc4151"),
+)
 
 
 def fetch_stock_sources(progress: Progress) -> Path:
     """A folder of `kernel`, `busybox`, each module's `NAME.ko`, and `sources.json`."""
-    inputs = [SUITE, KERNEL_SERIES, *MODULES]
+    inputs = [SUITE, KERNEL_SERIES, *MODULES, *SENSOR_MODULES]
     return cached_build("stock-sources", inputs, lambda folder: _fetch(folder, progress))
 
 
@@ -38,7 +43,7 @@ def _fetch(folder: Path, progress: Progress) -> None:
     debs = archive.download([kernel, busybox], folder / "debs", progress)
 
     progress("Unpacking the kernel")
-    modules = {f"{name}.ko": rf".*/{name}\.ko(\.xz)?" for name in MODULES}
+    modules = {f"{name}.ko": rf".*/{name}\.ko(\.xz)?" for name in (*MODULES, *SENSOR_MODULES)}
     _extract(debs[kernel.name], {"kernel": r"\./boot/vmlinuz-.*", **modules}, folder)
     _extract(debs[busybox.name], {"busybox": r".*/bin/busybox"}, folder)
     shutil.rmtree(folder / "debs")

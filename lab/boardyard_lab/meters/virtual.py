@@ -2,18 +2,17 @@
 """The client of a virtual board's meter."""
 
 import json
-import time
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException, HTTPResponse
 
 from boardyard_lab.errors import LabError
-from boardyard_lab.inventory import VirtualMeterSettings
-from boardyard_lab.meters.protocol import MeterInfo, SampleBlock
+from boardyard_lab.meters.protocol import SILENCE_LIMIT_S, MeterInfo, SampleBlock
+from boardyard_lab.meters.settings import VirtualMeterSettings
 from boardyard_lab.meters.wire import read_block
-
-_SILENCE_LIMIT_S = 15
+from boardyard_schemas.base import Origin
+from boardyard_schemas.traces import Channel, SampleKind, TraceHeader
 
 
 class VirtualMeter:
@@ -23,51 +22,30 @@ class VirtualMeter:
         self._board = board
         self._settings = settings
         self._address = host, port
-        self._stop_ns: int | None = None
 
     def describe(self) -> MeterInfo:
         with self._get("meter") as response:
             facts = json.load(response)
-        return MeterInfo(
-            origin=self._settings.origin,
-            rails=tuple(facts["rails"]),
-            digital=tuple(facts["digital"]),
-            period_ns=facts["period_ns"],
-            resolution_ns=facts["resolution_ns"],
-            stall_limit_ns=round(self._settings.stall_limit_ms * 1e6),
+        header = TraceHeader(
+            origin=Origin.MODELLED,
             source=facts["source"],
+            channels=[Channel(rail=rail) for rail in facts["rails"]],
+            digital=facts["digital"],
+            rate_hz=1e9 / facts["period_ns"],
+            sample_kind=SampleKind.MEAN,
+            resolution_ns=facts["resolution_ns"],
         )
+        return MeterInfo(header, "host", round(self._settings.stall_limit_ms * 1e6))
 
-    def blocks(self) -> Iterator[SampleBlock]:
-        since_ns = time.monotonic_ns()
-        with ExitStack() as connection:
-            samples = connection.enter_context(self._get("meter/samples"))
-            period_ns = self.describe().period_ns
-            return self._read(connection.pop_all(), samples, since_ns, period_ns)
-
-    def stop(self) -> None:
-        self._stop_ns = self._stop_ns or time.monotonic_ns()
-
-    def _read(
-        self, connection: ExitStack, samples: HTTPResponse, since_ns: int, period_ns: int
-    ) -> Iterator[SampleBlock]:
-        try:
-            with connection:
-                while True:
-                    block = read_block(samples.read)
-                    end_ns = block.start_ns + len(block.digital) * period_ns
-                    if end_ns <= since_ns:
-                        continue
-                    yield block
-                    if self._stop_ns is not None and end_ns > self._stop_ns:
-                        return
-        finally:
-            self._stop_ns = None
+    def blocks(self) -> Generator[SampleBlock]:
+        with self._get("meter/samples") as samples:
+            while True:
+                yield read_block(samples.read)
 
     @contextmanager
     def _get(self, path: str) -> Iterator[HTTPResponse]:
         try:
-            with closing(HTTPConnection(*self._address, timeout=_SILENCE_LIMIT_S)) as connection:
+            with closing(HTTPConnection(*self._address, timeout=SILENCE_LIMIT_S)) as connection:
                 connection.request("GET", f"/boards/{self._board}/{path}")
                 response = connection.getresponse()
                 if response.status != HTTPStatus.OK:

@@ -13,8 +13,9 @@ _VALUE_BYTES = 4
 
 
 def encode_block(block: SampleBlock) -> bytes:
-    header = _HEADER.pack(block.start_ns, block.longest_stall_ns, *block.power_w.shape)
-    return header + block.power_w.astype("<f4").tobytes() + block.digital.astype("<u4").tobytes()
+    assert block.digital is not None
+    header = _HEADER.pack(block.start_ns, block.longest_stall_ns, *block.values.shape)
+    return header + block.values.astype("<f4").tobytes() + block.digital.astype("<u4").tobytes()
 
 
 def read_block(read: Callable[[int], bytes]) -> SampleBlock:

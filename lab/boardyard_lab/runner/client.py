@@ -8,12 +8,12 @@ import struct
 import tempfile
 import time
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Self
 
+from boardyard_lab.clocks import ClockReading
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.errors import LabError
 from boardyard_lab.runner.events import Event, decode_event
@@ -32,15 +32,6 @@ class BoardFileError(OSError):
 
     def __str__(self) -> str:
         return str(self.strerror)
-
-
-@dataclass(frozen=True)
-class ClockReading:
-    """The board's clock showed `board_ns` within `uncertainty_ns` of `host_ns`."""
-
-    board_ns: int
-    host_ns: int
-    uncertainty_ns: int
 
 
 class Runner:
@@ -133,6 +124,12 @@ class Runner:
             if self._relay(cwd, Deadline(_KILL_S), on_event) is None:
                 self.close()
         raise TimeoutError(f"The command did not end within {deadline.seconds:g} s.")
+
+    def follow(self, command: str) -> Generator[Event]:
+        """What a talkative command says, until it ends. Closing this closes the connection."""
+        with self._exchange(_request(FrameType.EXECUTE, b"", "/", command)):
+            while (frame := self._link.receive()).type is not FrameType.EXIT:
+                yield decode_event(_unless_error(frame, "start a command"))
 
     @contextmanager
     def _exchange(self, request: Frame) -> Iterator[None]:

@@ -3,6 +3,7 @@
 
 import math
 import os
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -20,6 +21,7 @@ class Mark:
     kind: Literal["begin", "end", "instant"]
     name: str
     board_ns: int
+    operations: int | None = None
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,8 @@ def decode_event(frame: Frame) -> Event:
             return Mark("begin", name, board_ns)
         case ["end", name]:
             return Mark("end", name, board_ns)
+        case ["end", name, count] if re.fullmatch("[1-9][0-9]{0,14}", count):
+            return Mark("end", name, board_ns, int(count))
         case ["mark", name]:
             return Mark("instant", name, board_ns)
         case ["metric", name, value, unit] if _is_finite(value):

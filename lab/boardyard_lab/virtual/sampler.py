@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from boardyard_lab.meters import SampleBlock
+from boardyard_lab.meters.protocol import SampleBlock
 from boardyard_lab.virtual.power_model import RAILS, energy_nj
 from boardyard_lab.virtual.rings import HEARTBEAT_NS, Activity
 from boardyard_lab.virtual.timeline import Timeline

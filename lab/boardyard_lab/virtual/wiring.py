@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from boardyard_lab.inventory import BoardDescription, Inventory, VirtualHardware
+from boardyard_lab.meters.settings import VirtualMeterSettings
 
 
 @dataclass(frozen=True)
@@ -54,10 +55,11 @@ def _resources(wiring: Wiring, host: str, http_port: int) -> dict[str, dict[str,
     def service(port: int) -> dict[str, object]:
         return {"cls": "NetworkService", "address": host, "port": port, "username": ""}
 
+    modelled = isinstance(wiring.description.meter, VirtualMeterSettings)
     switch = f"http://{host}:{http_port}/boards/{wiring.description.name}/power"
     return {
         "NetworkPowerPort": {"model": "rest", "host": switch, "index": 0},
         "NetworkSerialPort": {"host": host, "port": wiring.serial_port, "protocol": "rfc2217"},
         "runner": service(wiring.runner_port),
-        **({"meter": service(http_port)} if wiring.description.meter else {}),
+        **({"meter": service(http_port)} if modelled else {}),
     }

@@ -37,7 +37,7 @@ def connect():
 def test_connect_waits_for_a_real_greeting(connect):
     clock = Frame(FrameType.CLOCK, struct.pack("<Q", 77)).encode()
     runner = connect(None, b"", b"SSH-2.0-dropbear\r\n", HELLO + clock * 100)
-    assert runner.read_clock().board_ns == 77
+    assert runner.read_clock().clock_ns == 77
 
 
 def test_connect_gives_up_at_the_deadline(connect):

@@ -30,6 +30,16 @@ def test_phase_ends_even_if_its_command_is_missing(sh):
     assert b"cannot run no-such-program" in sh.output("stderr")
 
 
+def test_an_end_says_how_many_operations_its_phase_held(sh):
+    fifo = "echo end c 999999999999999 >$BOARDYARD_REPORT"
+    assert (
+        sh(f"boardyard phase --operations 7 a true; boardyard end b 1; {fifo}; boardyard end d")
+        == 0
+    )
+    ends = {mark.name: mark.operations for mark in sh.events if mark.kind == "end"}
+    assert ends == {"a": 7, "b": 1, "c": 999_999_999_999_999, "d": None}
+
+
 def test_metrics_and_artifacts_arrive_whatever_the_path(sh):
     command = "boardyard metric wait -1.5e3 µs && >'a b' && boardyard artifact 'a b'"
     assert sh(command, env={"PATH": "/nowhere"}) == 0
@@ -47,6 +57,9 @@ def test_stdout_cannot_pose_as_a_report(sh):
         ("mark 9x", "a name is a letter"),
         ("begin 'a\nmark b'", "a name is a letter"),
         ("phase 'a b' true", "a name is a letter"),
+        ("end a 0", "a count is a whole number from 1"),
+        ("phase --operations 1.5 a true", "a count is a whole number from 1"),
+        ("phase --operations 5 a", "usage:"),
         ("metric x nan s", "finite decimal"),
         ("metric x '' s", "finite decimal"),
         ("metric x 1 'a b'", "a unit is one word"),
@@ -95,6 +108,6 @@ def test_command_outside_a_run_says_so(runner_program):
 def test_clock_reading_lies_between_our_own(runner):
     host_before, board_before = time.monotonic_ns(), board_now_ns()
     reading = runner.read_clock()
-    assert board_before < reading.board_ns < board_now_ns()
+    assert board_before < reading.clock_ns < board_now_ns()
     assert host_before <= reading.host_ns - reading.uncertainty_ns < reading.host_ns
     assert reading.host_ns + reading.uncertainty_ns <= time.monotonic_ns()

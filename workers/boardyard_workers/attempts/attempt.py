@@ -3,24 +3,28 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
+from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
 
 from boardyard_lab.board import Board, open_boards
+from boardyard_lab.clocks import ClockReading
 from boardyard_lab.errors import LabError
 from boardyard_lab.images.disk import BootDisk, lay_out_disk
 from boardyard_lab.inventory import BoardDescription, load_inventory
+from boardyard_lab.meters.settings import SensorSettings
 from boardyard_schemas.client import Client
 from boardyard_schemas.dispatch import AssignedBoard, Assignment, holder_of
 from boardyard_schemas.problems import BadInputError, problems_of
+from boardyard_workers.attempts.alignment import reading_regularly
 from boardyard_workers.attempts.blob_cache import BlobCache
 from boardyard_workers.attempts.booted_board import LeasedBoard
 from boardyard_workers.attempts.capture import Capture
 from boardyard_workers.attempts.context import AttemptContext
 from boardyard_workers.attempts.findings import Findings
 from boardyard_workers.attempts.journal import Journal
-from boardyard_workers.attempts.lease import Lease
+from boardyard_workers.attempts.lease import Lease, Reason
 from boardyard_workers.attempts.outcomes import blaming_the_experiment
 from boardyard_workers.attempts.phase_figures import phase_figures
 from boardyard_workers.catalog import installed_experiments
@@ -108,10 +112,8 @@ class Attempt:
     ) -> LeasedBoard:
         console = running.enter_context(self.journal.output("console", assigned.name))
         running.enter_context(board.watch_console(console))
-        capture = None
-        if board.meter and assigned.trace_stream:
-            path = self._spool.stream_path(assigned.trace_stream)
-            capture = running.enter_context(Capture(board.meter, path, self.journal))
+        on_board = isinstance(board.description.meter, SensorSettings)
+        capture = None if on_board else self._capture(running, assigned, board)
         phase = capture.phase if capture else nullcontext
         deadline, timeouts = self.lease.deadline, board.description.timeouts
         with self.journal.step(f"Flash {assigned.name}") as show, phase("flash"):
@@ -124,6 +126,11 @@ class Attempt:
         with self.journal.step(f"Boot {assigned.name}") as show, phase("boot"):
             runner = running.enter_context(board.boot(disk, deadline.at_most(timeouts.boot_s)))
             show(f"Image {assigned.image.id[:12]} came up")
+        if on_board:
+            capture = self._capture(running, assigned, board, runner.read_clock())
+        if capture:
+            capture.aligner.board_readings.append(runner.read_clock())
+            running.enter_context(reading_regularly(board.connect, capture.aligner))
         return LeasedBoard(
             description=board.description,
             prefix=f"{assigned.role}." if len(self._assignment.boards) > 1 else "",
@@ -135,12 +142,25 @@ class Attempt:
             deadline=deadline,
         )
 
+    def _capture(
+        self,
+        running: ExitStack,
+        assigned: AssignedBoard,
+        board: Board,
+        board_clock: ClockReading | None = None,
+    ) -> Capture | None:
+        if not (board.meter and assigned.trace_stream):
+            return None
+        path = self._spool.stream_path(assigned.trace_stream)
+        stop = partial(self.lease.stop, Reason.METER_FAILED)
+        return running.enter_context(Capture(board.meter, path, self.journal, stop, board_clock))
+
     def _run(
         self, experiment: Experiment[Any], params: Any, boards: dict[str, LeasedBoard]
     ) -> None:
         for board in boards.values():
             if board.capture:
-                board.capture.measuring_from_ns = self.journal.now_ns()
+                board.capture.begin_measuring()
         context = AttemptContext(
             boards,
             self._assignment.repeat,
@@ -168,7 +188,7 @@ class Attempt:
 
     def _measure(self, board: LeasedBoard) -> None:
         capture = board.capture
-        if capture is None or capture.measuring_from_ns is None:
+        if capture is None:
             return
         limit_ns = capture.info.stall_limit_ns
         if limit_ns is not None and capture.longest_stall_ns > limit_ns:
@@ -177,6 +197,12 @@ class Attempt:
                 f"{capture.longest_stall_ns / 1e6:.0f} ms, and the limit is {limit_ns / 1e6:g} ms. "
                 "Run it again when the host is less busy."
             )
-        figures = phase_figures(capture.path, capture.measuring_from_ns, board.origin)
+        figures = phase_figures(
+            capture.path,
+            after_ns=capture.labs_phases_until_ns,
+            clock_origin=board.origin,
+            idle_phase=self._assignment.idle_phase,
+            log=partial(self.journal.log, board=board.description.name),
+        )
         for name, figure in figures.items():
             self.findings.add_metric(board.prefix + name, figure.value, figure.unit, figure.origin)

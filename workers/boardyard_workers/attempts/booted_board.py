@@ -2,25 +2,31 @@
 """A booted board, as an experiment uses it."""
 
 import posixpath
+import re
 import tempfile
-from collections.abc import Mapping
-from contextlib import AbstractContextManager, nullcontext
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
+from numbers import Integral
 from pathlib import Path
 
+from boardyard_lab.clocks import ClockReading
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.inventory import BoardDescription
-from boardyard_lab.runner import Artifact, ClockReading, Event, Mark, Metric, Output, Runner
+from boardyard_lab.runner import Artifact, Event, Mark, Metric, Output, Runner
 from boardyard_schemas.base import Origin
 from boardyard_schemas.traces import MarkerKind
-from boardyard_workers.attempts.capture import Capture
+from boardyard_workers.attempts.capture import Capture, Stamp
 from boardyard_workers.attempts.findings import Findings
 from boardyard_workers.attempts.journal import Journal
-from boardyard_workers.experiments import CheckFailedError, Completed
+from boardyard_workers.experiments import CheckFailedError, Completed, Tally
 
 WORKING_FOLDER = "/tmp/work"
 MAX_FILE_BYTES = 4 << 30
 _KEPT_OUTPUT_BYTES = 1 << 20
+_PHASE_NAME = re.compile("[A-Za-z][A-Za-z0-9_.-]{0,63}")  # as on the board
+_LEEWAY_NS = 1_000_000_000
 
 
 @dataclass
@@ -43,7 +49,6 @@ class LeasedBoard:
     def execute(
         self, command: str, *, env: Mapping[str, str] | None = None, check: bool = True
     ) -> Completed:
-        clock = self.runner.read_clock()
         tails = {"stdout": bytearray(), "stderr": bytearray()}
         name = self.description.name
         with self.journal.output("stdout", name) as out, self.journal.output("stderr", name) as err:
@@ -54,7 +59,7 @@ class LeasedBoard:
                     tails[event.stream] += event.data
                     del tails[event.stream][:-_KEPT_OUTPUT_BYTES]
                 else:
-                    self._take_report(event, clock)
+                    self._take_report(event)
 
             status = self.runner.execute(
                 command,
@@ -63,6 +68,8 @@ class LeasedBoard:
                 deadline=self.deadline,
                 on_event=on_event,
             )
+        if self.capture:
+            self.capture.aligner.board_readings.append(self.runner.read_clock())
         if check and status != 0:
             last_words = tails["stderr"][-1000:].decode(errors="replace").splitlines()[-5:]
             raise CheckFailedError(
@@ -78,8 +85,24 @@ class LeasedBoard:
         self.runner.get(posixpath.join(WORKING_FOLDER, remote), copy, limit_bytes=MAX_FILE_BYTES)
         return copy
 
-    def phase(self, name: str) -> AbstractContextManager[None]:
-        return self.capture.phase(name) if self.capture else nullcontext()
+    @contextmanager
+    def phase(self, name: str, operations: int | None = None) -> Iterator[Tally]:
+        if not _PHASE_NAME.fullmatch(name):
+            rule = "Use a letter, then up to 63 letters, digits, '_', '.' or '-'."
+            raise CheckFailedError(f"{name!r:.80} cannot name a phase. {rule}")
+        tally = Tally(operations)
+
+        def count() -> int | None:
+            given = tally.operations
+            if given is not None and not (isinstance(given, Integral) and 0 < given < 10**15):
+                rule = "Give a whole number from 1, of up to 15 digits."
+                raise CheckFailedError(
+                    f"The phase '{name}' cannot hold {given!r} operations. {rule}"
+                )
+            return None if given is None else int(given)
+
+        with self.capture.phase(name, count) if self.capture else nullcontext():
+            yield tally
 
     def collect_artifacts(self) -> None:
         """Fetches what commands have named as artifacts, as it is now."""
@@ -87,12 +110,20 @@ class LeasedBoard:
             name = posixpath.normpath(remote).removeprefix(f"{WORKING_FOLDER}/").lstrip("/")
             self.findings.add_file(self.get(remote), self.prefix + name)
 
-    def _take_report(self, report: Mark | Metric | Artifact, clock: ClockReading) -> None:
+    def _take_report(self, report: Mark | Metric | Artifact) -> None:
         match report:
-            case Mark(kind, name, board_ns) if self.capture:
-                host_ns = clock.host_ns + board_ns - clock.board_ns
-                self.capture.mark(MarkerKind(kind), name, host_ns, clock.uncertainty_ns)
+            case Mark(kind, name, board_ns, operations) if self.capture:
+                _check_not_in_future(report, self.capture.aligner.board_readings[-1])
+                self.capture.mark(Stamp(MarkerKind(kind), name, "board", board_ns, operations))
             case Metric(name, value, unit):
                 self.findings.add_metric(self.prefix + name, value, unit, self.origin)
             case Artifact(path):
                 self._artifacts[posixpath.normpath(path)] = None
+
+
+def _check_not_in_future(mark: Mark, clock: ClockReading) -> None:
+    since_ns = time.monotonic_ns() - clock.host_ns + clock.uncertainty_ns
+    if mark.board_ns > clock.clock_ns + 2 * since_ns + _LEEWAY_NS:
+        raise CheckFailedError(
+            f"The mark '{mark.name}' is stamped in the future. Read CLOCK_MONOTONIC_RAW."
+        )

@@ -23,6 +23,7 @@ class Reason(Enum):
     CANCELLED = "The run was cancelled."
     TIMED_OUT = "The run did not end within its timeout_s."
     LEASE_LOST = "The worker lost its lease."
+    METER_FAILED = "A meter failed."
     SHUTDOWN = "The worker was stopped."
 
 
@@ -67,7 +68,8 @@ class Lease:
             self._interruptible = False
             raise Stopped(self._reason)
 
-    def _stop(self, reason: Reason) -> None:
+    def stop(self, reason: Reason) -> None:
+        """Call it from any thread."""
         if self._reason is None:
             self._reason = reason
             signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
@@ -85,11 +87,11 @@ class Lease:
             except LabUnreachableError:
                 continue
             except RefusedError:
-                self._stop(Reason.LEASE_LOST)
+                self.stop(Reason.LEASE_LOST)
                 return
             self._expiry = renewed
             if reply.cancel:
-                self._stop(Reason.CANCELLED)
+                self.stop(Reason.CANCELLED)
             time.sleep(0.1)
 
     def _watch(self) -> None:
@@ -98,8 +100,8 @@ class Lease:
         while self._reason is None:
             time.sleep(0.2)
             if overrun.expired:
-                self._stop(Reason.TIMED_OUT)
+                self.stop(Reason.TIMED_OUT)
             elif self._expiry.expired:
-                self._stop(Reason.LEASE_LOST)
+                self.stop(Reason.LEASE_LOST)
             elif worker and not worker.is_alive():
-                self._stop(Reason.SHUTDOWN)
+                self.stop(Reason.SHUTDOWN)

@@ -19,6 +19,7 @@ from boardyard_workers.experiments.interface import (
     Experiment,
     InvalidMeasurementError,
     RunContext,
+    Tally,
 )
 
 __all__ = [
@@ -40,4 +41,5 @@ __all__ = [
     "RunContext",
     "Summary",
     "TableView",
+    "Tally",
 ]

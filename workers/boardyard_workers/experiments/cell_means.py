@@ -12,6 +12,8 @@ from boardyard_schemas.results import PlotPoint, PlotSeries, PlotView, Quantity,
 from boardyard_schemas.runs import RunState
 
 MAX_PLOTTED_BARS = 60
+RAIL_SIGN = "@"
+"""Comes before the rail in the name of one rail's metric."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,8 @@ def _plots(groups: dict[_Group, list[float]]) -> list[PlotView]:
     """One plot for each unit and origin: metrics along the axis, and a series for each cell."""
     bars: dict[tuple[str, Origin], dict[str, list[PlotPoint]]] = defaultdict(dict)
     for group, values in groups.items():
+        if RAIL_SIGN in group.metric:  # parts would crowd out the wholes; the table has them
+            continue
         spread = {"low": min(values), "high": max(values)} if len(values) > 1 else {}
         point = PlotPoint(x=group.metric, y=statistics.mean(values), **spread)
         bars[group.unit, group.origin].setdefault(group.cell or "mean", []).append(point)

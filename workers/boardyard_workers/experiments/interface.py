@@ -35,6 +35,12 @@ class Completed:
     """The last mebibyte of it."""
 
 
+@dataclass
+class Tally:
+    operations: int | None
+    """How many operations a phase held. It may be set until the phase ends."""
+
+
 class BootedBoard(Protocol):
     """A board that runs the campaign's image. Relative paths start from its working folder."""
 
@@ -55,7 +61,7 @@ class BootedBoard(Protocol):
     def get(self, remote: str) -> Path:
         """Copies a file from the board, and returns where it now is."""
 
-    def phase(self, name: str) -> AbstractContextManager[None]:
+    def phase(self, name: str, operations: int | None = None) -> AbstractContextManager[Tally]:
         """Marks the block as a phase of the board's trace, by the lab host's clock."""
 
 
