@@ -43,6 +43,7 @@ test("a form is made from a package's schema, and its values reach the runs", as
     await field(page, "Matrix 1 value").fill("1, 3");
   });
 
+  await field(page, "Idle phase").fill("rest");
   await button(page, "Run").click();
   expect(await finalState(page)).toBe("failed");
   // a, bb, ccc at a quarter, and dddd; and then only the last two.
@@ -57,6 +58,7 @@ test("a form is made from a package's schema, and its values reach the runs", as
   await checkLooks(page, "campaign-swept");
 
   await link(page, "Edit and run again").click();
+  await expect(field(page, "Idle phase")).toHaveValue("rest");
   await expect(field(page, "Weights 1 value")).toHaveValue("0.25");
   await expect(field(page, "Matrix 1 value")).toHaveValue("1, 3");
 });
@@ -67,7 +69,7 @@ test("a YAML file fills the form, or is refused with its line", async ({
 }) => {
   expectedErrors.push(/status of 422/);
   const yaml =
-    "name: größe\r\nexperiment: shell\r\nparams:\r\n  commands: [uname]\r\nrepeats: 3\r\n";
+    "name: größe\r\nexperiment: shell\r\nparams:\r\n  commands: [uname]\r\nrepeats: 3\r\nidle_phase: rest\r\n";
   await page.goto("/campaigns/new");
   await choose(button(page, "Load a YAML file"), "mine.yaml", yaml.replace("commands", "comands"));
   await expect(page.getByRole("alert")).toContainText(
@@ -81,6 +83,7 @@ test("a YAML file fills the form, or is refused with its line", async ({
   );
   await expect(field(page, "Name")).toHaveValue("größe");
   await expect(field(page, "Commands 1")).toHaveValue("uname");
+  await expect(field(page, "Idle phase")).toHaveValue("rest");
   await expect(page.getByText("3 runs")).toBeVisible();
   await expect(page.getByRole("alert")).toHaveCount(0);
 });

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0
-import type { Page } from "@playwright/test";
 import {
   button,
   cells,
@@ -11,37 +10,11 @@ import {
   panel,
 } from "./harness/pages";
 import { expect, test } from "./harness/test";
+import { amount, drawnShare, figure, queried, samplesIn, surfaceOf } from "./harness/traces";
 
 test.use({ signedIn: false });
 
 const PHASES = ["idle", "one_core", "two_core"];
-const PREFIXES: Record<string, number> = { "": 1, m: 1e-3, µ: 1e-6 };
-
-function amount(shown: string, unit: string): number {
-  const [, digits, prefix = ""] = new RegExp(`^([\\d.]+) (m|µ)?${unit}$`).exec(shown) ?? [];
-  return Number(digits) * (PREFIXES[prefix] ?? Number.NaN);
-}
-
-async function samplesInView(page: Page): Promise<number> {
-  const note = await panel(page, "Visible range")
-    .getByText(/samples?$/)
-    .innerText();
-  return Number(/([\d,]+) sample/.exec(note)?.[1]?.replaceAll(",", ""));
-}
-
-/** The share of the chart's columns that hold a colour, which the grey axes and grid do not. */
-function drawnShare(page: Page): Promise<number> {
-  const chart = page.getByRole("img", { name: "Chart of Total" }).locator("canvas");
-  return chart.evaluate((canvas: HTMLCanvasElement) => {
-    const { width, height } = canvas;
-    const pixels = canvas.getContext("2d")?.getImageData(0, 0, width, height).data ?? [];
-    const columns = new Set<number>();
-    for (let at = 0; at < pixels.length; at += 4) {
-      if ((pixels[at + 2] ?? 0) - (pixels[at] ?? 0) > 60) columns.add((at / 4) % width);
-    }
-    return columns.size / width;
-  });
-}
 
 async function changes(read: () => Promise<unknown>) {
   const before = await read();
@@ -50,7 +23,7 @@ async function changes(read: () => Promise<unknown>) {
 
 test("a newcomer runs the ready-made campaign and reads its energy", async ({ page, lab }) => {
   test.setTimeout(600_000);
-  const trace = page.getByRole("application", { name: "Trace" });
+  const trace = surfaceOf(page);
 
   await test.step("the printed link shows two idle boards", async () => {
     await page.goto(lab.link);
@@ -76,6 +49,15 @@ test("a newcomer runs the ready-made campaign and reads its energy", async ({ pa
     await changes(() => page.getByRole("log").innerText());
     await changes(() => cells(page, "Visible range", "Total").nth(1).innerText());
 
+    const live = panel(page, "Power trace").getByText("live", { exact: true });
+    await trace.press("+");
+    await trace.press("ArrowLeft");
+    await expect(live).toBeHidden();
+    await expect(page).toHaveURL(/from=\d+/);
+    await button(page, "Follow live").click();
+    await expect(live).toBeVisible();
+    await expect(page).toHaveURL(/last=\d+/);
+
     await link(page, "Farm").click();
     const held = page.getByRole("region", { name: /^virt-/ }).filter({ hasText: "busy" });
     await expect(held.getByText(/^[\d.]+ m?W$/)).toBeVisible();
@@ -97,37 +79,42 @@ test("a newcomer runs the ready-made campaign and reads its energy", async ({ pa
     expect(await finalState(page)).toBe("passed");
     await expect(page.getByRole("log")).toContainText("Ended: passed");
     await expect(panel(page, "Power trace")).toContainText(/modelled.*100 kHz.*true resolution \d/);
-    await expect(cells(page, "Phases", "two_core")).toHaveCount(5);
-    await expect.poll(() => drawnShare(page)).toBeGreaterThan(0.9);
+    await expect(await figure(page, "Phases", "two_core", "Energy")).toHaveText(/J$/);
+    await expect(panel(page, "Power trace")).toContainText(/clocks aligned by .* to ±\d/);
+    await expect.poll(() => drawnShare(page, "Total")).toBeGreaterThan(0.9);
     await checkLooks(page, "run");
   });
 
-  await test.step("they zoom by dragging, by wheel and by key, down to single samples", async () => {
-    const whole = await samplesInView(page);
-    const share = async () => (await samplesInView(page)) / whole;
-    const width = (await trace.boundingBox())?.width ?? 0;
-    await trace.dragTo(trace, {
-      sourcePosition: { x: width * 0.5, y: 60 },
-      targetPosition: { x: width * 0.75, y: 60 },
-    });
-    await expect.poll(share).toBeCloseTo(0.25);
-    await page.mouse.wheel(0, -200);
-    await expect.poll(share).toBeCloseTo(0.125);
-    for (let presses = 0; presses < 24; presses++) await trace.press("+");
-    await expect.poll(() => samplesInView(page)).toBe(4);
-    await expect.poll(() => drawnShare(page)).toBeGreaterThan(0.9);
+  await test.step("they zoom down to single samples", async () => {
+    for (let presses = 0; presses < 26; presses++) await trace.press("+");
+    await expect.poll(() => samplesIn(page, "Visible range")).toBe(4);
+    await expect.poll(() => drawnShare(page, "Total")).toBeGreaterThan(0.9);
     await trace.hover();
     await expect(panel(page, "Power trace").getByText(/^Total[\d.]+ m?W$/)).toBeVisible();
-    await button(page, "Reset zoom").click();
-    await expect.poll(share).toBe(1);
+    await button(page, "See it all").click();
   });
 
   await test.step("a phase's range has the phase's energy, and is a URL", async () => {
-    const energy = await cells(page, "Phases", "one_core").nth(2).innerText();
-    await button(panel(page, "Phases"), "one_core").click();
-    await expect(page).toHaveURL(/from=\d+&to=\d+/);
+    const energy = await (await figure(page, "Phases", "one_core", "Energy")).innerText();
+    await button(page, "Go to one_core").click();
+    await expect(page).toHaveURL(/select_from=\d+/);
     await page.reload();
-    await expect(cells(page, "Visible range", "Total").nth(1)).toHaveText(energy);
+    await expect(await figure(page, "Selection", "Total", "Energy")).toHaveText(energy);
+    await button(page, "Clear").click();
+  });
+
+  await test.step("a log line leads to its moment in the trace", async () => {
+    await page.getByRole("tab", { name: "Log" }).click();
+    const line = page.getByRole("log").getByText("$ boardyard phase idle sleep 2");
+    const seconds = Number.parseFloat(await line.locator("..").innerText());
+    await line.click();
+    await expect(trace.getByText("Log line")).toBeInViewport();
+    await expect(line).toBeVisible();
+    const middle = (queried(page, "from") + queried(page, "to")) / 2e9;
+    expect(middle).toBeCloseTo(seconds, 2);
+    // The phase that this line starts is now in view, and the last one is not.
+    await expect(button(panel(page, "Power trace"), "idle")).toBeVisible();
+    await expect(button(panel(page, "Power trace"), "two_core")).toHaveCount(0);
   });
 
   await test.step("each phase's energy is what the downloaded results say", async () => {
@@ -138,7 +125,7 @@ test("a newcomer runs the ready-made campaign and reads its energy", async ({ pa
       .map((row) => row.split(",").slice(-4));
     for (const phase of PHASES) {
       const [, joules, ...labels] = rows.find(([name]) => name === `${phase}_energy_j`) ?? [];
-      const shown = amount(await cells(page, "Phases", phase).nth(2).innerText(), "J");
+      const shown = amount(await (await figure(page, "Phases", phase, "Energy")).innerText(), "J");
       expect(labels).toEqual(["J", "modelled"]);
       expect(shown / Number(joules)).toBeCloseTo(1, 2.9);
     }
@@ -155,6 +142,8 @@ test("a newcomer runs the ready-made campaign and reads its energy", async ({ pa
     await page.getByRole("tab", { name: "Metrics and files" }).click();
     expect(String(await download(link(page, "checksums.txt")))).toMatch(/^\w{64} {2}input$/m);
     await checkLooks(page, "run-results");
+    await page.getByRole("checkbox", { name: "of single rails" }).check();
+    await expect(panel(page, "Metrics")).toContainText(/\d+ rows|_j@cpu/);
 
     await page.getByRole("tab", { name: "What ran where" }).click();
     await expect(page.getByRole("region", { name: "Board virt-" })).toContainText(/stock.*\w{64}/);

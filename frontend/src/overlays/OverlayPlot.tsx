@@ -9,6 +9,7 @@ import type { Scene } from "../timeline/Timeline";
 import { TimelinePanel } from "../timeline/TimelinePanel";
 import type { Range } from "../timeline/viewport";
 import { titleOf } from "../traces/names";
+import { affordable } from "../traces/queries";
 import { seriesColor } from "../ui/palette";
 import { overlaid } from "./lineup";
 import { type Lineup, type Member, useOverlayViews } from "./queries";
@@ -57,9 +58,10 @@ export function OverlayPlot({ lineup, address, navigator, note }: Props) {
 }
 
 function useLanes(lineup: Lineup, range: Range, pixels: number) {
-  const query = useOverlayViews(lineup, range, pixels);
-  const { data } = query;
   const { members } = lineup;
+  const headers = members.map(({ info }) => info.header);
+  const query = useOverlayViews(lineup, range, affordable(pixels, headers));
+  const { data } = query;
   const drawn = useMemo(() => {
     const lanes = data?.views.map(({ view, zero }, position) =>
       everyLane(view, (members[position] as Member).info.header, zero),

@@ -42,8 +42,7 @@ function signed(value: number, text: string): string {
 }
 
 /** A trace that is itself refused has said why already, in its figures' place. */
-function whyNoDifference({ position, refusal, measurement }: Compared) {
-  if (position === 0) return <span className={classes.baseline}>the baseline</span>;
+function whyNoDifference({ refusal, measurement }: Compared) {
   if (!refusal) return null;
   return <Refusal>{measurement.refusal ? "No energy to compare." : refusal}</Refusal>;
 }
@@ -62,7 +61,9 @@ export function differenceColumns<T extends Compared>(members: Member[], perOper
       numeric: true,
       instead: whyNoDifference,
       cell: ({ energy_j: joules }) =>
-        joules !== null && (
+        joules === null ? (
+          <span className="muted">the baseline</span>
+        ) : (
           <b title={`${joules} J`}>{signed(joules, formatValue(Math.abs(joules), "J"))}</b>
         ),
     },
@@ -70,12 +71,10 @@ export function differenceColumns<T extends Compared>(members: Member[], perOper
       header: "Relative",
       numeric: true,
       instead: whyNoDifference,
-      cell: ({ percent }) =>
-        percent === null ? (
-          <span className="muted">the baseline used none</span>
-        ) : (
-          signed(percent, `${formatNumber(Math.abs(percent))}%`)
-        ),
+      cell: ({ percent, position }) =>
+        percent === null
+          ? position > 0 && <span className="muted">the baseline used none</span>
+          : signed(percent, `${formatNumber(Math.abs(percent))}%`),
     },
   ];
   // The baseline stays first.

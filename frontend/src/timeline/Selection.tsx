@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 import type { KeyboardEvent } from "react";
 import { formatNs } from "../format/units";
-import { placing } from "./marks";
+import { labelAt, placing } from "./marks";
 import type { Navigator } from "./navigator";
 import { spellSeconds } from "./ticks";
 import classes from "./timeline.module.css";
@@ -9,12 +9,14 @@ import { fractionAt, type Range, spanOf, withEdge } from "./viewport";
 
 const NUDGES: Record<string, number> = { ArrowLeft: -0.01, ArrowRight: 0.01 };
 
-type Props = { selection: Range; view: Range; navigator: Navigator };
+type Props = { selection: Range; view: Range; navigator: Navigator; note: string | undefined };
 
 /** The selected range, with an edge to drag or nudge at either end. */
-export function Selection({ selection, view, navigator }: Props) {
+export function Selection({ selection, view, navigator, note }: Props) {
   if (selection.end < view.start || selection.start > view.end) return null;
   const { extent } = navigator.limits;
+  const shown = [Math.max(selection.start, view.start), Math.min(selection.end, view.end)] as const;
+  const middle = fractionAt(view, (shown[0] + shown[1]) / 2);
 
   function nudge(edge: keyof Range, event: KeyboardEvent) {
     const share = NUDGES[event.key];
@@ -27,8 +29,10 @@ export function Selection({ selection, view, navigator }: Props) {
 
   return (
     <>
-      <div className={classes.selection} style={placing(view, selection)}>
-        <span>{formatNs(spanOf(selection))}</span>
+      <div className={classes.selection} style={placing(view, selection)} />
+      <div className={classes.label} style={labelAt(middle)}>
+        {formatNs(spanOf(selection))}
+        {note && ` · ${note}`}
       </div>
       {(["start", "end"] as const)
         .filter((edge) => selection[edge] >= view.start && selection[edge] <= view.end)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 import classes from "./head.module.css";
+import { labelAt } from "./marks";
 import type { Navigator } from "./navigator";
 import { formatTime, readsAsClock, type Ticks } from "./ticks";
 import { useDrag } from "./useDrag";
@@ -33,10 +34,7 @@ export function TimeAxis({ range, ticks, pixels, pointer, navigator }: Props) {
           </span>
         ))}
       {pointer !== undefined && (
-        <span
-          className={classes.pointerTime}
-          style={{ left: `${100 * pointer}%`, translate: `${-100 * pointer}%` }}
-        >
+        <span className={classes.pointerTime} style={labelAt(pointer)}>
           {formatTime(timeAt(range, pointer), spanOf(range) / pixels, clock)}
         </span>
       )}

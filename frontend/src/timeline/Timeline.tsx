@@ -7,7 +7,7 @@ import { type GapSet, Gaps } from "./Gaps";
 import { LaneChart, useLineShade } from "./LaneChart";
 import type { Lane } from "./lanes";
 import { MarkLane } from "./MarkLane";
-import { placing } from "./marks";
+import { labelAt, placing } from "./marks";
 import type { Navigator } from "./navigator";
 import { OverviewStrip, type Whole } from "./OverviewStrip";
 import { GUTTER_PX } from "./plot";
@@ -29,6 +29,8 @@ export type Scene = {
   /** Where a lane has several curves, what each is called. */
   curveNames?: string[];
   gaps: GapSet[];
+  /** What is written on the selection, after its length. */
+  selectionNote?: string;
   /** The trace whose phases and markers are drawn, and the time on it that is drawn as 0. */
   marked: { info: TraceInfo; zero: number };
 };
@@ -113,12 +115,22 @@ export function Timeline({ scene, hidden, fit, navigator, tool, width, onHelp }:
           {scene.gaps.map((set) => (
             <Gaps key={set.name ?? ""} {...set} view={range} pixels={pixels} labelled />
           ))}
-          {selection && <Selection selection={selection} view={range} navigator={navigator} />}
+          {selection && (
+            <Selection
+              selection={selection}
+              view={range}
+              navigator={navigator}
+              note={scene.selectionNote}
+            />
+          )}
           {framed && <div className={classes.framed} style={placing(range, framed)} />}
           {pinned && (
-            <div className={classes.pin} style={{ left: `${100 * fractionAt(range, pin)}%` }}>
-              <span>Log line</span>
-            </div>
+            <>
+              <div className={classes.pin} style={placing(range, { start: pin, end: pin })} />
+              <div className={classes.label} data-pin style={labelAt(fractionAt(range, pin))}>
+                Log line
+              </div>
+            </>
           )}
           {pointer !== undefined && (
             <div className={classes.pointer} style={{ left: `${100 * pointer}%` }} />

@@ -57,3 +57,8 @@ export function placing(view: Range, { start, end }: Range) {
   const percent = (time: number) => 100 * Math.max(0, Math.min(1, fractionAt(view, time)));
   return { left: `${percent(start)}%`, width: `${percent(end) - percent(start)}%` };
 }
+
+/** CSS for a label that covers a place in the view, and never sticks out of either side. */
+export function labelAt(fraction: number) {
+  return { left: `${100 * fraction}%`, translate: `${-100 * fraction}%` };
+}

@@ -10,9 +10,10 @@ import type { Range } from "./viewport";
 /** The room for each lane's value axis, left of the time axis. */
 export const GUTTER_PX = 76;
 const TITLE_PX = 25;
+const SPIKE_PX = 3;
 const PIXELS_PER_DOT = 8;
 const PIXELS_PER_VALUE_TICK = 26;
-const BAND_ALPHA = { alone: 0.36, overlaid: 0.16, rim: 0.55 };
+const BAND_ALPHA = { alone: 0.38, overlaid: 0.2, spike: 0.7 };
 
 /** A `bare` chart has no title or axes. */
 export type Paint = { lines: string[]; grid: string; text: string; bare: boolean };
@@ -113,20 +114,26 @@ function dataOf({ curves }: Lane): uPlot.AlignedData {
   return [null, ...curves.map(meanLine)] as unknown as uPlot.AlignedData;
 }
 
-/** A rectangle a pixel, which draws fastest. A darker rim makes a lone spike easy to see. */
+/** A rectangle a pixel, which draws fastest. What stands above its neighbours is darker, to be seen. */
 function drawBand(plot: uPlot, curve: Curve, { lane, range }: Frame): void {
   if (curve.raw) return;
   const { ctx, bbox } = plot;
   const alpha = lane.curves.length > 1 ? BAND_ALPHA.overlaid : BAND_ALPHA.alone;
-  columnsOf(curve, range, Math.round(bbox.width)).forEach((column, pixel) => {
+  const columns = columnsOf(curve, range, Math.round(bbox.width));
+  const topOf = (value: number) => Math.floor(plot.valToPos(value, "y", true));
+  columns.forEach((column, pixel) => {
     if (!column) return;
     const x = Math.round(bbox.left) + pixel;
-    const top = Math.floor(plot.valToPos(column.high, "y", true));
+    const top = topOf(column.high);
     const bottom = Math.ceil(plot.valToPos(column.low, "y", true));
     ctx.globalAlpha = alpha;
     ctx.fillRect(x, top, 1, bottom - top || 1);
-    ctx.globalAlpha = BAND_ALPHA.rim;
-    ctx.fillRect(x, top, 1, devicePixelRatio);
+    const beside = [columns[pixel - SPIKE_PX], columns[pixel + SPIKE_PX]];
+    const highs = beside.flatMap((other) => other?.high ?? []);
+    const rise = topOf(Math.max(column.low, ...highs)) - top;
+    if (rise < SPIKE_PX) return;
+    ctx.globalAlpha = BAND_ALPHA.spike;
+    ctx.fillRect(x, top, 1, rise);
   });
 }
 

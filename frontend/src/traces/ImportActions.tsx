@@ -6,10 +6,10 @@ import { api, downloads, unwrap } from "../api/client";
 import type { TraceListing } from "../api/generated";
 import { ConfirmButton } from "../ui/ConfirmButton";
 
-type Props = { trace: TraceListing; onDeleted: () => unknown };
+type Props = { trace: TraceListing; onDeleted: () => unknown; inRow?: boolean };
 
 /** What can be done with an import, and not with a run's trace. */
-export function ImportActions({ trace: { id, name, source_sha256 }, onDeleted }: Props) {
+export function ImportActions({ trace: { id, name, source_sha256 }, onDeleted, inRow }: Props) {
   const queryClient = useQueryClient();
   async function remove() {
     await unwrap(
@@ -19,20 +19,23 @@ export function ImportActions({ trace: { id, name, source_sha256 }, onDeleted }:
     queryClient.removeQueries({ queryKey: ["traces", id] });
     await queryClient.invalidateQueries({ queryKey: ["traces", null] });
   }
+  const look = inRow ? { size: "compact-xs", fz: "xs", h: 24 } : {};
   return (
     <>
       {source_sha256 && (
         <Button
+          {...look}
           component="a"
           variant="default"
           href={downloads.blob(source_sha256)}
           download={name}
-          leftSection={<Download />}
+          leftSection={inRow ? undefined : <Download />}
         >
           Original
         </Button>
       )}
       <ConfirmButton
+        {...look}
         label="Delete"
         question={`Delete ${name}?`}
         consequence="Links to this trace stop working. To get it back, import the file again."

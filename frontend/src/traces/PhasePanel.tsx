@@ -3,7 +3,7 @@ import { Crosshair } from "lucide-react";
 import { useState } from "react";
 import type { Measurement, TraceHeader } from "../api/generated";
 import { formatNs, formatNumber } from "../format/units";
-import { spellSeconds } from "../timeline/ticks";
+import { formatTime } from "../timeline/ticks";
 import type { Range } from "../timeline/viewport";
 import { IconButton } from "../ui/buttons";
 import { type Column, DataTable } from "../ui/DataTable";
@@ -131,7 +131,7 @@ function Detail({ gauge, found, onVisit }: { gauge: Gauge; found: Measurement; o
   const { header } = gauge.info;
   const [page, setPage] = useState(1);
   const occurrences = useOccurrences(gauge, found.name ?? "", page);
-  const start = ({ start_ns }: Measurement) => `${spellSeconds(start_ns)} s`;
+  const start = ({ start_ns }: Measurement) => formatTime(start_ns, 1000);
   const columns = [
     { header: "Start", cell: start },
     ...phaseColumns(header, !!found.idle, onVisit, (one) => `Go to ${start(one)}`),

@@ -1,4 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
+
+import type { UseQueryResult } from "@tanstack/react-query";
+import type { Measurement, TraceHeader } from "../api/generated";
 import { formatCount, formatNs } from "../format/units";
 import type { Navigator } from "../timeline/navigator";
 import { SelectionBar } from "../timeline/SelectionBar";
@@ -9,16 +12,18 @@ import { Panel } from "../ui/Panel";
 import type { Baseline } from "./address";
 import { Caveats } from "./figureColumns";
 import { measurandsOf } from "./figures";
-import { type Gauge, useRangeFigures } from "./queries";
 import { RailTable } from "./RailTable";
 
-type Props = { gauge: Gauge; navigator: Navigator; onIdleChange: (idle: Baseline) => void };
+type Props = {
+  header: TraceHeader;
+  measured: UseQueryResult<Measurement>;
+  navigator: Navigator;
+  onIdleChange: (idle: Baseline) => void;
+};
 
 /** Exact figures for the selection, or else for what is in view: from samples, not the drawing. */
-export function RangePanel({ gauge, navigator, onIdleChange }: Props) {
+export function RangePanel({ header, measured, navigator, onIdleChange }: Props) {
   const { selection } = navigator;
-  const { header } = gauge.info;
-  const measured = useRangeFigures(gauge, selection ?? navigator.range);
   const found = measured.data;
   const title = selection ? "Selection" : "Visible range";
   return (

@@ -14,7 +14,7 @@ import { seriesColor } from "../ui/palette";
 import { ExportMenu } from "./ExportMenu";
 import { measurandsOf } from "./figures";
 import { provenanceOf, samplingOf } from "./provenance";
-import { useTraceView } from "./queries";
+import { affordable, useTraceView } from "./queries";
 
 /** A moving view asks for fewer buckets, to leave the cores to the board. Spikes still show. */
 const PIXELS_PER_COARSE_BUCKET = 3;
@@ -25,9 +25,10 @@ type Props = {
   address: Address<TimelineView>;
   navigator: Navigator;
   actions: ReactNode;
+  selectionNote: string | undefined;
 };
 
-export function TracePanel({ traceId, info, address, navigator, actions }: Props) {
+export function TracePanel({ traceId, info, address, navigator, actions, selectionNote }: Props) {
   const [pixels, setPixels] = useState(0);
   const coarse = Math.ceil(pixels / PIXELS_PER_COARSE_BUCKET);
   const near = useLanes(traceId, info, navigator.range, navigator.following ? coarse : pixels);
@@ -36,6 +37,7 @@ export function TracePanel({ traceId, info, address, navigator, actions }: Props
   const scene: Scene | undefined = near.drawn && {
     ...near.drawn,
     ...marks,
+    selectionNote,
     whole: whole?.lanes[0] && { lane: whole.lanes[0], range: whole.range },
     colorsOf: ({ key }) => [seriesColor(near.drawn?.lanes.findIndex((l) => l.key === key) ?? 0)],
   };
@@ -63,7 +65,7 @@ export function TracePanel({ traceId, info, address, navigator, actions }: Props
 }
 
 function useLanes(traceId: number, { header }: TraceInfo, range: Range, pixels: number) {
-  const query = useTraceView(traceId, range, pixels);
+  const query = useTraceView(traceId, range, affordable(pixels, [header]));
   const { data } = query;
   const drawn = useMemo(
     () => data && { lanes: lanesOf(data.view, header), range: data.range },

@@ -13,10 +13,10 @@ import { Loaded } from "../ui/Loaded";
 import { ErrorNotice, Notice, Warnings } from "../ui/Notice";
 import { Panel } from "../ui/Panel";
 import { type Baseline, baselineOf, type ViewerView, withBaseline } from "./address";
-import { measurandsOf, whyNoEnergy } from "./figures";
+import { gistOf, measurandsOf, whyNoEnergy } from "./figures";
 import { IdleChoice } from "./IdleChoice";
 import { PhasePanel } from "./PhasePanel";
-import { traceQueries } from "./queries";
+import { traceQueries, useRangeFigures } from "./queries";
 import { RangePanel } from "./RangePanel";
 import { TracePanel } from "./TracePanel";
 import classes from "./traces.module.css";
@@ -67,6 +67,10 @@ function Explorer({
   });
   const gauge = { id: traceId, info, idle: baselineOf(address.view) };
   const setIdle = (idle: Baseline) => address.go(withBaseline(idle));
+  const { selection, range } = navigator;
+  const measured = useRangeFigures(gauge, selection ?? range);
+  const found = measured.data;
+  const current = found?.start_ns === selection?.start && found?.end_ns === selection?.end;
   const noEnergy = whyNoEnergy(header);
 
   const top = useRef<HTMLDivElement>(null);
@@ -95,6 +99,7 @@ function Explorer({
         <div ref={top} className={classes.chartsTop} />
         <TracePanel
           {...{ traceId, info, address, navigator }}
+          selectionNote={found && current ? gistOf(found) : undefined}
           actions={
             (gauge.idle !== null || measurandsOf(header).has("power")) && (
               <IdleChoice gauge={gauge} onChange={setIdle} />
@@ -102,14 +107,14 @@ function Explorer({
           }
         />
       </div>
-      <RangePanel gauge={gauge} navigator={navigator} onIdleChange={setIdle} />
+      <RangePanel {...{ header, measured, navigator }} onIdleChange={setIdle} />
       {(info.phases.length > 0 || navigator.limits.growing) && (
         <PhasePanel
           gauge={gauge}
           opened={phase}
           onOpen={(name) => address.move({ phase: name })}
-          onVisit={(range) => {
-            navigator.visit(range);
+          onVisit={(phase) => {
+            navigator.visit(phase);
             top.current?.scrollIntoView({ block: "nearest" });
           }}
         />

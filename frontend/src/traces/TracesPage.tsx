@@ -82,8 +82,9 @@ export function TracesPage() {
       narrow: true,
       cell: (trace) =>
         !trace.run && (
-          <Group gap={6} wrap="nowrap" my={-2}>
+          <Group gap={6} wrap="nowrap">
             <ImportActions
+              inRow
               trace={trace}
               onDeleted={() => choose(chosen.filter((id) => id !== trace.id))}
             />

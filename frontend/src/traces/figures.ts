@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 /** Which figures a trace can give, and why one is missing. */
+
 import type { Figures, Measurand, Measurement, TraceHeader } from "../api/generated";
+import { formatValue } from "../format/units";
 
 export type Figure = {
   header: string;
@@ -60,7 +62,7 @@ export function figuresFor(header: TraceHeader, { net, perOperation, electrical 
     current && { header: "Charge", key: "charge_c", unit: "C", needs: "current" },
     current && { header: "Mean current", key: "mean_current_a", unit: "A", needs: "current" },
     electrical && { header: "Mean voltage", key: "mean_voltage_v", unit: "V", needs: "voltage" },
-    electrical && { ...power("Least power", "min_power_w", "W"), sampled: true },
+    electrical && { ...power("Min power", "min_power_w", "W"), sampled: true },
     { ...power("Peak power", "peak_power_w", "W"), sampled: true },
     current && {
       header: "Peak current",
@@ -88,6 +90,22 @@ export function whyMissing(header: TraceHeader, rail: string | undefined, { need
 
 /** Says so when figures stand on only part of their range. */
 export function coverageNote({ covered_ns }: Figures, found: Measurement): string | null {
-  if (found.refusal || covered_ns === 0 || covered_ns >= found.duration_ns) return null;
-  return `${Math.floor((1000 * covered_ns) / found.duration_ns) / 10}% has readings`;
+  const percent = Math.round((1000 * covered_ns) / found.duration_ns) / 10;
+  // The measurement's warnings tell of any loss too small to show here.
+  return found.refusal || covered_ns === 0 || percent >= 100 ? null : `${percent}% has readings`;
+}
+
+/** The whole board's figures in a few words, to stand on the chart. */
+export function gistOf(found: Measurement): string {
+  const { energy_j, mean_power_w, charge_c, mean_current_a } = found.total;
+  const partial = coverageNote(found.total, found);
+  const pair = (sum: string, mean: string) =>
+    [sum, `mean ${mean}`, ...(partial ? [partial] : [])].join(" · ");
+  if (energy_j !== null && mean_power_w !== null) {
+    return pair(formatValue(energy_j, "J"), formatValue(mean_power_w, "W"));
+  }
+  if (charge_c !== null && mean_current_a !== null) {
+    return pair(formatValue(charge_c, "C"), formatValue(mean_current_a, "A"));
+  }
+  return "no energy: see why below";
 }

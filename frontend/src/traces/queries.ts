@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 import { keepPreviousData, queryOptions } from "@tanstack/react-query";
 import { api, unwrap } from "../api/client";
-import type { TraceInfo } from "../api/generated";
+import type { TraceHeader, TraceInfo } from "../api/generated";
 import { liveKey, paging } from "../api/queries";
 import { useNewest } from "../api/useNewest";
 import type { Range } from "../timeline/viewport";
@@ -21,6 +21,8 @@ export const traceQueries = {
     queryOptions({
       queryKey: liveKey("traces", id),
       queryFn: () => unwrap(api.GET("/api/traces/{artifact_id}/listing", { params: at(id) })),
+      // The first samples are announced for the artifact, and not for the list.
+      refetchInterval: ({ state: { data } }) => (data?.live && data.size === 0 ? 1000 : false),
     }),
   info: (id: number) =>
     queryOptions({
@@ -38,6 +40,14 @@ export function spanQuery({ start, end }: Range) {
 function idleQuery(idle: Baseline) {
   if (idle === null) return {};
   return typeof idle === "string" ? { idle } : { idle_start_ns: idle.start, idle_end_ns: idle.end };
+}
+
+const MOST_BUCKETS = 24_000;
+
+/** With very many series, buckets are wider than pixels, so that zooming stays quick. */
+export function affordable(pixels: number, headers: TraceHeader[]): number {
+  const series = headers.reduce((sum, { channels }) => sum + channels.length + 1, 0);
+  return Math.min(pixels, Math.max(Math.ceil(pixels / 4), Math.floor(MOST_BUCKETS / series)));
 }
 
 export function fetchView(id: number, range: Range, pixels: number) {

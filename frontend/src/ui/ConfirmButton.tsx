@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
-import { Button, Group, Modal, Stack, Text } from "@mantine/core";
+import { Button, type ButtonProps, Group, Modal, Stack, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { ActionButton } from "./buttons";
 import { ErrorNotice } from "./Notice";
 
-type Props = {
+type Props = Pick<ButtonProps, "size" | "fz" | "h"> & {
   label: string;
   question: string;
   consequence: string;
@@ -14,12 +14,12 @@ type Props = {
 };
 
 /** For what cannot be undone. */
-export function ConfirmButton({ label, question, consequence, whyNot, action }: Props) {
+export function ConfirmButton({ label, question, consequence, whyNot, action, ...look }: Props) {
   const [asking, { open, close }] = useDisclosure();
   const doing = useMutation({ mutationFn: action, onSuccess: close });
   return (
     <>
-      <ActionButton variant="default" whyNot={whyNot} onClick={open}>
+      <ActionButton {...look} variant="default" whyNot={whyNot} onClick={open}>
         {label}
       </ActionButton>
       <Modal
