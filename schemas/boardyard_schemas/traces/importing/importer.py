@@ -1,16 +1,29 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Imports a file, or shows how it would be imported."""
+"""Imports a file, or shows how it would be imported. Bad input raises BadInputError."""
 
+from contextlib import ExitStack, closing
+from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from boardyard_schemas.problems import BadInputError, Problem
+from boardyard_schemas.problems import BadInputError
+from boardyard_schemas.traces.importing.cells.units import symbols
+from boardyard_schemas.traces.importing.errors import naming
+from boardyard_schemas.traces.importing.formats import native
+from boardyard_schemas.traces.importing.marking import Marking
 from boardyard_schemas.traces.importing.models import (
     MAX_UNPACKED_BYTES,
+    ColumnRole,
     ImportOptions,
     ImportPreview,
 )
+from boardyard_schemas.traces.importing.opening import open_source
+from boardyard_schemas.traces.importing.planning.plan import Plan
+from boardyard_schemas.traces.importing.recording.recorder import Recorder
+from boardyard_schemas.traces.importing.source import Source
 
-_UNKNOWN = Problem(message="This format is not known.", fix="Choose another file.")
+PREVIEW_ROWS = 12
+_MARKS_FILE = "the marks file"
 
 
 def import_trace(
@@ -20,9 +33,34 @@ def import_trace(
     *,
     name: str | None = None,
     marks: Path | None = None,
+    marks_name: str = _MARKS_FILE,
     max_unpacked_bytes: int = MAX_UNPACKED_BYTES,
 ) -> None:
-    raise BadInputError([_UNKNOWN], name)
+    """Writes a trace at `target`, which must not exist, and does not after a refusal.
+
+    The names are those by which the user knows the files.
+    """
+    name = name or str(source)
+    if target.exists():
+        raise FileExistsError(f"{target} exists already")
+    marking = Marking(marks, marks_name, options.operations)
+    try:
+        with naming(name), open_source(source, name, options, max_unpacked_bytes) as opened:
+            if isinstance(opened, Path):
+                with native.open_native(opened, options) as trace:
+                    warnings: list[str] = []
+                    native.copy_trace(trace, target, marking.of_trace(trace, warnings), warnings)
+                return
+            plan = Plan(opened, options)
+            plan.check()
+            with ExitStack() as stack:
+                recorder = Recorder(stack, plan, target, Path(name).name)
+                windows = marking.read(plan)
+                recorder.record(stack.enter_context(closing(opened.read(plan.readers()))))
+                recorder.finish(marking.of_recording(windows, recorder, is_whole=True))
+    except BaseException:
+        target.unlink(missing_ok=True)
+        raise
 
 
 def preview_import(
@@ -33,4 +71,57 @@ def preview_import(
     marks: Path | None = None,
     max_unpacked_bytes: int = MAX_UNPACKED_BYTES,
 ) -> ImportPreview:
-    return ImportPreview(problems=[_UNKNOWN])
+    """Imports the file's start. What would refuse it is given as `problems`, and not raised."""
+    marking = Marking(marks, _MARKS_FILE, options.operations)
+    units = {role: symbols(role) for role in ColumnRole}
+    shown: dict[str, object] = {"units": units}
+    try:
+        with open_source(source, name or source.name, options, max_unpacked_bytes) as opened:
+            if isinstance(opened, Path):
+                _preview_native(opened, options, marking, shown)
+            else:
+                _preview_table(opened, options, marking, shown)
+    except BadInputError as error:
+        place = f"In {error.source}: " if error.source else ""
+        shown["problems"] = [
+            problem.model_copy(update={"message": place + problem.message})
+            for problem in error.problems
+        ]
+    return ImportPreview.model_validate(shown)
+
+
+def _preview_native(
+    path: Path, options: ImportOptions, marking: Marking, shown: dict[str, object]
+) -> None:
+    shown["format"] = native.FORMAT
+    with native.open_native(path, options) as trace:
+        header, warnings = trace.header, list(trace.info().notes.warnings)
+        shown["time_basis"] = f"{header.rate_hz:.9g} Hz" if header.rate_hz else "its own stamps"
+        shown |= {"rails": header.rails, "total_rail": header.total_rail, "warnings": warnings}
+        shown["windows"] = len(marking.of_trace(trace, warnings)) // 2
+
+
+def _preview_table(
+    source: Source, options: ImportOptions, marking: Marking, shown: dict[str, object]
+) -> None:
+    plan = Plan(source, options)
+    cells = (column.cells[:PREVIEW_ROWS] for column in source.columns)
+    shown |= {
+        "format": source.format,
+        "columns": [use.preview() for use in plan.uses],
+        "rows": [[cell[:200] for cell in row] for row in zip(*cells, strict=True)],
+        "time_basis": plan.time_base and plan.time_base.description,
+        "rails": [rail.name for rail in plan.rails],
+        "total_rail": plan.total_rail,
+        "warnings": source.warnings,
+    }
+    plan.check()
+    with TemporaryDirectory(prefix="boardyard-preview-") as folder, ExitStack() as stack:
+        recorder = Recorder(stack, plan, Path(folder, "start.trace"), "preview")
+        batches = stack.enter_context(closing(source.read(plan.readers())))
+        recorder.record(islice(batches, 2))
+        markers = marking.of_recording(marking.read(plan), recorder, is_whole=False)
+        shown |= {
+            "windows": len(markers) // 2,
+            "warnings": list(dict.fromkeys(recorder.warnings())),
+        }

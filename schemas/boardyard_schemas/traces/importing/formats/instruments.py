@@ -1,0 +1,156 @@
+# SPDX-License-Identifier: Apache-2.0
+"""What particular tools leave unsaid in their tables, and what preambles say."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from boardyard_schemas.traces.importing.cells import numbers
+from boardyard_schemas.traces.importing.cells.headings import (
+    IGNORED,
+    Meaning,
+    named_role,
+    read_heading,
+    words_of,
+)
+from boardyard_schemas.traces.importing.cells.units import find_unit
+from boardyard_schemas.traces.importing.models import ColumnRole
+from boardyard_schemas.traces.importing.source import Column, Source
+from boardyard_schemas.traces.importing.text.labelled import TEGRASTATS
+
+_SI = {
+    ColumnRole.TIME: "s",
+    ColumnRole.CURRENT: "A",
+    ColumnRole.VOLTAGE: "V",
+    ColumnRole.POWER: "W",
+}
+_PACE = re.compile(
+    r"(?:sampl[a-z]*[ _]?|^\W*(?=interval|rate))(?P<what>interval|period|rate|frequency)"
+    r"""\s*(?:[(\[](?P<before>\w+)[)\]])?[\s:=,;|"']+"""
+    r"(?P<digits>\d*[.,]?\d+(?:e[+-]?\d+)?)(?![., ]?\d)"
+    r"""[\s,;|"]*(?P<after>[^\W\d][\w/]*)?""",
+    re.IGNORECASE,
+)
+_RATE = re.compile(r"([kKM]?)(?i:hz|sps|sa?/s|samples/s\w*)?")
+_EXPORTED = re.compile(r"'?(.+) (power|current|voltage) \(([WAV])\)")
+
+
+def recognise_instrument(source: Source, preamble: Sequence[str], file_name: str) -> None:
+    for recognise in (_keysight, _keithley, _joulescope, _smartpower, _tegrastats, own_export):
+        recognise(source)
+    _otii_channel(source, file_name)
+    for line in preamble:
+        if match := _PACE.search(line[:300]):
+            _take_rate(source, match)
+
+
+def _take_rate(source: Source, match: re.Match[str]) -> None:
+    amount, unit = float(match["digits"].replace(",", ".")), match["before"] or match["after"] or ""
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", match["digits"]) or not amount:
+        return  # "1,000" reads both ways
+    if match["what"].lower() in ("rate", "frequency"):
+        if rate := _RATE.fullmatch(unit):
+            source.rate_hz = amount * {"": 1, "M": 1e6}.get(rate[1], 1e3)
+    elif (period := find_unit(unit or "s")) and period.role is ColumnRole.TIME:
+        if not unit and not source.format.startswith("Keysight"):
+            source.warnings.append(
+                f"The interval of {amount:g} has no unit: it is read as seconds."
+            )
+        source.rate_hz = 1e9 / (amount * period.size)
+
+
+def _in_si_units(columns: Sequence[Column]) -> None:
+    for column in columns:
+        meaning = read_heading(column.name)
+        if meaning.unit is None and meaning.role in _SI:
+            column.known = meaning._replace(unit=find_unit(_SI[meaning.role]))
+
+
+def _keysight(source: Source) -> None:
+    logged = r"(?i)(curr|volt|power)[ _](avg|min|max)[ _]\d"
+    if any(re.fullmatch(logged, column.name) for column in source.columns):
+        source.format = "Keysight data log"
+        _in_si_units(source.columns)
+
+
+def _keithley(source: Source) -> None:
+    if {"reading", "unit"} <= {column.name.lower() for column in source.columns}:
+        source.format = "Keithley reading buffer"
+        _in_si_units([c for c in source.columns if words_of(c.name) == ["relative", "time"]])
+
+
+def _joulescope(source: Source) -> None:
+    names = {column.name for column in source.columns}
+    is_statistics = names >= {"time", "current", "voltage", "power", "charge", "energy"}
+    if is_statistics or any(re.fullmatch(r"JS\d{3}-\w+\.[ivp]", name) for name in names):
+        source.format = "Joulescope export"
+        _in_si_units(source.columns)
+
+
+def _smartpower(source: Source) -> None:
+    """It logs its own supply, which feeds the meter too, and two outputs."""
+    headed = {frozenset(words_of(column.name)): column for column in source.columns}
+    switches = {
+        output: column
+        for words, column in headed.items()
+        for output in words & {"ch0", "ch1"}
+        if "status" in words
+    }
+    if len(switches) < 2:
+        return
+    source.format = "SmartPower3 log"
+    for words, column in headed.items():
+        meaning, outputs = read_heading(column.name), words & switches.keys()
+        if meaning.role in (ColumnRole.CURRENT, ColumnRole.VOLTAGE, ColumnRole.POWER):
+            column.known = meaning._replace(rail=min(outputs)) if outputs else IGNORED
+    on = [out for out, column in switches.items() if set(map(numbers.bare, column.cells)) != {"0"}]
+    if len(on) == 1:
+        source.total_rail = on[0]
+        source.warnings.append(f"Only output {on[0]} is on at the start, so it is the board.")
+
+
+def _tegrastats(source: Source) -> None:
+    if source.format != TEGRASTATS:
+        return
+    rails = {c.name.removesuffix(" (mW)"): c for c in source.columns if c.name.endswith("(mW)")}
+    for rail, column in rails.items():
+        column.known = Meaning(ColumnRole.POWER, find_unit("mW"), rail)
+        if rail.endswith("_IN"):
+            source.total_rail = rail
+        if rail.startswith("VDDQ_VDD2") and "VIN_SYS_5V0" in rails:
+            column.known = IGNORED
+            source.warnings.append(f"{rail} is left out, as VIN_SYS_5V0 includes it.")
+
+
+def own_export(source: Source) -> None:
+    """Boardyard's headings give rails' names exactly, and mark the one that includes the rest."""
+    if source.exported is None and source.columns[-1].name != "origin":
+        return
+    found = [(column, m) for column in source.columns if (m := _EXPORTED.fullmatch(column.name))]
+    rails = {match[1] for _, match in found}
+    totals = [rail for rail in rails if rail.rstrip("'").endswith(" total")]
+    totals = totals or [rail for rail in rails if "total" in rail.lower()]
+    for column, match in found:
+        rail = match[1].removesuffix(" total") if totals == [match[1]] else match[1]
+        column.known = Meaning(ColumnRole(match[2]), find_unit(match[3]), rail)
+        if totals == [match[1]]:
+            source.total_rail = rail
+    origins = {source.exported.header.origin.value} if source.exported else source.columns[-1].cells
+    for origin in sorted({"modelled", "emulated"} & set(origins)):
+        source.warnings.append(f"The file says that its samples are {origin}, not measured.")
+
+
+def _otii_channel(source: Source, file_name: str) -> None:
+    """Otii writes a file for each channel, and only its name says which."""
+    if [column.name.lower() for column in source.columns] != ["timestamp", "value"]:
+        return
+    stamps, values = source.columns
+    role = named_role(PurePosixPath(file_name).stem)
+    if role in (ColumnRole.CURRENT, ColumnRole.VOLTAGE, ColumnRole.POWER):
+        values.known = Meaning(role, find_unit(_SI[role]))
+        source.warnings.append(f"By the file's name, 'Value' is taken as {role} in {_SI[role]}.")
+    first = numbers.split_number(stamps.cells[0]) if stamps.cells else None
+    if first and len(re.split("[.,]", first[0])[0]) < 9:  # an epoch time shows its own unit
+        source.format = "Otii channel export"
+        stamps.known = Meaning(ColumnRole.TIME, find_unit("s"))
+        source.warnings.append("'Timestamp' is taken as seconds, as Otii writes it.")
