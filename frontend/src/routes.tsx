@@ -115,7 +115,7 @@ const pages = [
   }),
   createRoute({
     getParentRoute,
-    path: "overlay",
+    path: "traces/overlay",
     validateSearch: searchOf(OVERLAY_QUERY),
     component: lazyRouteComponent(() => import("./overlays/OverlayPage"), "OverlayPage"),
   }),

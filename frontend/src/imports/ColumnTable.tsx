@@ -37,6 +37,7 @@ export function ColumnTable({ preview, choices, onChange }: Props) {
           {cell(column)}
         </td>
       ))}
+      <td className={classes.filler} />
     </>
   );
   return (
@@ -50,6 +51,7 @@ export function ColumnTable({ preview, choices, onChange }: Props) {
                 <span className="muted">{number}</span> {name}
               </th>
             ))}
+            <td className={classes.filler} />
           </tr>
         </thead>
         <tbody className={classes.settings}>

@@ -1,15 +1,32 @@
 // SPDX-License-Identifier: Apache-2.0
+import { useWindowEvent } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import type { ImportLimits } from "../api/generated";
 import { queries } from "../api/queries";
 import { formatBytes } from "../format/units";
+import { Facts } from "../ui/Facts";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
-import { Columns } from "../ui/Panel";
+import { Columns, Panel } from "../ui/Panel";
 import { FileDrop } from "./FileDrop";
 import { Review } from "./Review";
 import { useUpload } from "./useUpload";
+
+const KINDS: [string, string][] = [
+  [
+    "Tables",
+    "Text with columns of time, current, voltage or power. You can correct how each is read before importing.",
+  ],
+  [
+    "Meters' files",
+    "Joulescope, Otii, Monsoon, Nordic PPK2, Keysight, Keithley, SmartPower 3, tegrastats and MLPerf Tiny.",
+  ],
+  [
+    "Marks",
+    "A table with the columns name, start (s), end (s) and operations, on the clock of the file's times.",
+  ],
+];
 
 export function ImportPage() {
   return (
@@ -31,21 +48,25 @@ export function ImportPage() {
 function Import({ limits }: { limits: Required<ImportLimits> }) {
   const samples = useUpload(limits.upload_bytes);
   const marks = useUpload(Math.min(limits.marks_bytes, limits.upload_bytes));
+  // A file that misses its box must not take the browser away from the page.
+  useWindowEvent("dragover", (event) => event.preventDefault());
+  useWindowEvent("drop", (event) => {
+    const file = event.dataTransfer?.files[0];
+    if (file && !event.defaultPrevented && !samples.file) samples.start(file);
+    if (file) event.preventDefault();
+  });
   const sizes = `${formatBytes(limits.upload_bytes)}, or ${formatBytes(limits.unpacked_bytes)} unpacked`;
   return (
     <>
       <Columns>
-        <FileDrop
-          noun="file"
-          hint={`Any table of readings, or a meter's own file. At most ${sizes}.`}
-          upload={samples}
-        />
-        <FileDrop
-          noun="marks file"
-          hint="Optional. A table of windows, each with a start and an end, which become phases."
-          upload={marks}
-        />
+        <FileDrop noun="file" hint={`At most ${sizes}.`} upload={samples} />
+        <FileDrop noun="marks file" hint="Optional. Its windows become phases." upload={marks} />
       </Columns>
+      {!samples.file && (
+        <Panel title="What can be imported">
+          <Facts facts={KINDS} />
+        </Panel>
+      )}
       {samples.file && samples.sha256 && (
         <Review
           key={samples.sha256}

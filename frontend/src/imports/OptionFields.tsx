@@ -33,7 +33,7 @@ export function OptionFields({ options, rails, totalRail, onChange }: Props) {
       <ChoiceField
         {...field("total_rail", "Total rail")}
         choices={rails}
-        unset={options.total_rail ? "As recognised" : (totalRail ?? "None")}
+        unset={options.total_rail ? "As recognised" : `As recognised: ${totalRail ?? "none"}`}
         description="It includes the other rails"
       />
       <NumberField

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
-import { Button, Group, Text } from "@mantine/core";
+import { Box, Button, Group, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { hashKey, useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import { api, unwrap } from "../api/client";
-import { describeProblem, problemsOf } from "../api/errors";
+import { describeError, describeProblem, problemsOf } from "../api/errors";
 import type { ImportOptions, ImportPreview, ImportRequest } from "../api/generated";
 import { useNewest } from "../api/useNewest";
 import { formatCount } from "../format/units";
@@ -14,7 +14,9 @@ import { ActionButton } from "../ui/buttons";
 import { Loading } from "../ui/Loaded";
 import { ErrorNotice, Notice, Warnings } from "../ui/Notice";
 import { Panel } from "../ui/Panel";
+import { withoutFlags } from "./advice";
 import { ColumnTable } from "./ColumnTable";
+import classes from "./imports.module.css";
 import { OptionFields } from "./OptionFields";
 
 const TYPING_MS = 250;
@@ -91,11 +93,11 @@ export function Review({ files, whyNotYet }: Props) {
       <ErrorNotice title="This blocks the import" error={previewing.error} />
       {problems.length > 0 && !previewing.error && (
         <Notice tone="bad" title="This blocks the import">
-          {problems.map(describeProblem).join("\n")}
+          {withoutFlags(problems.map(describeProblem).join("\n"))}
         </Notice>
       )}
-      <Warnings warnings={warnings} />
-      <Panel title="What the file does not say" note="Leave empty whatever it does" padded>
+      <Warnings warnings={warnings.map(withoutFlags)} />
+      <Panel title="What the file does not say" note="All optional" padded>
         <FormProblems value={problemsOf(previewing.error)}>
           <OptionFields
             options={options}
@@ -105,10 +107,20 @@ export function Review({ files, whyNotYet }: Props) {
           />
         </FormProblems>
       </Panel>
-      <ErrorNotice title="The file was not imported" error={importing.error} />
-      <Group justify="flex-end" gap={12}>
-        <Text c="dimmed" role="status">
-          {importing.isPending ? "Reading the whole file…" : !blocked && outcomeOf(preview)}
+      <Group justify="flex-end" gap={12} className={classes.finish}>
+        {importing.error && (
+          <Box w="100%">
+            <Notice tone="bad" title="The file was not imported">
+              {withoutFlags(describeError(importing.error).message)}
+            </Notice>
+          </Box>
+        )}
+        <Text c="dimmed" role="status" flex={1} truncate>
+          {importing.isPending
+            ? "Reading the whole file…"
+            : blocked
+              ? "Not ready: see what blocks the import."
+              : `Ready: ${outcomeOf(preview)}`}
         </Text>
         <ActionButton px="md" loading={importing.isPending} whyNot={whyNot} onClick={start}>
           Import
@@ -119,5 +131,5 @@ export function Review({ files, whyNotYet }: Props) {
 }
 
 function outcomeOf({ rails = [], windows }: ImportPreview): string {
-  return `${formatCount(rails.length, "rail")}${windows ? `, ${formatCount(windows, "window")}` : ""}`;
+  return `${formatCount(rails.length, "rail")} (${rails.join(", ")})${windows ? `, ${formatCount(windows, "window")}` : ""}`;
 }

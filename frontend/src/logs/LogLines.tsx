@@ -33,6 +33,8 @@ export function LogLines({ lines, nameBoards, markedTime, onJump }: Props) {
     useFlushSync: false,
   });
   const Gutter = onJump ? "button" : "span";
+  // One stop, on the first whole line in view, or Tab would walk through the whole log.
+  const tabStop = Math.min(lines.length - 1, Math.ceil((list.scrollOffset ?? 0) / LINE_PX));
   const height = list.getTotalSize();
 
   useLayoutEffect(() => {
@@ -40,8 +42,7 @@ export function LogLines({ lines, nameBoards, markedTime, onJump }: Props) {
   }, [following, height]);
 
   const marked = useMemo(
-    () =>
-      markedTime === undefined ? -1 : lines.findIndex(({ time_ns }) => time_ns === markedTime),
+    () => (markedTime === undefined ? -1 : lines.findIndex(({ time_ns }) => time_ns >= markedTime)),
     [lines, markedTime],
   );
   useLayoutEffect(() => {
@@ -93,7 +94,10 @@ export function LogLines({ lines, nameBoards, markedTime, onJump }: Props) {
                 style={{ top: start }}
                 onClick={() => jump(line)}
               >
-                <Gutter className={classes.gutter}>
+                <Gutter
+                  className={classes.gutter}
+                  tabIndex={onJump && (index === tabStop ? 0 : -1)}
+                >
                   {(time_ns / 1e9).toFixed(3).padStart(8)} s {source.padEnd(7)}
                   {nameBoards && board && ` ${board}`}
                 </Gutter>

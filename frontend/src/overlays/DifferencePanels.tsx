@@ -9,7 +9,7 @@ import { Caveats } from "../traces/figureColumns";
 import { IconButton } from "../ui/buttons";
 import { type Column, DataTable } from "../ui/DataTable";
 import { Empty } from "../ui/Empty";
-import { Loaded } from "../ui/Loaded";
+import { LoadedFigures } from "../ui/LoadedFigures";
 import { Panel } from "../ui/Panel";
 import { type Compared, comparedOf, differenceColumns, TraceName, warningsOf } from "./differences";
 import { sharedPart } from "./lineup";
@@ -62,14 +62,14 @@ export function RangeDifferences({ lineup, navigator, onReorder }: Props) {
       }
       actions={<SelectionBar navigator={{ ...navigator, range }} />}
     >
-      <Loaded query={differences}>
+      <LoadedFigures query={differences}>
         {(found) => (
           <>
             <DataTable label={title} rows={comparedOf(members, found)} columns={columns} />
             <Caveats warnings={warningsOf(comparedOf(members, found))} />
           </>
         )}
-      </Loaded>
+      </LoadedFigures>
     </Panel>
   );
 }

@@ -3,6 +3,7 @@ import { Button, NativeSelect, NumberInput } from "@mantine/core";
 import { getRouteApi, Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { formatCount } from "../format/units";
+import { withoutFlags } from "../imports/advice";
 import { type Address, useAddress } from "../shell/useAddress";
 import { NO_SELECTION, WHOLE_TRACE } from "../timeline/address";
 import { navigatorOf } from "../timeline/navigator";
@@ -20,7 +21,7 @@ import { unionOf } from "./lineup";
 import { OverlayPlot } from "./OverlayPlot";
 import { type Lineup, useLineup } from "./queries";
 
-const route = getRouteApi("/lab/overlay");
+const route = getRouteApi("/lab/traces/overlay");
 
 /** Times mean something else once the traces are lined up anew. */
 const REALIGNED = { ...WHOLE_TRACE, ...NO_SELECTION, marker: undefined, occurrence: undefined };
@@ -47,7 +48,11 @@ function Frame(props: { traces: number[]; actions?: ReactNode; children: ReactNo
   return (
     <Page
       title="Overlay"
-      trail={<Link to="/traces">Traces</Link>}
+      trail={
+        <Link to="/traces" activeOptions={{ exact: true }}>
+          Traces
+        </Link>
+      }
       summary={formatCount(traces.length, "trace")}
       actions={
         <>
@@ -127,7 +132,7 @@ function Comparison({ address, lineup }: Props & { lineup: Lineup }) {
     growing: false,
   });
   const own = members.flatMap(({ trace, info }) =>
-    info.notes.warnings.map((warning) => `Trace ${trace.id}: ${warning}`),
+    info.notes.warnings.map((warning) => `Trace ${trace.id}: ${withoutFlags(warning)}`),
   );
   const zero = anchor ? `occurrence ${anchor.occurrence} of ${anchor.name}` : "its first sample";
   return (

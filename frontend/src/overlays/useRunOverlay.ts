@@ -15,6 +15,6 @@ export function useRunOverlay() {
   }
   return useMutation({
     mutationFn: (runIds: number[]) => Promise.all(runIds.map(traceOf)),
-    onSuccess: (traces) => navigate({ to: "/overlay", search: { traces } }),
+    onSuccess: (traces) => navigate({ to: "/traces/overlay", search: { traces } }),
   });
 }

@@ -4,8 +4,8 @@ import { formatValue } from "../format/units";
 import type { Curve, Lane } from "./lanes";
 import { fractionAt, type Range } from "./viewport";
 
-/** The room around readings that an axis fits, as a share of their spread. */
-const FIT_MARGIN = 0.05;
+/** The room beyond the extremes, as a share of their spread. */
+const MARGIN = 0.05;
 
 /** The points of the line through the means. A held value has one at each end of its bucket. */
 export function meanLine({ edges, mean, holds }: Curve): [number[], (number | null)[]] {
@@ -60,8 +60,8 @@ export function valueSpan(lane: Lane, range: Range, fit: boolean): [low: number,
     });
   }
   if (low > high || (low === 0 && high === 0)) return [0, 1];
-  const margin = fit ? FIT_MARGIN * (high - low || Math.abs(high)) : 0;
-  return [low - margin, high + margin];
+  const margin = MARGIN * (high - low || Math.abs(high));
+  return [low === 0 ? 0 : low - margin, high === 0 ? 0 : high + margin];
 }
 
 /** What a curve reads at a time. Of joined samples, that is the nearest. */

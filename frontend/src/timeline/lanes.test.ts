@@ -66,9 +66,9 @@ test("between joined samples, the pointer reads the nearer", () => {
 });
 
 test("the axis reaches the spikes that are in view, and zero unless it is to fit", () => {
-  expect(valueSpan(cpu, { start: 0, end: 60 }, false)).toEqual([-1, 90]);
-  expect(valueSpan(cpu, { start: 2, end: 8 }, false)).toEqual([0, 90]);
-  expect(valueSpan(cpu, { start: 20, end: 55 }, false)).toEqual([-1, 3]);
+  expect(valueSpan(cpu, { start: 0, end: 60 }, false)).toEqual([-1 - 4.55, 90 + 4.55]);
+  expect(valueSpan(cpu, { start: 2, end: 8 }, false)).toEqual([0, 94.5]);
+  expect(valueSpan(cpu, { start: 2, end: 8 }, true)).toEqual([1 - 4.45, 90 + 4.45]);
   expect(valueSpan(cpu, { start: 20, end: 55 }, true)).toEqual([-1.2, 3.2]);
   expect(valueSpan(cpu, { start: 20, end: 30 }, true)).toEqual([0, 1]);
 });

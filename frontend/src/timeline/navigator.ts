@@ -37,6 +37,11 @@ export function navigatorOf({ view, go, move }: Address<TimelineView>, limits: L
     select_to: Math.round(end),
   });
 
+  const around = ({ start, end }: Range) => {
+    const margin = MARGIN * (end - start);
+    return fixing({ start: start - margin, end: end + margin });
+  };
+
   return {
     limits,
     range,
@@ -55,13 +60,8 @@ export function navigatorOf({ view, go, move }: Address<TimelineView>, limits: L
     select: (chosen: Range) => move(selecting(chosen)),
     clear: () => go({ ...NO_SELECTION, at: undefined }),
     zoomTo: (wanted: Range) => go(fixing(wanted)),
-    /** Selects a range and brings it into view. */
-    visit(chosen: Range) {
-      const margin = MARGIN * spanOf(chosen);
-      go({
-        ...selecting(chosen),
-        ...fixing({ start: chosen.start - margin, end: chosen.end + margin }),
-      });
-    },
+    /** Brings a range into view, with room around it. */
+    reveal: (wanted: Range) => go(around(wanted)),
+    visit: (chosen: Range) => go({ ...selecting(chosen), ...around(chosen) }),
   };
 }

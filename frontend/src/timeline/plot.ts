@@ -12,7 +12,7 @@ export const GUTTER_PX = 76;
 const TITLE_PX = 25;
 const SPIKE_PX = 3;
 const PIXELS_PER_DOT = 8;
-const PIXELS_PER_VALUE_TICK = 26;
+const PIXELS_PER_VALUE_TICK = 30;
 const BAND_ALPHA = { alone: 0.38, overlaid: 0.2, spike: 0.7 };
 
 /** A `bare` chart has no title or axes. */
@@ -94,7 +94,7 @@ export class LanePlot {
 
   private valueTicks(low: number, high: number): number[] {
     if (this.frame.lane.unit === null) return [];
-    const most = Math.max(2.5, (this.frame.height - TITLE_PX) / PIXELS_PER_VALUE_TICK);
+    const most = Math.max(2.7, (this.frame.height - TITLE_PX) / PIXELS_PER_VALUE_TICK);
     const step = roundStep((high - low) / most);
     const first = Math.ceil(low / step);
     return Array.from(

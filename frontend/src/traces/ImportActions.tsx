@@ -4,6 +4,7 @@ import { useQueryClient } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { api, downloads, unwrap } from "../api/client";
 import type { TraceListing } from "../api/generated";
+import { liveKey } from "../api/queries";
 import { ConfirmButton } from "../ui/ConfirmButton";
 
 type Props = { trace: TraceListing; onDeleted: () => unknown; inRow?: boolean };
@@ -16,8 +17,7 @@ export function ImportActions({ trace: { id, name, source_sha256 }, onDeleted, i
       api.DELETE("/api/traces/{artifact_id}", { params: { path: { artifact_id: id } } }),
     );
     await onDeleted();
-    queryClient.removeQueries({ queryKey: ["traces", id] });
-    await queryClient.invalidateQueries({ queryKey: ["traces", null] });
+    await queryClient.invalidateQueries({ queryKey: liveKey("traces", null, "list") });
   }
   const look = inRow ? { size: "compact-xs", fz: "xs", h: 24 } : {};
   return (

@@ -4,11 +4,10 @@ import { useState } from "react";
 import type { Measurement, TraceHeader } from "../api/generated";
 import { formatNs, formatNumber } from "../format/units";
 import { formatTime } from "../timeline/ticks";
-import type { Range } from "../timeline/viewport";
 import { IconButton } from "../ui/buttons";
 import { type Column, DataTable } from "../ui/DataTable";
 import { Empty } from "../ui/Empty";
-import { Loaded } from "../ui/Loaded";
+import { LoadedFigures } from "../ui/LoadedFigures";
 import { OriginTag } from "../ui/labels";
 import { Opener } from "../ui/Opener";
 import { Pager } from "../ui/Pager";
@@ -19,7 +18,7 @@ import { type Gauge, useOccurrences, usePhaseFigures } from "./queries";
 import { RailTable } from "./RailTable";
 import classes from "./traces.module.css";
 
-type Visit = (range: Range) => void;
+type Visit = (found: Measurement) => void;
 
 type Props = {
   gauge: Gauge;
@@ -59,7 +58,7 @@ export function PhasePanel({ gauge, opened, onOpen, onVisit }: Props) {
         </>
       }
     >
-      <Loaded query={measured}>
+      <LoadedFigures query={measured}>
         {(phases) => (
           <>
             <DataTable
@@ -75,7 +74,7 @@ export function PhasePanel({ gauge, opened, onOpen, onVisit }: Props) {
             <Caveats idle={idle} warnings={warningsOf(phases)} />
           </>
         )}
-      </Loaded>
+      </LoadedFigures>
     </Panel>
   );
 }
@@ -116,10 +115,7 @@ function phaseColumns(
       header: "Go to",
       narrow: true,
       cell: (found) => (
-        <IconButton
-          label={visitLabel(found)}
-          onClick={() => onVisit({ start: found.start_ns, end: found.end_ns })}
-        >
+        <IconButton label={visitLabel(found)} onClick={() => onVisit(found)}>
           <Crosshair />
         </IconButton>
       ),
@@ -142,14 +138,14 @@ function Detail({ gauge, found, onVisit }: { gauge: Gauge; found: Measurement; o
         <RailTable label="By rail" header={header} found={found} />
       </Panel>
       <Panel title="Occurrences" note="In order of start">
-        <Loaded query={occurrences}>
+        <LoadedFigures query={occurrences}>
           {({ items, total }) => (
             <>
               <DataTable label="Occurrences" rows={items} columns={columns} />
               <Pager page={page} total={total} onChange={setPage} />
             </>
           )}
-        </Loaded>
+        </LoadedFigures>
       </Panel>
     </div>
   );

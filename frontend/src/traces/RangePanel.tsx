@@ -6,7 +6,7 @@ import { formatCount, formatNs } from "../format/units";
 import type { Navigator } from "../timeline/navigator";
 import { SelectionBar } from "../timeline/SelectionBar";
 import { ActionButton } from "../ui/buttons";
-import { Loaded } from "../ui/Loaded";
+import { LoadedFigures } from "../ui/LoadedFigures";
 import { OriginTag } from "../ui/labels";
 import { Panel } from "../ui/Panel";
 import type { Baseline } from "./address";
@@ -50,14 +50,14 @@ export function RangePanel({ header, measured, navigator, onIdleChange }: Props)
         </>
       }
     >
-      <Loaded query={measured}>
+      <LoadedFigures query={measured}>
         {(found) => (
           <>
             <RailTable label={title} header={header} found={found} />
             <Caveats idle={found.idle} warnings={found.warnings} />
           </>
         )}
-      </Loaded>
+      </LoadedFigures>
     </Panel>
   );
 }

@@ -4,6 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useEffect, useRef } from "react";
 import { hasStatus } from "../api/errors";
 import type { TraceInfo } from "../api/generated";
+import { withoutFlags } from "../imports/advice";
 import type { Address } from "../shell/useAddress";
 import { navigatorOf } from "../timeline/navigator";
 import { spellSeconds } from "../timeline/ticks";
@@ -80,7 +81,7 @@ function Explorer({
 
   return (
     <>
-      <Warnings warnings={info.notes.warnings} />
+      <Warnings warnings={info.notes.warnings.map(withoutFlags)} />
       {noEnergy && (
         <Notice tone="busy">
           {noEnergy}
@@ -89,12 +90,13 @@ function Explorer({
             " To get them, import the file again and give its voltage."}
         </Notice>
       )}
-      {at !== undefined && (at < extent.start || at > extent.end) && (
-        <Notice tone="busy">
-          The log line at {spellSeconds(at)} s came{" "}
-          {at < extent.start ? "before the first" : "after the last"} sample.
-        </Notice>
-      )}
+      {at !== undefined &&
+        (at < extent.start || (at > extent.end && !navigator.limits.growing)) && (
+          <Notice tone="busy">
+            The log line at {spellSeconds(at)} s came{" "}
+            {at < extent.start ? "before the first" : "after the last"} sample.
+          </Notice>
+        )}
       <div className={classes.charts}>
         <div ref={top} className={classes.chartsTop} />
         <TracePanel
@@ -113,8 +115,9 @@ function Explorer({
           gauge={gauge}
           opened={phase}
           onOpen={(name) => address.move({ phase: name })}
-          onVisit={(phase) => {
-            navigator.visit(phase);
+          onVisit={({ start_ns: start, end_ns: end, phases }) => {
+            // Selecting several occurrences would count the time between them too.
+            (phases > 1 ? navigator.reveal : navigator.visit)({ start, end });
             top.current?.scrollIntoView({ block: "nearest" });
           }}
         />

@@ -123,7 +123,7 @@ export function TracesPage() {
             <OverlayChosen
               chosen={chosen}
               onClear={() => choose([])}
-              onOverlay={() => navigate({ to: "/overlay", search: { traces: chosen } })}
+              onOverlay={() => navigate({ to: "/traces/overlay", search: { traces: chosen } })}
             />
             <NativeSelect
               size="xs"

@@ -3,14 +3,26 @@ import type { TraceInfo } from "../api/generated";
 import { formatCount, formatNs, formatNumber, formatValue } from "../format/units";
 
 /** How finely the trace sees time. */
-export function samplingOf({ header, notes }: TraceInfo): string {
+export function samplingOf(info: TraceInfo): string {
+  const { header, notes } = info;
   const resolution = notes.resolution_ns ?? header.resolution_ns;
   return [
-    header.rate_hz ? `Sampled at ${formatValue(header.rate_hz, "Hz")}` : "Stamped samples",
+    header.rate_hz ? `Sampled at ${formatValue(header.rate_hz, "Hz")}` : stampingOf(info),
     resolution && `true resolution ${formatNs(resolution)}`,
   ]
     .filter(Boolean)
     .join(" · ");
+}
+
+function stampingOf({ samples, gaps, start_ns, end_ns }: TraceInfo): string {
+  const sampledNs = gaps.reduce(
+    (left, gap) => left - (gap.end_ns - gap.start_ns),
+    (end_ns ?? 0) - (start_ns ?? 0),
+  );
+  const steps = samples - gaps.length - 1;
+  return steps > 0
+    ? `Stamped samples, ${formatNs(sampledNs / steps)} apart on average`
+    : "Stamped samples";
 }
 
 /** Where the samples came from, and how far their times can be trusted. */

@@ -21,6 +21,9 @@ export const traceQueries = {
     queryOptions({
       queryKey: liveKey("traces", id),
       queryFn: () => unwrap(api.GET("/api/traces/{artifact_id}/listing", { params: at(id) })),
+      // An import never changes, and asking after one that was just deleted would fail.
+      enabled: ({ state: { data } }) => data?.run !== null,
+      gcTime: 0,
       // The first samples are announced for the artifact, and not for the list.
       refetchInterval: ({ state: { data } }) => (data?.live && data.size === 0 ? 1000 : false),
     }),
