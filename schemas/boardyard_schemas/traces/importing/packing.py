@@ -35,7 +35,7 @@ class Content:
     """The bytes of a file, after any unpacking."""
 
     name: str
-    stream: io.BufferedReader
+    stream: "io.BufferedReader[Any]"
     path: Path | None
     """None if they exist only as the stream."""
 

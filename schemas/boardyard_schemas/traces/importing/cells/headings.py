@@ -46,6 +46,7 @@ _JOINS = re.compile(
     r"|(?<=\b[IVUP])(?=(?:\d+|bus|in|out|batt?|load|shunt|supply)\b)"
 )
 _WORD_AND_TAIL = re.compile(rf"({_LONG})(\d+|[mµμunk]?[avws])(?![^\W_])", re.IGNORECASE)
+_PARTED_UNIT = re.compile(r"(?<![^\W_])([mµμunk])[ _.-]([avws])(?=\W*$)", re.IGNORECASE)
 _DIGITAL = re.compile(r"\bD(\d{1,2}) ?(?:-|\.\.) ?D?(\d{1,2})\b|^D\d{1,2}$|\(logic\)$")
 
 
@@ -117,9 +118,13 @@ def digital_lines(heading: str) -> list[str]:
 
 
 def _spaced(heading: str) -> str:
-    """Parts words that are written as one, as in `busVoltage`, `I1` and `currentmA`."""
+    """Parts words that are written as one, as in `busVoltage`, `I1` and `currentmA`.
+
+    Joins a unit that a change of naming style has parted, as in `current_m_a`.
+    """
 
     def parted(match: re.Match[str]) -> str:
         return match[0] if match[2] == "s" else f"{match[1]} {match[2]}"
 
-    return _WORD_AND_TAIL.sub(parted, _JOINS.sub(" ", heading[:300]))
+    text = _WORD_AND_TAIL.sub(parted, _JOINS.sub(" ", heading[:300]))
+    return _PARTED_UNIT.sub(r"\1\2", text)

@@ -2,15 +2,16 @@
 """Numbers as people and instruments write them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 MISSING = frozenset(
     ["", "-", "--", "---", "\u2013", "\u2014", "?", "nan", "-nan", "na", "n/a", "[n/a]", "#n/a"]
 ) | {"null", "none", "ol", "ovf", "overflow", "overload", "inf", "-inf", "[not supported]"}
 
-_WRAPPED = re.compile(r"""b?'(.*)'|=?"(.*)"|'(.*)|\[(.*)\]""")
+_WRAPPED = re.compile(r"""b?['\u2018\u2019](.*)['\u2019]|=?"(.*)"|'(.*)|\[(.*)\]""")
 _NUMBER = re.compile(r"([+-]?[.,]?\d(?:[\d.,]|[ '](?=\d{3}))*(?:[eE][+-]?\d+)?) ?([^\d.,:/+-]*)")
-_PLAIN = str.maketrans("\u2212\u2013\u00a0\u202f\u2009\u2019", "--   '")
+_PLAIN = str.maketrans("\u2212\u2013\u2019", "--'")
 _THOUSANDS = {".": ", '", ",": ". '"}
 _GRAMMAR = {
     mark: re.compile(
@@ -36,8 +37,15 @@ def is_missing(cell: str) -> bool:
 
 def split_number(cell: str) -> tuple[str, str] | None:
     """The digits and the unit after them, which may be empty."""
-    match = _NUMBER.fullmatch(bare(cell).translate(_PLAIN)) if len(cell) < 100 else None
+    text = bare(cell)
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
+    match = _NUMBER.fullmatch(text) if len(text) < 100 else None
     return (match[1], match[2]) if match else None
+
+
+def is_number(digits: str) -> bool:
+    return any(grammar.fullmatch(digits) for grammar in _GRAMMAR.values())
 
 
 def to_float(digits: str, decimal_mark: str) -> float:

@@ -99,7 +99,7 @@ class TimeReader(NumberReader):
         grains = np.multiply(values, (self.size or 0) / self.grain_ns, dtype=np.float64)
         _check_times(grains, self.grain_ns)
         times_ns = np.rint(grains, out=grains).astype(np.int64)
-        return times_ns if self.grain_ns == 1 else times_ns * self.grain_ns
+        return np.asarray(times_ns if self.grain_ns == 1 else times_ns * self.grain_ns)
 
 
 @dataclass

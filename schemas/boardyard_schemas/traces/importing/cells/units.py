@@ -44,7 +44,7 @@ def _spellings() -> dict[str, Unit]:
     def plural(names: str) -> list[str]:
         return [name + ending for name in names.split() for ending in ("", "s")]
 
-    units = {}
+    units: dict[str, Unit] = {}
     for symbol, size, names in _TIMES:
         units |= dict.fromkeys([symbol, *plural(names)], Unit(symbol, ColumnRole.TIME, size))
     for base, role, names in _BASES:

@@ -103,10 +103,14 @@ def _smartpower(source: Source) -> None:
         meaning, outputs = read_heading(column.name), words & switches.keys()
         if meaning.role in (ColumnRole.CURRENT, ColumnRole.VOLTAGE, ColumnRole.POWER):
             column.known = meaning._replace(rail=min(outputs)) if outputs else IGNORED
-    on = [out for out, column in switches.items() if set(map(numbers.bare, column.cells)) != {"0"}]
+    on = [out for out, column in switches.items() if _is_ever_set(column)]
     if len(on) == 1:
         source.total_rail = on[0]
         source.warnings.append(f"Only output {on[0]} is on at the start, so it is the board.")
+
+
+def _is_ever_set(column: Column) -> bool:
+    return any("1" in cell for cell in column.cells)
 
 
 def _tegrastats(source: Source) -> None:

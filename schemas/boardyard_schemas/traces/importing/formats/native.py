@@ -43,4 +43,5 @@ def copy_trace(trace: Trace, target: Path, markers: Sequence[Marker], warnings: 
         for marker in [*info.markers, *markers]:
             writer.mark(marker)
         cut = [] if info.finished else ["The trace was unfinished, so its end may be lost."]
-        writer.note(**dict(info.notes) | {"warnings": [*info.notes.warnings, *cut, *warnings]})
+        notes = info.notes.model_copy(update={"warnings": [*info.notes.warnings, *cut, *warnings]})
+        writer.note(**dict(notes))

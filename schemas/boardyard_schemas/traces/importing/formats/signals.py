@@ -38,7 +38,7 @@ def fetch_from_file(path: Path, kind: str, offset_bytes: int, scale: float = 1) 
         values = np.fromfile(
             path, dtype, stop - first, offset=offset_bytes + first * dtype.itemsize
         )
-        return np.multiply(values, scale, dtype=np.float64)
+        return values.astype(np.float64) * scale
 
     return fetch
 

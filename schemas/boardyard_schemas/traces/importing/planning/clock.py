@@ -135,7 +135,7 @@ def join_parts(clocks: Sequence[Clock]) -> list[Clock]:
 
 def add_clocks(clocks: Sequence[Clock]) -> Clock:
     parts = {use: reader for clock in clocks for use, reader in clock.parts.items()}
-    zero = next((clock.zero for clock in clocks if clock.zero != "own"), "own")
+    zero = max(clocks, key=lambda clock: clock.zero != "own").zero
     wrap_ns = max(clock.wrap_ns or 0 for clock in clocks) or None if zero == "own" else None
     return Clock(parts, zero, wrap_ns, [text for clock in clocks for text in clock.warnings])
 

@@ -49,8 +49,8 @@ class Use:
 
 def recognise_columns(source: Source) -> list[Use]:
     spellings = [Spelling(column) for column in source.columns]
-    followers = [*spellings[1:], None]
-    uses = [_recognise(*pair) for pair in zip(spellings, followers, strict=True)]
+    unit_columns = _find_unit_columns(spellings)
+    uses = [_recognise(spelling, unit_columns.get(spelling)) for spelling in spellings]
     lettered = {tuple(words_of(use.column.name)) for use in uses}
     for use in uses:
         *stem, last = words_of(use.column.name) or [""]
@@ -64,14 +64,27 @@ def _named(heading: str) -> ColumnRole:
     return headings.named_role(heading) or ColumnRole.IGNORE
 
 
-def _recognise(spelling: Spelling, following: Spelling | None) -> Use:
+def _find_unit_columns(spellings: list[Spelling]) -> dict[Spelling, Spelling]:
+    """For a column of numbers, the one beside it that names their unit."""
+    found = {}
+    for at, units in enumerate(spellings):
+        if units.filled and {"unit", "units", "einheit"} & set(words_of(units.column.name)):
+            beside = [
+                s for s in spellings[max(at - 1, 0) : at + 2] if s.is_numeric and s not in found
+            ]
+            plain = [s for s in beside if not headings.rail_name(s.column.name)]
+            owners = plain or [s for s in beside if s.column.index < at]
+            if owners and find_unit(units.filled[0]):
+                found[owners[0]] = units
+    return found
+
+
+def _recognise(spelling: Spelling, units: Spelling | None) -> Use:
     column, unit, unit_column = spelling.column, spelling.unit_in_cells, None
     if unit and _is_setting(spelling, unit):
         return Use(spelling, *headings.IGNORED)
-    if following and following.filled and spelling.is_numeric and not unit:
-        named_unit = not {"unit", "units", "einheit"}.isdisjoint(words_of(following.column.name))
-        if named_unit and (unit := find_unit(following.filled[0])):
-            unit_column = following.column
+    if units and not unit:
+        unit, unit_column = find_unit(units.filled[0]), units.column
     meaning = column.known or headings.read_heading(column.name, unit)
     if spelling.stamps:
         meaning = Meaning(ColumnRole.TIME)

@@ -98,6 +98,7 @@ class Plan:
 
     def _find_rails(self) -> None:
         source, options = self.source, self.options
+        railing.ignore_empty_columns(source, self.uses)
         railing.check_units(source, self.uses)
         self.rails = railing.find_rails(source, self.uses, options.voltage_v, self._head_of)
         try:

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from boardyard_schemas.problems import BadInputError, Problem
 from boardyard_schemas.traces.importing.cells.headings import named_role, words_of
+from boardyard_schemas.traces.importing.cells.numbers import is_missing
 from boardyard_schemas.traces.importing.cells.units import symbols
 from boardyard_schemas.traces.importing.errors import refusal
 from boardyard_schemas.traces.importing.models import ColumnRole
 from boardyard_schemas.traces.importing.planning.columns import READINGS, Use, flag
-from boardyard_schemas.traces.importing.source import Source
+from boardyard_schemas.traces.importing.source import HEAD_ROWS, Source
 
 CURRENT, VOLTAGE, POWER = READINGS
 UNNAMED = "main"
@@ -33,6 +34,15 @@ class Rail:
     @property
     def has_power(self) -> bool:
         return POWER in self.uses or VOLTAGE in self.uses or self.voltage_v is not None
+
+
+def ignore_empty_columns(source: Source, uses: Sequence[Use]) -> None:
+    if len(source.head_lines) == HEAD_ROWS:
+        return  # they may fill up later
+    for use in uses:
+        if use.role in READINGS and not use.choice and all(map(is_missing, use.column.cells)):
+            use.ignore()
+            source.warnings.append(f"{use.column} is empty, so it is left out.")
 
 
 def check_units(source: Source, uses: Sequence[Use]) -> None:

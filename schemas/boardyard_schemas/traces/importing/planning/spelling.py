@@ -42,7 +42,7 @@ class Spelling:
     @property
     def unit_in_cells(self) -> Unit | None:
         units = [unit for _, text in self.numbers if (unit := find_unit(text))]
-        return units[0] if 2 * len(units) >= len(self.filled) > 0 else None
+        return units[0] if 2 * len(units) > len(self.filled) else None
 
     @cached_property
     def marks(self) -> set[str]:

@@ -143,8 +143,8 @@ def _first_fresh_line(source: Source, found: Sequence[Clock]) -> int:
     if not meters or not hosts or len(source.head_lines) < 3:
         return 0
     meter, host = np.diff(meters[0].head_ns), np.diff(hosts[0].head_ns)
-    jumps = np.flatnonzero((meter > 5 * np.median(meter)) & (meter > 5 * host + SECOND_NS))
-    if not jumps.size or host[: jumps[0]].sum() > meter[: jumps[0]].sum() / 5:
+    jumps = np.flatnonzero((meter > 5 * np.nanmedian(meter)) & (meter > 5 * host + SECOND_NS))
+    if not jumps.size or np.nansum(host[: jumps[0]]) > np.nansum(meter[: jumps[0]]) / 5:
         return 0
     stale = int(jumps[0]) + 1
     source.warnings.append(

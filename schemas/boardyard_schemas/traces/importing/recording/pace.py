@@ -34,7 +34,7 @@ class Pace:
             return np.empty(0, np.intp)
         shortest, longest = int(own.min()), int(own.max())
         if shortest == 0:
-            self._repeats.add(np.count_nonzero(own == 0), int(lines[own.argmin()]))
+            self._repeats.add(int(np.count_nonzero(own == 0)), int(lines[own.argmin()]))
         gaps, has_bursts = np.empty(0, np.intp), False
         if longest > GAP_STEPS * shortest:
             gaps, has_bursts = _judge(own)

@@ -45,7 +45,7 @@ class Readings:
         for channel, peak, below in zip(self._channels, self._peaks, self._negatives, strict=True):
             name = f"The {channel.quantity} of {channel.rail}"
             if below.count:
-                yield f"{name} is negative in {below.text('sample', place)}, which count as they are."
+                yield f"{name} is negative in {below.text('sample', place)}, counted as is."
             least, most, unit = _LIKELY_PEAKS[channel.quantity]
             # Beside a power, a tiny voltage is more likely an output that is off.
             may_be_off = unit == "V" and Channel(rail=channel.rail) in self._channels

@@ -117,7 +117,7 @@ class Recorder:
         """Also gives the samples that follow rows with no reading, and the rows that were kept."""
         if not self._after_blank and not np.isnan(window.values[0]).any():
             return window, np.empty(0, np.intp), None
-        blank = np.isnan(window.values).all(axis=0)
+        blank = np.asarray(np.isnan(window.values).all(axis=0))
         follows_blank = np.concatenate([[self._after_blank], blank[:-1]])
         self._after_blank = bool(blank[-1])
         if blank.any():

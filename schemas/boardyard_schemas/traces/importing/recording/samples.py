@@ -25,7 +25,7 @@ class Window(NamedTuple):
     """[line, sample]"""
 
     def take(self, which: slice | NDArray[Any]) -> "Window":
-        return Window(*(array[..., which] for array in self))
+        return Window._make(array[..., which] for array in self)
 
     @property
     def size(self) -> int:

@@ -3,6 +3,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 
 from boardyard_schemas.problems import BadInputError
@@ -17,6 +18,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_TERMINAL_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r\x1b"))
 
 
@@ -45,7 +47,9 @@ def decode(line: bytes) -> str:
         text = line.decode()
     except UnicodeDecodeError:
         text = line.decode("cp1252", "replace")
-    return text.strip("\ufeff\0\x1a")
+    if "\x1b" in text:
+        text = _TERMINAL_CODE.sub("", text)
+    return text.strip("\ufeff\0\x1a").replace("\u00a0", " ")
 
 
 def overlong_line(block: bytes) -> int | None:

@@ -4,6 +4,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from boardyard_schemas.traces.importing.cells.headings import read_heading
 from boardyard_schemas.traces.importing.cells.numbers import is_missing
@@ -15,6 +16,7 @@ from boardyard_schemas.traces.importing.text.splitting import Split, is_value, t
 
 _SEPARATORS = ("\t", ";", "|", ",", splitting.WHOLE_LINE, splitting.SPACES)
 _SEARCHED_LINES = 400
+_SHAPED_LINES = 40
 
 
 @dataclass
@@ -69,13 +71,17 @@ def _merit(layout: Layout) -> tuple[bool, bool, int]:
 def _try(separator: str, texts: list[tuple[int, str]]) -> Layout | None:
     split = splitting.splitter(separator)
     rows = [(at, split(text)[: MAX_COLUMNS + 1]) for at, text in texts]
-    body = [trimmed(cells) for _, cells in rows if any(map(is_value, cells))]
-    late = body[len(body) // 2 :][-40:]
-    held = Counter(at for cells in late for at, cell in enumerate(cells) if is_value(cell))
-    value_columns = sorted(at for at, count in held.items() if 2 * count >= len(late))
-    if not value_columns:
+    body = (trimmed(cells) for _, cells in reversed(rows) if any(map(is_value, cells)))
+    shapes = Counter(
+        (len(cells), tuple(at for at, cell in enumerate(cells) if is_value(cell)))
+        for cells in islice(body, _SHAPED_LINES)
+    )
+    if not shapes:
         return None
-    [(width, _)] = Counter(map(len, late)).most_common(1)
+    # A row holds more values than a line of a preamble or a summary does.
+    width, value_columns = max(
+        shapes, key=lambda shape: shapes[shape] * min(len(shape[1]), 3) ** 1.5
+    )
     layout = Layout(split, [""] * width, value_columns, separator=separator)
     filled = [(at, cells) for at, cells in rows if any(cells)]
     first = _first_of_rows(layout, [cells for _, cells in filled])
@@ -85,8 +91,10 @@ def _try(separator: str, texts: list[tuple[int, str]]) -> Layout | None:
     # A heading that is quoted across lines ends on a later line than it starts.
     layout.first_row = next(at for at, _ in texts if at >= layout.first_row)
     layout.names = [name or f"column {n}" for n, name in enumerate(layout.names, 1)]
-    one_column = len(layout.names) == 1
-    return layout if one_column == (separator == splitting.WHOLE_LINE) else None
+    if separator != splitting.WHOLE_LINE:
+        return layout if len(layout.names) > 1 else None
+    roles = {read_heading(part).role for part in layout.names[0].split(",")} - {ColumnRole.IGNORE}
+    return layout if len(layout.names) == 1 and len(roles) <= 1 else None
 
 
 def _first_of_rows(layout: Layout, lines: list[list[str]]) -> int | None:
@@ -112,7 +120,8 @@ def _take_headings(layout: Layout, before: list[tuple[int, list[str]]]) -> None:
     def could_be_headings(cells: list[str]) -> bool:
         named = list(filter(None, cells))
         is_title = len(named) == 1 and width > 2
-        return not is_title and 2 * sum(map(is_value, named)) < len(named)
+        values = sum(map(is_value, named))
+        return not is_title and 2 * values < min(len(named), len(layout.value_columns) + 1)
 
     candidates = [n for n, (_, cells) in enumerate(before) if could_be_headings(cells)]
     if not candidates:

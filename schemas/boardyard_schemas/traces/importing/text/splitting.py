@@ -5,7 +5,7 @@ import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from boardyard_schemas.traces.importing.cells.numbers import bare, split_number
+from boardyard_schemas.traces.importing.cells.numbers import bare, is_number, split_number
 from boardyard_schemas.traces.importing.cells.stamps import read_stamp
 from boardyard_schemas.traces.importing.cells.units import find_unit
 
@@ -72,6 +72,6 @@ def trimmed(cells: list[str]) -> list[str]:
 
 def is_value(cell: str) -> bool:
     """Whether it is a number, with or without a unit, or a date or time."""
-    if parts := split_number(cell):
+    if (parts := split_number(cell)) and is_number(parts[0]):
         return not parts[1] or parts[1] == "%" or find_unit(parts[1]) is not None
     return any(map(str.isdigit, bare(cell))) and read_stamp(cell) is not None

@@ -20,6 +20,10 @@ _THREADS = 2
 _BLOCKS_AHEAD = 4
 _HEAD_LINES = 2 * HEAD_ROWS + 400  # room for a preamble, and for a blank line after each row
 _LINES_BEFORE_THE_LAST = 30
+_NO_ROWS = (
+    "There are no rows of numbers in it.",
+    "Give a table with a heading for each column, such as 'time (s),current (mA)'.",
+)
 _PADDING = b" \t\r\n\0\x1a"
 
 
@@ -35,16 +39,14 @@ class TextTable:
         lines = [blocks.decode(line.rstrip(b"\r\n")) for line in raw_lines]
         layout = find_labelled(lines) or find_layout(lines)
         if layout is None:
-            raise refusal(
-                "There are no rows of numbers in it.",
-                "Give a table with a heading for each column, such as 'time (s),current (mA)'.",
-                1,
-            )
+            raise refusal(*_NO_ROWS, line=1)
         self.layout = layout
         self.preamble = lines[: layout.first_row]
         self._first_block = first_block[sum(map(len, raw_lines[: layout.first_row])) :]
         head_rows = dict(islice(self._rows_among(lines[layout.first_row :]), HEAD_ROWS))
-        self._width = _usual_width(list(head_rows.values()), len(layout.names))
+        if not head_rows:
+            raise refusal(*_NO_ROWS, line=1)
+        self._width = Counter(map(len, head_rows.values())).most_common(1)[0][0]
         columns = [
             Column(at, name, [cells[at] if at < len(cells) else "" for cells in head_rows.values()])
             for at, name in enumerate(layout.names)
@@ -108,10 +110,6 @@ class TextTable:
             yield body[: -len(recent[-1])]
         elif body:
             yield body + b"\n"
-
-
-def _usual_width(rows: list[list[str]], named: int) -> int:
-    return Counter(map(len, rows)).most_common(1)[0][0] if rows else named
 
 
 def _ahead(parser: BlockParser, pending: Iterator[bytes]) -> Iterator[Parsed | int]:
