@@ -10,7 +10,7 @@ settings.load_profile("seeded")
 
 # Tests must never reach the lab that their developer works with.
 for name in [name for name in os.environ if name.startswith("BOARDYARD_")]:
-    if name not in ("BOARDYARD_CACHE", "BOARDYARD_DEBIAN_MIRROR"):
+    if name not in ("BOARDYARD_CACHE", "BOARDYARD_DEBIAN_MIRROR", "BOARDYARD_SAMPLE_POWER"):
         del os.environ[name]
 
 

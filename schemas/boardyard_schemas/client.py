@@ -17,6 +17,7 @@ from boardyard_schemas.images import Blob
 from boardyard_schemas.problems import ApiError, BadInputError
 
 _T = TypeVar("_T")
+_TIMEOUT_S, _CONNECT_S = 60, 5
 _BYTES = {"Content-Type": "application/octet-stream"}
 
 
@@ -41,7 +42,7 @@ class Client:
         self._http = httpx.Client(
             base_url=f"{self.url}/api",
             headers={"Authorization": f"Bearer {token}"},
-            timeout=httpx.Timeout(60, connect=5),
+            timeout=httpx.Timeout(_TIMEOUT_S, connect=_CONNECT_S),
             # Loading the system's certificates takes time, and plain HTTP needs none.
             verify=True if secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
             trust_env=secure,
@@ -56,8 +57,11 @@ class Client:
     def get(self, path: str, answer: type[_T], **query: str | int) -> _T:
         return self._parse(self._send("GET", path, params=query), answer)
 
-    def post(self, path: str, body: BaseModel | None, answer: type[_T]) -> _T:
-        return self._parse(self._send("POST", path, **_json(body)), answer)
+    def post(
+        self, path: str, body: BaseModel | None, answer: type[_T], *, timeout_s: float = _TIMEOUT_S
+    ) -> _T:
+        timeout = httpx.Timeout(timeout_s, connect=_CONNECT_S)
+        return self._parse(self._send("POST", path, timeout=timeout, **_json(body)), answer)
 
     def tell(self, method: str, path: str, body: BaseModel | None = None) -> None:
         """A request whose answer has no body."""

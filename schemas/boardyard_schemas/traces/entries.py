@@ -30,9 +30,8 @@ def summarize(layout: Layout, stretch: Stretch, starts: NDArray[np.intp]) -> Ent
     if stretch.digital is not None:
         for field, operation in _DIGITAL_FIELDS.items():
             entries[field] = operation.reduceat(stretch.digital, starts)
-    for row, values in enumerate(stretch.values):
-        entries["min"][:, row] = np.fmin.reduceat(values, starts)
-        entries["max"][:, row] = np.fmax.reduceat(values, starts)
+    entries["min"] = np.fmin.reduceat(stretch.values, starts, axis=1).T
+    entries["max"] = np.fmax.reduceat(stretch.values, starts, axis=1).T
     integral, covered = integration.over_groups(stretch, starts)
     entries["integral"], entries["covered_ns"] = integral.T, covered.T
     return entries

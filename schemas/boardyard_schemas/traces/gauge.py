@@ -48,11 +48,11 @@ class Gauge:
             warnings=[] if refusal else list(doubts.left_out(self.info, stats)),
             idle=self._idle,
             rails=[
-                RailFigures(**dict(rail) | _net(rail, idle_w.get(rail.rail)) | _withheld(refusal))
+                RailFigures(**vars(rail) | _net(rail, idle_w.get(rail.rail)) | _withheld(refusal))
                 for rail in stats.rails
             ],
             total=Figures(
-                **dict(stats.total)
+                **vars(stats.total)
                 | _net(stats.total, self._idle.power_w if self._idle else None)
                 | _withheld(refusal)
             ),

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from boardyard_schemas.traces.timeline import Stretch
 
+_CACHED_VALUES = 16_384  # short series go together, and long ones each stay in the CPU's cache
+
 
 class Integrals(NamedTuple):
     """Both are [series, parts]. A missing reading adds to neither."""
@@ -23,17 +25,18 @@ def over_groups(stretch: Stretch, starts: NDArray[np.intp]) -> Integrals:
     shape = len(stretch.values), len(starts)
     result = Integrals(np.empty(shape), np.empty(shape, np.int64))
     result.covered_ns[:] = np.add.reduceat(spans, starts)
-    for row, values in enumerate(stretch.values):
-        areas = values.astype(np.float64)
+    together = max(_CACHED_VALUES // len(spans), 1)
+    for first in range(0, len(stretch.values), together):
+        rows = slice(first, first + together)
+        areas = stretch.values[rows].astype(np.float64)
         if stretch.end_values is not None:
-            areas += stretch.end_values[row]
+            areas += stretch.end_values[rows]
         areas *= spans
-        np.add.reduceat(areas, starts, out=result.integral[row])
-        if np.isnan(result.integral[row]).any():
+        result.integral[rows] = np.add.reduceat(areas, starts, axis=1)
+        if np.isnan(result.integral[rows]).any():
             missing = np.isnan(areas)
-            areas[missing] = 0
-            np.add.reduceat(areas, starts, out=result.integral[row])
-            np.add.reduceat(np.where(missing, 0, spans), starts, out=result.covered_ns[row])
+            result.integral[rows] = np.add.reduceat(np.where(missing, 0, areas), starts, axis=1)
+            result.covered_ns[rows] = np.add.reduceat(np.where(missing, 0, spans), starts, axis=1)
     if stretch.end_values is not None:
         result.integral[:] /= 2
     return result

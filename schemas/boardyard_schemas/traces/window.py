@@ -29,7 +29,8 @@ def window_stats(pyramid: Pyramid, start_ns: int, end_ns: int) -> WindowStats:
     if first < stop:
         parts += _whole_samples(pyramid, 0, first, stop - 1)
         parts.append(_cut_sample(timeline, stop - 1, start_ns, end_ns))
-    entry = merge(layout, join(layout, parts), _ONE_GROUP)[0]
+    merged = merge(layout, join(layout, parts), _ONE_GROUP)[0]
+    entry = {name: merged[name].tolist() for name in ("min", "max", "integral", "covered_ns")}
 
     rails = {
         rail: _figures(entry, *(series.row(rail, quantity) for quantity in Measurand))
@@ -43,7 +44,7 @@ def window_stats(pyramid: Pyramid, start_ns: int, end_ns: int) -> WindowStats:
         end_ns=end_ns,
         covered_ns=_covered_ns(timeline, first, stop, start_ns, end_ns),
         samples=stop - first,
-        rails=[RailStats(rail=rail, **dict(figures)) for rail, figures in rails.items()],
+        rails=[RailStats(rail=rail, **vars(figures)) for rail, figures in rails.items()],
         total=total,
     )
 
@@ -90,12 +91,15 @@ def _covered_ns(timeline: Timeline, first: int, stop: int, start_ns: int, end_ns
 
 
 def _figures(
-    entry: np.void, power: int | None, current: int | None = None, voltage: int | None = None
+    entry: dict[str, list[float]],
+    power: int | None,
+    current: int | None = None,
+    voltage: int | None = None,
 ) -> PowerStats:
     """A rail's figures, given the row of each quantity that it has."""
 
     def field(name: str, row: int | None) -> float | None:
-        return None if row is None or not isfinite(entry[name][row]) else float(entry[name][row])
+        return None if row is None or not isfinite(entry[name][row]) else entry[name][row]
 
     def integral_and_mean(row: int | None) -> tuple[float | None, float | None]:
         integral, covered_ns = field("integral", row), field("covered_ns", row)
