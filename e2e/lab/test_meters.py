@@ -25,7 +25,7 @@ boards:
 COMMANDS = [
     "boardyard phase idle sleep 1.5",
     "boardyard phase --operations 30 work sleep 1.5",
-    "boardyard phase blink true",
+    r"printf 'begin blink\nend blink\n' >$BOARDYARD_REPORT",
 ]
 
 

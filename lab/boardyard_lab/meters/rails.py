@@ -40,6 +40,10 @@ class Rail(Model):
     supply_v: Annotated[float, Field(gt=0, le=10_000)] | None = None
     """The voltage to take for granted, where none is measured."""
 
+    def source_of(self, probe: Probe) -> object:
+        """Equal for probes that read the same thing."""
+        return probe.input
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         if not (self.power or self.current):
@@ -106,11 +110,18 @@ class RailSettings(Model):
         if self.total_rail is not None and self.total_rail not in self.rails:
             fix = suggest(self.total_rail, self.rails)
             yield Problem(path=("total_rail",), message="There is no such rail.", fix=fix)
+        counted: dict[object, str] = {}
         for tap in self.taps:
+            place = "rails", tap.rail, tap.quantity
+            if tap.quantity is not Measurand.VOLTAGE:
+                source = self.rails[tap.rail].source_of(tap.probe)
+                if (other := counted.setdefault(source, tap.rail)) != tap.rail:
+                    message = f"Rail {other} has this input too, so it would be counted twice."
+                    yield Problem(path=place, message=message, fix="Give each rail its own.")
             try:
                 self.check_wiring(tap, self.measurand_of(tap.probe.input))
             except ValueError as error:
-                yield Problem(path=("rails", tap.rail, tap.quantity), message=str(error), fix="")
+                yield Problem(path=place, message=str(error), fix="")
 
     @model_validator(mode="after")
     def _check_rails(self) -> Self:

@@ -6,13 +6,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, StrictInt, ValidationError, model_validator
 
-from boardyard_lab.meters.rails import Rail, RailSettings, refusal
+from boardyard_lab.meters.rails import Probe, Rail, RailSettings, refusal
 from boardyard_schemas.base import Model
 from boardyard_schemas.names import Name, Title
 from boardyard_schemas.problems import Problem, problems_of, suggest
 from boardyard_schemas.traces import Measurand
 
-MAX_SIGROK_VALUES_A_SECOND = 1_000_000
+MAX_SIGROK_VALUES_A_SECOND = 400_000  # each is printed and parsed, in about a microsecond
 
 _Milliseconds = Annotated[float, Field(gt=0, le=10_000)]
 _Ascii = Annotated[str, Field(pattern="^[ -~]+$", max_length=200)]
@@ -109,6 +109,9 @@ class SensorRail(Rail):
     sensor: Annotated[
         SensorAddress, BeforeValidator(lambda v: {"name": v} if isinstance(v, str) else v)
     ]
+
+    def source_of(self, probe: Probe) -> object:
+        return self.sensor, probe.input
 
 
 class SensorSettings(RailSettings):

@@ -31,7 +31,7 @@ _PIPE_BYTES = 1 << 20
 _QUIET_S = 0.002
 _LONGEST_DELIVERY_S = 0.05
 _EXIT_S = 2
-_UNTIMELY = "Its samples cannot be timed. Check 'rate_hz' and 'latency_ms'."
+_UNTIMELY = "Its samples come too late to be timed. Check 'rate_hz', 'latency_ms' and the load."
 
 
 class SigrokMeter:

@@ -61,10 +61,11 @@ def test_set_up_shunts_and_overrange(supply):
 
 def test_a_long_source_loses_no_calibration(supply):
     rails = {
-        f"rail{n}": {"current": {"input": "CURR?", "gain": 2 + n}, "supply_v": 5} for n in range(20)
+        f"rail{n}": {"current": {"input": f"CURR{n}?", "gain": 2 + n}, "supply_v": 5}
+        for n in range(20)
     }
     [warning] = supply(rails=rails).describe().warnings
-    assert warning.endswith("rail19 current from CURR?, gain 21, at a stated 5 V, not measured.")
+    assert warning.endswith("rail19 current from CURR19?, gain 21, at a stated 5 V, not measured.")
 
 
 @pytest.mark.parametrize(

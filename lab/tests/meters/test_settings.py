@@ -51,6 +51,7 @@ def board(tmp_path, meter):
         ),
         (SIGROK + "    current: {input: A0, gain: 0}", 10, ".rails.a.current.gain", "erase"),
         (SIGROK + "    power: A0|rate_hz: 2000000", 11, ".rate_hz", "Lower the rate"),
+        (SIGROK + "    power: A0|  b: {power: A0}", 11, ".rails.b.power", "counted twice"),
         (HWMON + "    power: power1", 8, ".rails.a.sensor", "required"),
         (HWMON + "    power: power1|    sensor: hwmon2", 10, ".rails.a.sensor", "between boots"),
         (HWMON + "    sensor: x|    power: curr1", 10, ".rails.a.power", "reads current, not"),

@@ -26,7 +26,6 @@ from boardyard_workers.attempts.findings import Findings
 from boardyard_workers.attempts.journal import Journal
 from boardyard_workers.attempts.lease import Lease, Reason
 from boardyard_workers.attempts.outcomes import blaming_the_experiment
-from boardyard_workers.attempts.phase_figures import phase_figures
 from boardyard_workers.catalog import installed_experiments
 from boardyard_workers.experiments import CheckFailedError, Experiment, InvalidMeasurementError
 from boardyard_workers.settings import WorkerSettings
@@ -63,7 +62,7 @@ class Attempt:
             }
             self._run(experiment, params, booted)
         for leased in booted.values():
-            self._measure(leased)
+            leased.measure(self._assignment.idle_phase)
 
     def _experiment(self) -> tuple[Experiment[Any], Any]:
         name = self._assignment.experiment
@@ -185,24 +184,3 @@ class Attempt:
         with blaming_the_experiment(self.journal, self.lease.deadline):
             for board in boards.values():
                 board.collect_artifacts()
-
-    def _measure(self, board: LeasedBoard) -> None:
-        capture = board.capture
-        if capture is None:
-            return
-        limit_ns = capture.info.stall_limit_ns
-        if limit_ns is not None and capture.longest_stall_ns > limit_ns:
-            raise InvalidMeasurementError(
-                f"The lab host stalled {board.description.name} for "
-                f"{capture.longest_stall_ns / 1e6:.0f} ms, and the limit is {limit_ns / 1e6:g} ms. "
-                "Run it again when the host is less busy."
-            )
-        figures = phase_figures(
-            capture.path,
-            after_ns=capture.labs_phases_until_ns,
-            clock_origin=board.origin,
-            idle_phase=self._assignment.idle_phase,
-            log=partial(self.journal.log, board=board.description.name),
-        )
-        for name, figure in figures.items():
-            self.findings.add_metric(board.prefix + name, figure.value, figure.unit, figure.origin)

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 from numbers import Integral
 from pathlib import Path
 
@@ -20,7 +21,13 @@ from boardyard_schemas.traces import MarkerKind
 from boardyard_workers.attempts.capture import Capture, Stamp
 from boardyard_workers.attempts.findings import Findings
 from boardyard_workers.attempts.journal import Journal
-from boardyard_workers.experiments import CheckFailedError, Completed, Tally
+from boardyard_workers.attempts.phase_figures import phase_figures
+from boardyard_workers.experiments import (
+    CheckFailedError,
+    Completed,
+    InvalidMeasurementError,
+    Tally,
+)
 
 WORKING_FOLDER = "/tmp/work"
 MAX_FILE_BYTES = 4 << 30
@@ -109,6 +116,28 @@ class LeasedBoard:
         for remote in self._artifacts:
             name = posixpath.normpath(remote).removeprefix(f"{WORKING_FOLDER}/").lstrip("/")
             self.findings.add_file(self.get(remote), self.prefix + name)
+
+    def measure(self, idle_phase: str | None) -> None:
+        """Adds the phases' metrics, once the capture has ended."""
+        capture = self.capture
+        if capture is None:
+            return
+        limit_ns = capture.info.stall_limit_ns
+        if limit_ns is not None and capture.longest_stall_ns > limit_ns:
+            raise InvalidMeasurementError(
+                f"The lab host stalled {self.description.name} for "
+                f"{capture.longest_stall_ns / 1e6:.0f} ms, and the limit is {limit_ns / 1e6:g} ms. "
+                "Run it again when the host is less busy."
+            )
+        figures = phase_figures(
+            capture.path,
+            after_ns=capture.labs_phases_until_ns,
+            clock_origin=self.origin,
+            idle_phase=idle_phase,
+            log=partial(self.journal.log, board=self.description.name),
+        )
+        for name, figure in figures.items():
+            self.findings.add_metric(self.prefix + name, figure.value, figure.unit, figure.origin)
 
     def _take_report(self, report: Mark | Metric | Artifact) -> None:
         match report:
