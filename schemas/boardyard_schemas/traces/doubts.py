@@ -8,6 +8,7 @@ from boardyard_schemas.traces.models import TraceInfo, WindowStats
 from boardyard_schemas.units import counted, duration_text
 
 MIN_SAMPLES = 2
+FEW_SAMPLES = 10
 MIN_UNCERTAINTIES = 10
 """With both edges out by the whole uncertainty, a window this short is out by a fifth."""
 
@@ -47,6 +48,15 @@ def incomplete(found: Measurement) -> str | None:
         return None
     missing, whole = duration_text(found.duration_ns - covered_ns), duration_text(found.duration_ns)
     return f"It has no readings for {missing} of its {whole}."
+
+
+def coarse(info: TraceInfo, samples: int) -> Iterator[str]:
+    """Where in a sample an edge fell is not known, unless the edges are the trace's own."""
+    if samples < min(FEW_SAMPLES, info.samples):
+        yield (
+            f"It holds fewer than {FEW_SAMPLES} samples, so a step in power at either edge "
+            "can put its energy out by a tenth or more."
+        )
 
 
 def left_out(info: TraceInfo, stats: WindowStats) -> Iterator[str]:

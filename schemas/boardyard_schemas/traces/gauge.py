@@ -33,6 +33,7 @@ class Gauge:
         """What has no readings is left out, with a warning."""
         stats = self._trace.window(start_ns, end_ns)
         refusal = doubts.too_short(self.info, stats, uncertainty_ns)
+        warnings = [*doubts.coarse(self.info, stats.samples), *doubts.left_out(self.info, stats)]
         idle_w = self._idle.rail_power_w if self._idle else {}
         return Measurement(
             origin=stats.origin,
@@ -45,7 +46,7 @@ class Gauge:
             operations=0,
             uncertainty_ns=uncertainty_ns,
             refusal=refusal,
-            warnings=[] if refusal else list(doubts.left_out(self.info, stats)),
+            warnings=[] if refusal else warnings,
             idle=self._idle,
             rails=[
                 RailFigures(**vars(rail) | _net(rail, idle_w.get(rail.rail)) | _withheld(refusal))
@@ -62,7 +63,8 @@ class Gauge:
         """A phase that has ended. Energy from only a part of it would mislead, so gets none."""
         assert phase.end_ns is not None
         found = self.range(phase.start_ns, phase.end_ns, phase.uncertainty_ns)
-        return totals.of_phase(found, phase, found.refusal or doubts.incomplete(found))
+        refusal = found.refusal or doubts.incomplete(found)
+        return totals.of_phase(found, phase, refusal, doubts.coarse(self.info, found.samples))
 
     def occurrences(self, name: str) -> list[Phase]:
         if name not in self.ended_phases:

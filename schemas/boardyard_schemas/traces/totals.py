@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """The figures of a phase for each operation, and of several phases together."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from math import fsum
 from statistics import median
@@ -20,7 +20,9 @@ _MEDIANS = ("operation_energy_j", "net_operation_energy_j")
 WITHHELD = dict.fromkeys([*_SUMS, *_MEANS, *_MEDIANS])
 
 
-def of_phase(found: Measurement, phase: Phase, refusal: str | None) -> Measurement:
+def of_phase(
+    found: Measurement, phase: Phase, refusal: str | None, cautions: Iterable[str]
+) -> Measurement:
     def each(energy_j: float | None) -> float | None:
         return None if energy_j is None else energy_j / phase.operations
 
@@ -38,7 +40,7 @@ def of_phase(found: Measurement, phase: Phase, refusal: str | None) -> Measureme
             "phases": 1,
             "operations": phase.operations,
             "refusal": refusal,
-            "warnings": [] if refusal else warnings,
+            "warnings": [] if refusal else [*cautions, *warnings],
             "rails": [figures(rail) for rail in found.rails],
             "total": figures(found.total),
         }

@@ -98,6 +98,14 @@ def test_a_doubtful_phase_has_no_energy_and_says_why(marked, markers, fields, re
         assert given <= {"rail", "covered_ns", "min_power_w", "peak_power_w"}
 
 
+def test_a_few_samples_give_energy_with_a_warning_unless_they_are_the_whole_trace(marked):
+    trace = marked({0: [2] * 9}, phase("a", 1, 4) + phase("a", 5, 8))
+    found = Gauge(trace).named("a")
+    (warning,) = found.warnings
+    assert (found.total.energy_j, "fewer than 10 samples" in warning) == (0.012, True)
+    assert summarize(trace).warnings == []
+
+
 def test_a_range_across_a_gap_leaves_it_out_and_warns(marked):
     found = Gauge(marked({0: steps(1), 2000: steps(3)})).range(500 * MS, 3500 * MS)
     assert (found.total.energy_j, found.total.mean_power_w) == (3.5, 3.5 / 1.5)

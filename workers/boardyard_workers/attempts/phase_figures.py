@@ -96,7 +96,7 @@ def _doubts(found: Measurement) -> Iterator[str]:
     if found.refusal:
         yield f"gets no energy. {found.refusal}"
         return
-    yield from (f"lacks a figure. {warning}" for warning in found.warnings)
+    yield from (f"has a warning. {warning}" for warning in found.warnings)
     if found.total.energy_j is None:
         yield "gets no energy for the whole board, as a rail has no voltage. Give it 'supply_v'."
     elif found.total.energy_j < 0:
