@@ -73,6 +73,8 @@ def _reading(
     ] = False,
     operations: Annotated[int | None, _option("N", "How many each window holds.")] = None,
 ) -> Reading:
+    if not file.is_file():  # it is read more than once
+        raise BadInputError.at((), "This is a pipe or a device.", "Save it to a file.", str(file))
     given = {
         "columns": [_column(text) for text in column or ()],
         "voltage_v": voltage and _volts(voltage),

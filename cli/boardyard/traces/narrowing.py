@@ -19,7 +19,7 @@ def narrowed(reading: Reading) -> Reading:
     columns = preview_import(reading.file, options).columns
     wanted = {column.rail for column in columns if column.chosen}
     others = [c for c in columns if c.role in _LOADS and c.rail and c.rail not in wanted]
-    if not others:
+    if not wanted or not others:
         return reading
     rails = ", ".join(dict.fromkeys(column.rail or "" for column in others))
     say(f"Leaving out the rails that no --column names: {rails}.")

@@ -22,7 +22,7 @@ _PHASE_FIGURES = (
     ("Mean power", "mean_power_w", "W"),
     ("Energy", "energy_j", "J"),
     ("Less idle", "net_energy_j", "J"),
-    ("Median an operation", "operation_energy_j", "J"),
+    ("An operation (median)", "operation_energy_j", "J"),
     ("Less idle", "net_operation_energy_j", "J"),
 )
 

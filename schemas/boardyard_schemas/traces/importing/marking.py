@@ -2,10 +2,12 @@
 """Puts the windows of a marks file on a trace's clock."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from boardyard_schemas.traces.importing.errors import naming, refusal
 from boardyard_schemas.traces.importing.marks import Marks, read_marks
+from boardyard_schemas.traces.importing.planning.clock import Zero
 from boardyard_schemas.traces.importing.planning.plan import Plan
 from boardyard_schemas.traces.importing.recording.recorder import Recorder
 from boardyard_schemas.traces.models import Marker
@@ -34,28 +36,34 @@ class Marking:
     def of_trace(self, trace: Trace, warnings: list[str]) -> list[Marker]:
         if (marks := self.read(None)) is None:
             return []
-        started_at = trace.header.started_at if marks.is_dated else None
-        zero_ns = round(started_at.timestamp() * 1e6) * 1000 if started_at else 0
-        warnings += marks.warnings
         with naming(self.name):
-            return marks.markers(zero_ns, started_at is not None, self.operations)
+            markers = marks.markers(*_first(marks, trace.header.started_at), self.operations)
+        warnings += marks.warnings
+        return markers
 
     def of_recording(self, marks: Marks | None, recorder: Recorder, is_whole: bool) -> list[Marker]:
         if marks is None:
             return []
         source, time_base = recorder.plan.source, recorder.plan.time_base
-        clock = time_base.clock if time_base else None
-        zero_ns, is_dated = recorder.zero_ns, clock is not None and clock.zero != "own"
-        if marks.is_dated and not is_dated and source.started_at:
-            zero_ns, is_dated = round(source.started_at.timestamp() * 1e6) * 1000, True
-        source.warnings += marks.warnings
+        first_ns, zero = _first(marks, source.started_at)
+        if zero == "own":
+            first_ns = recorder.zero_ns
+            zero = time_base.clock.zero if time_base and time_base.clock else zero
         with naming(self.name):
             if recorder.order and recorder.order.restarts.count:
                 message = "The samples' clock restarts, so it is unclear where the windows lie."
                 raise refusal(message, "Put each recording in a file of its own.")
-            markers = marks.markers(zero_ns, is_dated, self.operations)
+            markers = marks.markers(first_ns, zero, self.operations)
             times_ns = [marker.time_ns for marker in markers]
             if is_whole and (max(times_ns) < 0 or min(times_ns) > recorder.last_ns):
                 fix = "Give the windows on the same clock as the samples, and in the same zone."
                 raise refusal("No window lies within the samples.", fix)
+        source.warnings += marks.warnings
         return markers
+
+
+def _first(marks: Marks, started_at: datetime | None) -> tuple[int, Zero]:
+    """When the samples start, on the kind of clock that the marks use if that is known."""
+    if marks.zero == "own" or started_at is None:
+        return 0, "own"
+    return round(started_at.timestamp() * 1e6) * 1000, "utc"

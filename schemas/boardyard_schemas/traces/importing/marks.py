@@ -15,7 +15,7 @@ from boardyard_schemas.traces.importing.errors import refusal
 from boardyard_schemas.traces.importing.models import MAX_MARKS_BYTES, ColumnRole
 from boardyard_schemas.traces.importing.packing import Unpacker
 from boardyard_schemas.traces.importing.planning import clock as clocks
-from boardyard_schemas.traces.importing.planning.clock import Clock
+from boardyard_schemas.traces.importing.planning.clock import Clock, Zero
 from boardyard_schemas.traces.importing.planning.columns import Use, recognise_columns
 from boardyard_schemas.traces.importing.planning.spelling import decimal_mark
 from boardyard_schemas.traces.importing.text import blocks, splitting
@@ -39,16 +39,17 @@ class Span(NamedTuple):
 @dataclass
 class Marks:
     spans: list[Span]
-    is_dated: bool = False
-    """Whether they count from 1970."""
+    zero: Zero = "own"
     warnings: list[str] = field(default_factory=list)
 
-    def markers(self, zero_ns: int, is_dated: bool, operations: int | None) -> list[Marker]:
-        """`zero_ns` is the time of the first sample, on a clock that may count from 1970."""
-        if self.is_dated and not is_dated:
+    def markers(self, first_ns: int, zero: Zero, operations: int | None) -> list[Marker]:
+        """`first_ns` is the first sample's time, on a clock that counts from `zero`."""
+        if {zero, self.zero} == {"utc", "local"}:
+            self.warnings.append("Dates with no time zone are taken as UTC, to place the windows.")
+        if zero == "own" != self.zero:
             message = "The windows have dates, but the samples have none."
             raise refusal(message, "Give the windows on the samples' own clock.")
-        shift_ns = zero_ns if self.is_dated == is_dated else 0
+        shift_ns = 0 if self.zero == "own" != zero else first_ns
         markers = []
         for span in self.spans:
             edges = {
@@ -99,7 +100,7 @@ def _from_json(text: str) -> Marks:
         raise refusal("This is not a list of windows that each end after they start.", _SHAPE)
     spans = [Span(_UNNAMED, round(start * 1e9), round(end * 1e9)) for start, end in found]
     is_dated = any(span.start_ns > MAX_TIME_NS for span in spans)
-    return Marks(spans, is_dated)
+    return Marks(spans, "utc" if is_dated else "own")
 
 
 def _is_pair(item: object) -> bool:
@@ -117,7 +118,7 @@ def _from_table(table: TextTable, texts: list[str], usual_unit: Unit | None) -> 
         raise refusal("No columns are headed 'start' and 'end'.", _SHAPE, source.heading_line or 1)
     marks = Marks([])
     edges = [_clock(table, uses, use, usual_unit, marks.warnings) for use in (start, end)]
-    marks.is_dated = edges[0].zero != "own"
+    marks.zero = edges[0].zero
     # A column such as "inference_index" names the windows that it counts.
     counters = (words_of(use.column.name) for use in uses)
     usual_name = next((" ".join(w[:-1]) for w in counters if w[1:] and w[-1] == "index"), _UNNAMED)

@@ -40,6 +40,13 @@ def test_monsoon_stamps_microseconds_in_bursts(imported, trapezoid):
     assert (phase.name, phase.start_ns, phase.total.energy_j) == ("inference", 2_000_000, None)
 
 
+def test_monsoon_may_head_seconds_as_milliseconds(imported, trapezoid):
+    for step in (0.2, 0.0002):
+        rows = (f"{n * step:.4f},{a * 1000},4,\n" for n, a in enumerate(AMPERES))
+        found = imported("Time(ms),Main(mA),Main Voltage(V),\n" + "".join(rows))
+        assert found.energy_j == pytest.approx(4 * trapezoid(even(2e-4), AMPERES))
+
+
 @pytest.mark.parametrize(
     ("heading", "step"),
     [("timestamp (μs),power (μA),pins (D0-D7)", 10), ("Timestamp(ms),Current(uA),D0-D7", 0.01)],
@@ -202,7 +209,8 @@ def test_real_files_against_their_expected_figures():
         }
         if "after_gap" in expected:  # the figures over every row are the wrong ones
             expected, figures = expected["after_gap"], {"energy_j": summary.energy_j}
-        assert figures == pytest.approx({key: expected[key] for key in figures}, rel=1e-3), name
+        for key, figure in figures.items():
+            assert figure == (expected[key] and pytest.approx(expected[key], rel=1e-3)), (name, key)
         if operations:
             median_j = expected["mlperf"]["published_median_uj_per_inference"] / 1e6
             assert summary.phases[0].total.operation_energy_j == pytest.approx(median_j, rel=1e-3)

@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: Apache-2.0
 """Boardyard's own traces and exports come back as they were."""
 
+import io
+
 import numpy as np
+import pyarrow.parquet
 import pytest
 
 from boardyard_schemas.traces import Channel, Marker, Trace, TraceHeader, TraceWriter, summarize
@@ -65,6 +68,13 @@ def test_an_export_imports_back(imported, tmp_path, format_name, rate_hz, sample
         assert ours.total.operation_energy_j == pytest.approx(
             theirs.total.operation_energy_j, rel=1e-3
         )
+
+
+def test_an_export_that_lost_rows_is_read_by_its_stamps(imported, tmp_path):
+    with Trace.open(write(tmp_path / "a", 1000, "mean", None)) as trace:
+        table = pyarrow.parquet.read_table(io.BytesIO(b"".join(export(trace, "parquet"))))
+    pyarrow.parquet.write_table(table.take(np.arange(0, 2001, 2)), thinned := io.BytesIO())
+    assert imported(thinned.getvalue()).duration_s == 2
 
 
 def test_a_trace_keeps_its_origin_and_takes_marks(imported, refused, tmp_path):

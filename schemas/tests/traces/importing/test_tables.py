@@ -45,6 +45,8 @@ READ = {
     "one column": "Sample rate: 1 Hz\nPower (W)\n1,0\n3,0\n2,0\n",
     "either day or month first": "when,P/mW\n01/02/2024 11:59:59 PM,1000\n"
     "02/02/2024 12:00:00 AM,3000\n02/02/2024 12:00:01 AM,2000\n",
+    "a zone by name": "date,P (W)\n"
+    + "".join(f"2020-09-01 16:19:0{s} CEST,{watts}\n" for s, watts in enumerate([1, 3, 2])),
     "a change of zone": "date,watts\n2024-03-31T01:59:59+01:00,1\n2024-03-31T03:00:00+02:00,3\n"
     "2024-03-31T01:00:01Z,2\n",
     "seconds and microseconds": "sec,usec,power_uW\n1700000000,999999,1e6\n"
@@ -56,6 +58,7 @@ READ = {
     "newest first": "t (s),P (W)\n2,2\n1,3\n0,1\n",
     "markdown": "| t (s) | P (W) |\n|---|---|\n| 0 | 1 |\n| 1 | 3 |\n| 2 | 2 |\n",
     "its own power": "t (s),I (A),U (V),P (W)\n0,1,1,1\n1,1,1,3\n2,1,1,2\n",
+    "a set point": "t (s),Iset (A),Iout (A),Vout (V)\n0,2,0.25,4\n1,2,0.75,4\n2,2,0.5,4\n",
     "two rails": "t (s),cpu (W),dram (W)\n0,0.5,0.5\n1,1,2\n2,1.5,0.5\n",
     "a named total": "t (s),cpu_w,gpu_w,total_w\n0,0.2,0.3,1\n1,1,1,3\n2,1,0.5,2\n",
     "an unnamed total": "t (s),CPU power (W),Power (W)\n0,0.2,1\n1,1,3\n2,1,2\n",
@@ -65,9 +68,9 @@ READ = {
         for s, mw in enumerate([1000, 3000, 2000])
     ),
     "tegrastats on an Orin": "".join(
-        f"10-01-2025 20:05:0{s} {TEGRA} VDD_GPU_SOC {mw}mW/9mW VIN_SYS_5V0 700mW/700mW "
+        f"10-01-2025 20:05:0{s} {TEGRA} VDD_GPU_SOC {mw}mW/9mW VIN_SYS_5V0 1000mW/700mW "
         "VDDQ_VDD2_1V8AO 300mW/300mW NC 0mW/0mW\n"
-        for s, mw in enumerate([300, 2300, 1300])
+        for s, mw in enumerate([0, 2000, 1000])
     ),
 }
 
@@ -87,8 +90,11 @@ REFUSED = {
     "t (s),P (W)\n0,1\n1,1\nt (ms),P (mW)\n2,1\n": "line 4: A table with other headings starts",
     "time,P (W)\n10:00,1\n10:01,1\n": "may be hours:minutes or minutes:seconds",
     "t (s),P (W),power_mW\n0,1,2\n1,1,2\n": "both the power of one rail, and differ",
+    "t (s),P raw (W),P filtered (W)\n0,1,2\n1,3,2\n": "both the power of one rail",
     "t (s),I (A),Vin (V),Vout (V)\n0,1,5,3\n1,1,5,3\n": "Several voltages could go with 'I (A)'",
     "t (s),index,P (W)\n0,0,1\n0,1,9\n1,0,1\n1,1,9\n": "line 3: The rows take turns among 2",
+    "t (s),of,P (W)\n0,cpu,1\n1,cpu,1\n0,gpu,9\n1,gpu,9\n": "line 4: The rows take turns among 2",
+    "date,P (W)\nsoon,1\nlater,2\n": "line 2: 'soon' under 'date' is not a date or time",
     "t (s),PkgWatt,CorWatt\n0,5,3\n1,5,3\n": "A package's power includes its cores'",
     "t (s),CPU total (W),GPU (W)\n0,1,5\n1,1,5\n": "unclear whether 'CPU total' includes",
     "t (s),P (W)\n5,1\n5,2\n5,3\n": "All its samples have the same time",

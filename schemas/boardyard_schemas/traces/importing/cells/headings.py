@@ -31,9 +31,12 @@ _WORDS = {
     ColumnRole.VOLTAGE: _set("voltage volt u spannung tension voltaje tensione 电压 電圧"),
     ColumnRole.POWER: _set("power pwr p leistung puissance potencia potenza 功率 電力"),
 }
-_FILLER = _set("avg average mean dc reading value draw measured instant consumption usage now of")
+_FILLER = _set(
+    "avg average mean rms raw filtered smoothed rolling dc reading value draw measured instant "
+    "consumption usage now of"
+)
 _NOT_READINGS = _set(
-    "min minimum max maximum peak limit lim cap set setpoint target threshold range offset error "
+    "min minimum max maximum peak pk limit lim cap set setpoint target threshold range offset error "
     "std stddev stdev sd variance p2p ripple factor state status mode delta diff dt interval step "
     "duration latency period apparent reactive temp temperature energy charge capacity "
     "percent pct dbm db j mj uj wh mwh kwh ah mah hz khz mhz ohm ohms"
@@ -43,7 +46,7 @@ _WORD = re.compile(r"[^\W_]+")
 _LONG = "current|voltage|power|timestamp|time"
 _JOINS = re.compile(
     rf"(?<=[a-z\d])(?=[A-Z][a-z]{{2}})|(?<=[a-zA-Z]{{2}})(?=(?i:{_LONG}))"
-    r"|(?<=\b[IVUP])(?=(?:\d+|bus|in|out|batt?|load|shunt|supply)\b)"
+    r"|(?<=\b[IVUP])(?=(?:\d+|bus|in|out|batt?|load|shunt|supply|set|lim|max|min|avg)\b)"
 )
 _WORD_AND_TAIL = re.compile(rf"({_LONG})(\d+|[mµμunk]?[avws])(?![^\W_])", re.IGNORECASE)
 _PARTED_UNIT = re.compile(r"(?<![^\W_])([mµμunk])[ _.-]([avws])(?=\W*$)", re.IGNORECASE)
@@ -61,7 +64,8 @@ def read_heading(heading: str, unit_elsewhere: Unit | None = None) -> Meaning:
     text, unit = split_unit(heading)
     unit = unit or unit_elsewhere
     words = set(_WORD.findall(text.lower()))
-    if "%" in text or words & _NOT_READINGS:
+    is_offset = "offset" in words and named_role(text) is ColumnRole.TIME
+    if "%" in text or (words & _NOT_READINGS and not is_offset):
         return IGNORED._replace(unit=unit)
     role = unit.role if unit else named_role(text)
     if role is ColumnRole.TIME:
@@ -90,7 +94,7 @@ def split_unit(heading: str) -> tuple[str, Unit | None]:
         stands_well = match is matches[-1] or len(match[0]) > 1
         is_statistic = match[0].lower() == "min" and named_role(text) is not ColumnRole.TIME
         if unit and stands_well and not is_statistic:
-            before = re.sub(r"\sin\s+$", " ", text[: match.start()])
+            before = re.sub(r"\bin\s+$", " ", text[: match.start()])
             return before + text[match.end() :], unit
     return text, None
 

@@ -158,8 +158,11 @@ class LevelsReader(Reader):
         return (values > 0).astype(np.int64) if self.lines == 1 else super().from_numbers(values)
 
 
+@dataclass
 class LabelReader(Reader):
     """Stops a row of totals passing for a sample, in a table with no time to tell it by."""
+
+    arrow_type: Any = Reader.arrow_type
 
     def parse(self, cell: str) -> float:
         if cell.strip(" :").lower() in _SUMMARIES:

@@ -51,7 +51,7 @@ def read_stamp(cell: str) -> Stamp | None:
         return Stamp(days, None) if days else None
     rest = f"{text[: clock.start()].removesuffix('t')} {text[clock.end() :]}".strip(" ,_-")
     elapsed = _DAYS.fullmatch(rest)
-    days = _read_date(rest) if rest and not elapsed else ()
+    days = _read_date(" ".join(rest.split())) if rest and not elapsed else ()
     if text.startswith("-") or (rest and not days and not elapsed):
         return None
     short = clock["third"] is None and not days and not clock["half"]

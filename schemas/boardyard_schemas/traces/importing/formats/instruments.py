@@ -3,6 +3,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 from boardyard_schemas.traces.importing.cells import numbers
@@ -36,8 +37,9 @@ _EXPORTED = re.compile(r"'?(.+) (power|current|voltage) \(([WAV])\)")
 
 
 def recognise_instrument(source: Source, preamble: Sequence[str], file_name: str) -> None:
-    for recognise in (_keysight, _keithley, _joulescope, _smartpower, _tegrastats, own_export):
+    for recognise in (_monsoon, _keysight, _keithley, _joulescope, _smartpower, _tegrastats):
         recognise(source)
+    own_export(source)
     _otii_channel(source, file_name)
     for line in preamble:
         if match := _PACE.search(line[:300]):
@@ -64,6 +66,19 @@ def _in_si_units(columns: Sequence[Column]) -> None:
         meaning = read_heading(column.name)
         if meaning.unit is None and meaning.role in _SI:
             column.known = meaning._replace(unit=find_unit(_SI[meaning.role]))
+
+
+def _monsoon(source: Source) -> None:
+    """A log may head seconds as milliseconds. The meter's 5 kHz tells them apart."""
+    headed = {tuple(words_of(column.name)): column for column in source.columns}
+    if (times := headed.get(("time", "ms"))) is None or ("main", "ma") not in headed:
+        return
+    source.format = "Monsoon log"
+    with suppress(ValueError):
+        first, last = (float(times.cells[at].replace(",", ".")) for at in (0, -1))
+        if len(times.cells) > 100 and 5e-5 < (last - first) / len(times.cells) < 2e-3:
+            times.known = Meaning(ColumnRole.TIME, find_unit("s"))
+            source.warnings.append(f"{times} is read as seconds, as a Monsoon samples at 5 kHz.")
 
 
 def _keysight(source: Source) -> None:

@@ -58,8 +58,10 @@ def open_parquet(stack: ExitStack, path: Path, unpacker: Unpacker) -> Source:
     source = Source("Parquet", columns, range(1, len(head) + 1), read, decimal_mark=".")
     with suppress(ValidationError):
         described = (schema.metadata or {}).get(b"boardyard", b"")
-        source.exported = TraceInfo.model_validate_json(described)
-        source.sample_kind = source.exported.header.sample_kind
+        info = TraceInfo.model_validate_json(described)
+        # A table keeps its metadata when rows are filtered out of it, but is then another trace.
+        if info.samples <= metadata.num_rows <= info.samples + len(info.gaps):
+            source.exported, source.sample_kind = info, info.header.sample_kind
     own_export(source)
     return source
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boardyard_schemas.problems import BadInputError, Problem
-from boardyard_schemas.traces.importing.cells.headings import digital_lines, split_unit, words_of
+from boardyard_schemas.traces.importing.cells.headings import digital_lines, split_unit
 from boardyard_schemas.traces.importing.cells.readers import (
     LabelReader,
     LevelsReader,
@@ -23,9 +23,9 @@ from boardyard_schemas.traces.importing.planning import rails as railing
 from boardyard_schemas.traces.importing.planning.columns import (
     Use,
     apply_choices,
-    flag,
     recognise_columns,
 )
+from boardyard_schemas.traces.importing.planning.devices import check_one_device
 from boardyard_schemas.traces.importing.planning.rails import CURRENT, POWER, VOLTAGE, Rail
 from boardyard_schemas.traces.importing.planning.spelling import decimal_mark, head_values
 from boardyard_schemas.traces.importing.planning.time_base import (
@@ -39,9 +39,6 @@ _T = TypeVar("_T")
 
 MAX_CHANNELS, MAX_DIGITAL_LINES = 64, 32
 _COMPARED_ROWS = 500
-_DEVICE_WORDS = frozenset(
-    ["index", "id", "uuid", "gpu", "rail", "channel", "ch", "sensor", "device", "domain", "name"]
-)
 
 
 class Plan:
@@ -61,10 +58,11 @@ class Plan:
         self._attempt(lambda: apply_choices(self.uses, options.columns, source.heading_line))
         if not self.problems:
             self._attempt(self._find_rails)
-            self._attempt(self._check_one_device)
             self.time_base = self._attempt(
                 lambda: find_time_base(source, self.uses, options, self._mark_of)
             )
+            clock = self.time_base.clock if self.time_base else None
+            self._attempt(lambda: check_one_device(source, self.uses, clock))
         self.digital = self._find_digital()
         """The names of the lines that each column holds."""
 
@@ -85,7 +83,7 @@ class Plan:
         for use, lines in self.digital.items():
             readers[use.column.index] = LevelsReader(len(lines))
         if clock is None and self.source.separator:
-            readers.setdefault(0, LabelReader())
+            readers.setdefault(0, LabelReader(self.uses[0].spelling.arrow_type(".")))
         return readers
 
     def _attempt(self, step: Callable[[], _T]) -> _T | None:
@@ -123,22 +121,6 @@ class Plan:
                 self.source.warnings.append(
                     f"{rail.uses[POWER].column} is used, but it is {own / product:.3g} times "
                     "current times voltage. Check the units."
-                )
-
-    def _check_one_device(self) -> None:
-        """Rows that take turns among devices would otherwise read as one, at their mean."""
-        for use in self.uses:
-            cells, words = use.column.cells, set(words_of(use.column.name))
-            if use.role is not ColumnRole.IGNORE or use.choice or not words & _DEVICE_WORDS:
-                continue
-            distinct = list(dict.fromkeys(cells))
-            turns = sum(map(str.__ne__, cells, cells[1:]))
-            if 1 < len(distinct) <= len(cells) / 2 and 2 * turns >= len(cells):
-                raise refusal(
-                    f"The rows take turns among {len(distinct)} values of {use.column}.",
-                    "Give each rail a column or a file of its own. If they are all of one rail, "
-                    f"ignore that column ({flag(ColumnRole.IGNORE, use)}).",
-                    self.source.head_lines[cells.index(distinct[1])],
                 )
 
     def _find_digital(self) -> dict[Use, list[str]]:

@@ -118,6 +118,8 @@ def _add(source: Source, rail: Rail, use: Use, head_of: HeadOf) -> None:
             source.heading_line,
         )
     use.ignore()
+    if not is_overruled:
+        source.warnings.append(f"{use.column} is left out, as it repeats {first.column}.")
 
 
 def _join_unnamed(loaded: list[Rail]) -> list[Rail]:

@@ -22,11 +22,10 @@ _SAMPLED_CELLS = 200
 
 class Spelling:
     def __init__(self, column: Column) -> None:
-        cells = column.cells
-        # Both ends, since a file often starts with zeros, which show little.
-        ends = dict.fromkeys([*cells[: _SAMPLED_CELLS // 2], *cells[-_SAMPLED_CELLS // 2 :]])
+        distinct = list(dict.fromkeys(column.cells))
+        sampled = distinct[:: len(distinct) // _SAMPLED_CELLS + 1]
         self.column = column
-        self.filled = [cell for cell in ends if not numbers.is_missing(cell)]
+        self.filled = [cell for cell in sampled if not numbers.is_missing(cell)]
         self.numbers = [parts for cell in self.filled if (parts := numbers.split_number(cell))]
 
     @cached_property

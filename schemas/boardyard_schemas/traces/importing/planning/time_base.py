@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from boardyard_schemas.problems import Problem
-from boardyard_schemas.traces.importing.cells.headings import words_of
+from boardyard_schemas.traces.importing.cells.headings import named_role, words_of
 from boardyard_schemas.traces.importing.cells.readers import TimeReader
 from boardyard_schemas.traces.importing.cells.stamps import SECOND_NS
 from boardyard_schemas.traces.importing.cells.units import find_unit
@@ -112,9 +113,9 @@ def _choose(source: Source, found: list[Clock]) -> Clock:
     # The finest, and of those a meter's own before the computer's, which stamps rows late.
     best = max(running, key=lambda clock: (len(np.unique(clock.head_ns)), clock.zero == "own"))
     for other in running:
-        spans_ns = _late_span_ns(best), _late_span_ns(other)
-        tick_ns = np.nanmax(np.abs(np.diff(other.head_ns[len(other.head_ns) // 2 :])), initial=0)
-        if abs(spans_ns[0] - spans_ns[1]) > 0.05 * max(spans_ns) + min(tick_ns, SECOND_NS):
+        spans_ns = _late_steps_ns(best).sum(), _late_steps_ns(other).sum()
+        tick_ns = min(_late_steps_ns(other).max(initial=0), SECOND_NS)
+        if abs(spans_ns[0] - spans_ns[1]) > 0.05 * max(spans_ns) + tick_ns:
             flags = " or ".join(flag(ColumnRole.TIME, next(iter(c.parts))) for c in (best, other))
             raise refusal(
                 f"Its clocks disagree: rows that take {duration_text(spans_ns[0])} by {best} "
@@ -130,10 +131,10 @@ def _advances(clock: Clock) -> bool:
     return bool((steps > 0).sum() > 4 * (steps < 0).sum())
 
 
-def _late_span_ns(clock: Clock) -> float:
+def _late_steps_ns(clock: Clock) -> NDArray[np.float64]:
     """Over the later half of the first rows, which is past any that waited in a buffer."""
     steps = np.diff(clock.head_ns[len(clock.head_ns) // 2 :])
-    return float(steps[steps > 0].sum())
+    return steps[steps > 0]
 
 
 def _first_fresh_line(source: Source, found: Sequence[Clock]) -> int:
@@ -143,8 +144,9 @@ def _first_fresh_line(source: Source, found: Sequence[Clock]) -> int:
     if not meters or not hosts or len(source.head_lines) < 3:
         return 0
     meter, host = np.diff(meters[0].head_ns), np.diff(hosts[0].head_ns)
-    jumps = np.flatnonzero((meter > 5 * np.nanmedian(meter)) & (meter > 5 * host + SECOND_NS))
-    if not jumps.size or np.nansum(host[: jumps[0]]) > np.nansum(meter[: jumps[0]]) / 5:
+    meter, host = np.nan_to_num(meter), np.nan_to_num(host)
+    jumps = np.flatnonzero((meter > 5 * np.median(meter)) & (meter > 5 * host + SECOND_NS))
+    if not jumps.size or host[: jumps[0]].sum() > meter[: jumps[0]].sum() / 5:
         return 0
     stale = int(jumps[0]) + 1
     source.warnings.append(
@@ -155,6 +157,18 @@ def _first_fresh_line(source: Source, found: Sequence[Clock]) -> int:
     return source.head_lines[stale]
 
 
+def _refuse_unreadable_times(source: Source, uses: Sequence[Use]) -> None:
+    for use in uses:
+        is_text = use.spelling.filled and not use.spelling.is_numeric and not use.spelling.stamps
+        if is_text and not use.choice and named_role(use.column.name) is ColumnRole.TIME:
+            cell = use.spelling.filled[0]
+            raise refusal(
+                f"{cell!r:.60} under {use.column} is not a date or time in a known spelling.",
+                "Write it as 2025-04-17 22:31:08.5, or give the sample rate (--rate).",
+                source.head_lines[use.column.cells.index(cell)],
+            )
+
+
 def _from_rate(
     source: Source, uses: Sequence[Use], options: ImportOptions, mark_of: MarkOf
 ) -> TimeBase:
@@ -163,6 +177,7 @@ def _from_rate(
             use.ignore()
     rate_hz = options.rate_hz or source.rate_hz
     if rate_hz is None:
+        _refuse_unreadable_times(source, uses)
         problem = Problem(
             line=source.heading_line or source.head_lines[0],
             message="Nothing in the file says when the samples were taken.",

@@ -70,7 +70,7 @@ def _named(rails: Sequence[Rail], wanted: str) -> Rail | None:
 
 def _by_name(source: Source, powers: dict[Rail, NDArray[np.float64]]) -> Rail | None:
     totals = [rail for rail in powers if _TOTALS & set(words_of(rail.name))]
-    inputs = [rail for rail in powers if not rail.name or _INPUTS & set(words_of(rail.name))]
+    inputs = [rail for rail in powers if _may_be_input(set(words_of(rail.name)))]
     for named in (totals, inputs):
         # The sensors of the parts are not exact, and may read a little more than the whole.
         whole = [
@@ -83,6 +83,11 @@ def _by_name(source: Source, powers: dict[Rail, NDArray[np.float64]]) -> Rail | 
             message = f"It is unclear whether {labels} includes the other rails."
             raise refusal(message, _FIX, source.heading_line)
     return None
+
+
+def _may_be_input(words: set[str]) -> bool:
+    """A Jetson's VIN_SYS_5V0 feeds only its peripherals."""
+    return not words or (bool(words & _INPUTS) and not words >= {"vin", "sys"})
 
 
 def _by_readings(powers: dict[Rail, NDArray[np.float64]]) -> Rail | None:

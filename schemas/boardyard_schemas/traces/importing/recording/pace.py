@@ -76,7 +76,7 @@ class Pace:
             )
         if self._repeats.count:
             yield f"The stamp is repeated in {self._repeats.text('row')}."
-        if self._longest_step_ns > 3600e9:
+        if self._longest_step_ns and not 100 <= self._longest_step_ns <= 3600e9:
             step = duration_text(self._longest_step_ns)
             yield f"Samples lie up to {step} apart, which is implausible. Check the time unit."
 

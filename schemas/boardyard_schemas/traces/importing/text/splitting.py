@@ -13,7 +13,7 @@ Split = Callable[[str], list[str]]
 
 SPACES = " "
 WHOLE_LINE = "\n"
-_SPACED_CELL = re.compile(r'"[^"]*"|\S+')
+_SPACED_CELL = re.compile(r'"[^"]*"(?!\S)|\S+')
 _MONITOR_STAMP = re.compile(r"^(\d\d:\d\d:\d\d\.\d{3}) -> ")  # Arduino's serial monitor adds it
 _MOST_LINES_IN_A_CELL = 8
 
@@ -24,7 +24,7 @@ def splitter(separator: str) -> Split:
             line = _MONITOR_STAMP.sub(rf"\1{separator}", line)
         if separator == SPACES:
             return _split_on_spaces(line)
-        if '"' in line and separator != WHOLE_LINE:
+        if '"' in line and separator != WHOLE_LINE and len(line) < csv.field_size_limit():
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
         else:
             cells = line.split(separator)
