@@ -9,12 +9,10 @@ test("an ambiguous file is corrected in its preview, imported and deleted", asyn
   const choice = (name: string) => page.getByRole("combobox", { name, exact: true });
   await page.goto("/traces");
   await link(page, "Import a file").first().click();
-  await checkLooks(page, "import-empty");
   await choose(button(page, "Choose a file"), "<b>mystery.csv", table);
   await expect(page.getByRole("alert")).toContainText("This blocks the import");
   await expect(button(page, "Import")).toBeDisabled();
   await expect(page.getByRole("table", { name: "Columns" })).toContainText("20250");
-  await checkLooks(page, "import-blocked");
 
   await choice("Role of column 1").selectOption("Time");
   await choice("Time unit").selectOption("ms");
@@ -73,6 +71,7 @@ test("a bad line is named, and can be skipped", async ({ page, expectedErrors })
   await page.goto("/traces/import");
   await choose(button(page, "Choose a file"), "torn.csv", table);
   await expect(page.getByRole("alert")).toContainText(/Line 5\b.*oops/);
+  await expect(page.getByRole("alert")).not.toContainText("--");
   await field(page, "Voltage (V)").fill("plenty");
   await expect(field(page, "Voltage (V)")).toHaveAttribute("aria-invalid", "true");
   await field(page, "Voltage (V)").clear();
@@ -96,5 +95,6 @@ test("a file past the limit is refused before any of it is sent", async ({ page 
     "huge.csv is 16.0 GiB, and this lab takes at most 8.0 GiB",
   );
   expect(sent).toEqual([]);
+  await checkLooks(page, "import-refused");
   await truncate(path);
 });

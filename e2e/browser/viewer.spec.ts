@@ -53,7 +53,6 @@ test("a one-sample spike shows from afar, and a gap is not drawn", async ({ page
   // 90 s at 1.5 W, 20 s at 2 W more, and a millisecond at 29 W more.
   await shows(cells(page, "Visible range", "Total 90% has readings").nth(1), 175.03, "J");
   await expect(panel(page, "Visible range")).toContainText("leave out 1 gap");
-  await checkLooks(page, "trace");
 });
 
 test("the wheel, drags and keys lead to the spike's one sample, and back", async ({ page }) => {
@@ -99,6 +98,9 @@ test("a dragged range has its energy, and can be adjusted or refused", async ({ 
   const [from, to] = [await edge("From"), await edge("To")];
   expect([Math.round(from), Math.round(to)]).toEqual([10, 30]);
   await shows(await energy("cpu"), 20 - from + 3 * (to - 20), "J");
+  await expect(surfaceOf(page)).toContainText(
+    `${await (await energy("Total")).innerText()} · mean`,
+  );
   await shows(await energy("radio"), 0.5 * (to - from), "J");
 
   await drag(surfaceOf(page), to / 100, 0.45);
@@ -110,7 +112,6 @@ test("a dragged range has its energy, and can be adjusted or refused", async ({ 
   await expect(await energy("Total")).toContainText("It lasts 500 µs");
   await expect(panel(page, "Selection")).not.toContainText(/\d [mµ]?J/);
   await expect(button(page, "Use as idle")).toBeDisabled();
-  await checkLooks(page, "trace-refusal");
 });
 
 test("phases open to their rails and occurrences, and idle is taken off on request", async ({

@@ -70,7 +70,7 @@ export async function skyline(page: Page, lane: string): Promise<(number | null)
       for (let y = 0; y < height; y++) {
         const at = 4 * (y * pixels + x);
         const [red = 0, , blue = 0, alpha = 0] = image?.data.subarray(at, at + 4) ?? [];
-        if (Math.abs(blue - red) > 60 && alpha > 40) return height - y;
+        if (Math.abs(blue - red) > 30 && alpha > 40) return height - y;
       }
       return null;
     });

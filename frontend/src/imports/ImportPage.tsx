@@ -16,11 +16,11 @@ import { useUpload } from "./useUpload";
 const KINDS: [string, string][] = [
   [
     "Tables",
-    "Text with columns of time, current, voltage or power. You can correct how each is read before importing.",
+    "Text or Parquet with columns of time, current, voltage or power. You can correct how each is read before importing.",
   ],
   [
     "Meters' files",
-    "Joulescope, Otii, Monsoon, Nordic PPK2, Keysight, Keithley, SmartPower 3, tegrastats and MLPerf Tiny.",
+    "Joulescope JLS, Otii projects, LPM01A captures, tegrastats logs, and the CSV of Monsoon, PPK2, Keysight, Keithley and SmartPower3.",
   ],
   [
     "Marks",

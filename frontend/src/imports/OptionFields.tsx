@@ -32,9 +32,9 @@ export function OptionFields({ options, rails, totalRail, onChange }: Props) {
       />
       <ChoiceField
         {...field("total_rail", "Total rail")}
-        choices={rails}
+        choices={rails.length > 1 ? [...rails, "sum"] : rails}
         unset={options.total_rail ? "As recognised" : `As recognised: ${totalRail ?? "none"}`}
-        description="It includes the other rails"
+        description="It includes the others; sum if none does"
       />
       <NumberField
         {...field("operations", "Operations")}

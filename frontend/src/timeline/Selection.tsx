@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 import type { KeyboardEvent } from "react";
 import { formatNs } from "../format/units";
-import { labelAt, placing } from "./marks";
+import { placing } from "./marks";
 import type { Navigator } from "./navigator";
 import { spellSeconds } from "./ticks";
 import classes from "./timeline.module.css";
@@ -15,8 +15,6 @@ type Props = { selection: Range; view: Range; navigator: Navigator; note: string
 export function Selection({ selection, view, navigator, note }: Props) {
   if (selection.end < view.start || selection.start > view.end) return null;
   const { extent } = navigator.limits;
-  const shown = [Math.max(selection.start, view.start), Math.min(selection.end, view.end)] as const;
-  const middle = fractionAt(view, (shown[0] + shown[1]) / 2);
 
   function nudge(edge: keyof Range, event: KeyboardEvent) {
     const share = NUDGES[event.key];
@@ -30,8 +28,8 @@ export function Selection({ selection, view, navigator, note }: Props) {
   return (
     <>
       <div className={classes.selection} style={placing(view, selection)} />
-      <div className={classes.label} style={labelAt(middle)}>
-        {formatNs(spanOf(selection))}
+      <div className={classes.label}>
+        Selection: {formatNs(spanOf(selection))}
         {note && ` · ${note}`}
       </div>
       {(["start", "end"] as const)

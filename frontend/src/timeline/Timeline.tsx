@@ -127,7 +127,7 @@ export function Timeline({ scene, hidden, fit, navigator, tool, width, onHelp }:
           {pinned && (
             <>
               <div className={classes.pin} style={placing(range, { start: pin, end: pin })} />
-              <div className={classes.label} data-pin style={labelAt(fractionAt(range, pin))}>
+              <div className={classes.pinLabel} style={labelAt(fractionAt(range, pin))}>
                 Log line
               </div>
             </>

@@ -104,7 +104,7 @@ function Follow({ navigator: { following, hold, toEnd } }: { navigator: Navigato
       <Button
         variant="default"
         leftSection={following ? <Pause /> : <Play />}
-        onClick={following ? hold : toEnd}
+        onClick={() => (following ? hold() : toEnd())}
       >
         {following ? "Pause" : "Follow live"}
       </Button>

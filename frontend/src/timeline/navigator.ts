@@ -56,7 +56,8 @@ export function navigatorOf({ view, go, move }: Address<TimelineView>, limits: L
     toStart: () => show({ start: extent.start, end: extent.start + spanOf(range) }),
     toEnd: () => show({ start: extent.end - spanOf(range), end: extent.end }),
     reset: () => go(showing(extent)),
-    hold: () => move(fixing(range)),
+    /** Stops following, at the range that is drawn. */
+    hold: (drawn = range) => move(fixing(drawn)),
     select: (chosen: Range) => move(selecting(chosen)),
     clear: () => go({ ...NO_SELECTION, at: undefined }),
     zoomTo: (wanted: Range) => go(fixing(wanted)),

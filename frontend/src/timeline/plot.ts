@@ -5,7 +5,7 @@ import { scaleFor } from "../format/units";
 import { columnsOf, meanLine, valueSpan } from "./curves";
 import type { Curve, Lane } from "./lanes";
 import { roundStep } from "./ticks";
-import type { Range } from "./viewport";
+import { type Range, spanOf } from "./viewport";
 
 /** The room for each lane's value axis, left of the time axis. */
 export const GUTTER_PX = 76;
@@ -140,7 +140,8 @@ function drawBand(plot: uPlot, curve: Curve, { lane, range }: Frame): void {
 /** A dot for each sample once they are far apart, and for any that no line reaches. */
 function drawSamples(plot: uPlot, curve: Curve, { lane, range, width }: Frame): void {
   if (!curve.raw || lane.unit === null) return;
-  const sparse = curve.mean.length * PIXELS_PER_DOT <= width;
+  const share = ((curve.edges.at(-1) ?? 0) - (curve.edges[0] ?? 0)) / spanOf(range);
+  const sparse = (curve.mean.length - 1) * PIXELS_PER_DOT <= share * width;
   curve.mean.forEach((value, sample) => {
     const time = curve.edges[sample] as number;
     const alone = curve.mean[sample - 1] === null || curve.mean[sample + 1] === null;

@@ -72,7 +72,7 @@ export function useGestures(surface: HTMLElement | null, options: Options) {
     let held = !navigator.following;
     const sweep = (use: (swept: Range) => void) => (to: number) => {
       // The axis must not move under the pointer.
-      if (!held) navigator.hold();
+      if (!held) navigator.hold(drawn);
       held = true;
       const swept = rangeBetween(Math.min(fixed, timeAt(to)), Math.max(fixed, timeAt(to)));
       if (swept) use(swept);
