@@ -11,6 +11,8 @@ from boardyard_schemas.traces.importing.errors import naming, refusal
 from boardyard_schemas.traces.importing.importer import preview_import
 from boardyard_schemas.traces.importing.models import ImportLimits, ImportRequest
 
+_SLOWEST_BYTES_A_SECOND = 100_000  # a packed log, parsed in Python on a busy server
+
 
 def upload_and_import(client: Client, reading: Reading) -> tuple[TraceListing, list[str]]:
     """Also gives the warnings. What can be refused before a long upload is."""
@@ -31,5 +33,6 @@ def upload_and_import(client: Client, reading: Reading) -> tuple[TraceListing, l
             options=reading.options,
             marks_blob=client.upload(marks).sha256 if marks else None,
         )
-        listing = client.post("/imports", request, TraceListing)
+        timeout_s = 600 + size / _SLOWEST_BYTES_A_SECOND
+        listing = client.post("/imports", request, TraceListing, timeout_s=timeout_s)
     return listing, client.get(f"/traces/{listing.id}", TraceInfo).notes.warnings

@@ -101,7 +101,8 @@ def test_tegrastats_without_stamps_has_no_energy_until_it_has_a_rate(save, impor
     assert {rail.energy_j for rail in summary.rails} == {None}
     assert "--rate" in summary.warnings[0]
     assert imported(text, rate_hz=2).energy_j == pytest.approx(1)
-    assert imported(text + "RAM 2/7MB GPU@41C VDD_IN 30", rate_hz=2).samples == 2
+    for cut in ("RAM 2/7MB SWAP 5/34", "RAM 2/7MB GPU@41C VDD_IN 30"):
+        assert imported(text + cut, rate_hz=2).samples == 2
 
 
 def test_lpm01a_with_its_timestamps(imported, refused):

@@ -86,6 +86,7 @@ REFUSED = {
     "t (s),P (W)\n0,1\n1,2 V\n2,1\n": "line 3: '2 V' under 'P (W)' is not in a unit of power",
     "t (s),P (W)\n0,1,5\n1,2,5\n": "line 1: There are 2 headings, but the rows have 3 cells",
     't (s),P (mW)\n0,"1,234"\n1,"1,567"\n': "line 2: '1,234' under 'P (mW)' may have a decimal",
+    "t (s)\tP (mW)\n0\t987\n1\t1.024\n": "line 3: '1.024' under 'P (mW)' may have a decimal",
     "t (s);P (mW)\n0;987\n1;1.024\n": "line 3: '1.024' under 'P (mW)' may have a decimal",
     "t (s),P (W)\n0,1\n1,1\nt (ms),P (mW)\n2,1\n": "line 4: A table with other headings starts",
     "time,P (W)\n10:00,1\n10:01,1\n": "may be hours:minutes or minutes:seconds",

@@ -36,9 +36,9 @@ _FILLER = _set(
     "consumption usage now of"
 )
 _NOT_READINGS = _set(
-    "min minimum max maximum peak pk limit lim cap set setpoint target threshold range offset error "
-    "std stddev stdev sd variance p2p ripple factor state status mode delta diff dt interval step "
-    "duration latency period apparent reactive temp temperature energy charge capacity "
+    "min minimum max maximum peak pk limit lim cap set setpoint target threshold range offset "
+    "error std stddev stdev sd variance p2p ripple factor state status mode delta diff dt interval "
+    "step duration latency period apparent reactive temp temperature energy charge capacity "
     "percent pct dbm db j mj uj wh mwh kwh ah mah hz khz mhz ohm ohms"
 )
 _BRACKETED = re.compile(r"[(\[{<]([^()\[\]{}<>]*)[)\]}>]")

@@ -18,6 +18,7 @@ from boardyard_schemas.traces.importing.cells.units import find_unit
 from boardyard_schemas.traces.importing.models import ColumnRole
 from boardyard_schemas.traces.importing.source import Column, Source
 from boardyard_schemas.traces.importing.text.labelled import TEGRASTATS
+from boardyard_schemas.traces.importing.text.layout import count_roles
 
 _SI = {
     ColumnRole.TIME: "s",
@@ -161,9 +162,10 @@ def own_export(source: Source) -> None:
 
 def _otii_channel(source: Source, file_name: str) -> None:
     """Otii writes a file for each channel, and only its name says which."""
-    if [column.name.lower() for column in source.columns] != ["timestamp", "value"]:
+    headed = {column.name.lower(): column for column in source.columns}
+    stamps, values = headed.pop("timestamp", None), headed.pop("value", None)
+    if not (stamps and values) or count_roles(list(headed)) or "unit" in headed:
         return
-    stamps, values = source.columns
     role = named_role(PurePosixPath(file_name).stem)
     if role in (ColumnRole.CURRENT, ColumnRole.VOLTAGE, ColumnRole.POWER):
         values.known = Meaning(role, find_unit(_SI[role]))

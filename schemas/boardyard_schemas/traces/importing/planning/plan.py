@@ -34,6 +34,7 @@ from boardyard_schemas.traces.importing.planning.time_base import (
 )
 from boardyard_schemas.traces.importing.planning.total import find_total
 from boardyard_schemas.traces.importing.source import Source
+from boardyard_schemas.traces.intake import MAX_VALUE
 
 _T = TypeVar("_T")
 
@@ -146,7 +147,8 @@ class Plan:
         return NumberReader(use.role, size, mark, spelling.arrow_type(mark))
 
     def _head_values(self, use: Use) -> NDArray[np.float64]:
-        return head_values(use.column, self._reader(use), _COMPARED_ROWS)
+        values = head_values(use.column, self._reader(use), _COMPARED_ROWS)
+        return np.where(np.abs(values) < MAX_VALUE, values, np.nan)
 
 
 def _heads_a_unit(use: Use) -> bool:

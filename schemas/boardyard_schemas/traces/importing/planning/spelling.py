@@ -68,9 +68,11 @@ def decimal_mark(spelling: Spelling, all_spellings: Sequence[Spelling], source: 
         return "."
     # Each has three digits after its mark. Whole numbers beside them suggest thousands.
     mark = "," if "," in doubtful[0] else "."
-    if mark == "." and source.separator != ";":
+    wholes = [text.lstrip("+-0") for text in digits if text not in doubtful]
+    if source.separator == ";" and not any(wholes):
         return mark
-    if source.separator == ";" and all(text in doubtful or not text.strip("0") for text in digits):
+    crosses_a_thousand = 3 in map(len, wholes) and min(map(len, doubtful)) < len("100.000")
+    if source.separator != ";" and mark == "." and not crosses_a_thousand:
         return mark
     column = spelling.column
     lines = zip(source.head_lines, column.cells, strict=True)

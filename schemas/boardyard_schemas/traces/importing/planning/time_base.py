@@ -43,7 +43,8 @@ def find_time_base(
     found = _clocks(source, uses, options, mark_of)
     if not found:
         return _from_rate(source, uses, options, mark_of)
-    clock = _choose(source, found)
+    stale = _count_stale_rows(source, found)
+    clock = _choose(source, found, stale)
     for use in uses:
         if use.role is ColumnRole.TIME and use not in clock.parts:
             use.ignore()
@@ -53,7 +54,7 @@ def find_time_base(
             f"The rate is not used, as {clock} gives the times. To use it, ignore that column "
             f"({flag(ColumnRole.IGNORE, next(iter(clock.parts)))})."
         )
-    return TimeBase(str(clock), clock, first_line=_first_fresh_line(source, found))
+    return TimeBase(str(clock), clock, first_line=source.head_lines[stale] if stale else 0)
 
 
 def _clocks(
@@ -84,7 +85,7 @@ def _clocks(
     if needed or (unitless and not (found or options.rate_hz or source.rate_hz)):
         raise refusal(
             f"{(needed or unitless)[0].column} has no unit.",
-            "Give the time unit (--time-unit s, ms, us or ns).",
+            "Give the time unit (--time-unit ns, us, ms, s, min, h or d).",
             source.heading_line,
         )
     return found
@@ -101,7 +102,7 @@ def _stands_still(clock: Clock) -> bool:
     return not has_seconds and len(set(next(iter(clock.parts)).column.cells)) == 1
 
 
-def _choose(source: Source, found: list[Clock]) -> Clock:
+def _choose(source: Source, found: list[Clock], stale: int) -> Clock:
     if chosen := [clock for clock in found if _is_chosen(clock)]:
         if len(chosen) > 1 and sum(_advances(clock) for clock in chosen) > 1:
             names = " and ".join(map(str, chosen))
@@ -113,8 +114,8 @@ def _choose(source: Source, found: list[Clock]) -> Clock:
     # The finest, and of those a meter's own before the computer's, which stamps rows late.
     best = max(running, key=lambda clock: (len(np.unique(clock.head_ns)), clock.zero == "own"))
     for other in running:
-        spans_ns = _late_steps_ns(best).sum(), _late_steps_ns(other).sum()
-        tick_ns = min(_late_steps_ns(other).max(initial=0), SECOND_NS)
+        spans_ns = _late_steps_ns(best, stale).sum(), _late_steps_ns(other, stale).sum()
+        tick_ns = min(_late_steps_ns(other, stale).max(initial=0), SECOND_NS)
         if abs(spans_ns[0] - spans_ns[1]) > 0.05 * max(spans_ns) + tick_ns:
             flags = " or ".join(flag(ColumnRole.TIME, next(iter(c.parts))) for c in (best, other))
             raise refusal(
@@ -131,13 +132,13 @@ def _advances(clock: Clock) -> bool:
     return bool((steps > 0).sum() > 4 * (steps < 0).sum())
 
 
-def _late_steps_ns(clock: Clock) -> NDArray[np.float64]:
+def _late_steps_ns(clock: Clock, stale: int) -> NDArray[np.float64]:
     """Over the later half of the first rows, which is past any that waited in a buffer."""
-    steps = np.diff(clock.head_ns[len(clock.head_ns) // 2 :])
+    steps = np.diff(clock.head_ns[(len(clock.head_ns) + stale) // 2 :])
     return steps[steps > 0]
 
 
-def _first_fresh_line(source: Source, found: Sequence[Clock]) -> int:
+def _count_stale_rows(source: Source, found: Sequence[Clock]) -> int:
     """Rows left in a port's buffer reach the computer at once, and then the meter's clock jumps."""
     meters = [clock for clock in found if clock.zero == "own" and not clock.wrap_ns]
     hosts = [clock for clock in found if clock not in meters]
@@ -154,7 +155,7 @@ def _first_fresh_line(source: Source, found: Sequence[Clock]) -> int:
         f"once. The meter's clock then jumps by {duration_text(meter[stale - 1])}, at line "
         f"{source.head_lines[stale]}."
     )
-    return source.head_lines[stale]
+    return stale
 
 
 def _refuse_unreadable_times(source: Source, uses: Sequence[Use]) -> None:

@@ -16,7 +16,9 @@ _LONGEST_LINE = 4000
 
 _TEGRASTATS_START = re.compile(r"\bRAM\s+\d+/\d+MB")
 # Each rail reads now/average, in mW whether or not it says so. Memory has the same form, in MB.
-_TEGRASTATS_RAIL = re.compile(r"(?<!\S)([A-Z]\w*)\s+(\d+)(?:mW)?/\d+(?:mW)?(?:/\d+mW)?(?!\S)")
+_TEGRASTATS_RAIL = re.compile(
+    r"(?<!\S)(?!I?RAM|SWAP)([A-Z]\w*)\s+(\d+)(?:mW)?/\d+(?:mW)?(?:/\d+mW)?(?!\S)"
+)
 _LEADING_STAMP = re.compile(r"\[?([\d./T -]{0,22}\d:\d\d:\d\d[\d.,]*Z?|(?<=\[) *\d+\.\d+)\]?")
 _LABELLED = re.compile(
     r"""([^\W\d][\w ()\[\]./-]{0,60}?)["']?\s*[:=]\s*"""
