@@ -27,6 +27,7 @@ rest,2,12,1
 work,21,25,100
 work,30,36,100
 blink,45.0002,45.0008,1
+torn,58,72,1
 `;
 
 let bench: Promise<number> | undefined;
@@ -124,6 +125,10 @@ test("phases open to their rails and occurrences, and idle is taken off on reque
   await shows(await work("Energy"), 35, "J");
   await shows(await work("Each operation"), (0.14 + 0.21) / 2, "J");
   await expect(await figure(page, "Phases", "blink", "Energy")).toContainText("It lasts 600 µs");
+  await button(panel(page, "Power trace"), "torn").click();
+  await expect(await figure(page, "Selection", "Total", "Energy")).toContainText(
+    "no readings for 10 s",
+  );
   await expect(page.getByText(/^Net/)).toHaveCount(0);
 
   await page

@@ -55,7 +55,8 @@ export function LogLines({ lines, nameBoards, markedTime, onJump }: Props) {
 
   function jump(line: LogLine) {
     // A drag that selects text ends in a click too.
-    if (!onJump || window.getSelection()?.isCollapsed === false) return;
+    const text = window.getSelection();
+    if (!onJump || (text?.type === "Range" && scroller.current?.contains(text.anchorNode))) return;
     clicked.current = true;
     setFollowing(false);
     onJump(line);

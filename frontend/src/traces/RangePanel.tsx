@@ -32,7 +32,8 @@ export function RangePanel({ header, measured, navigator, onIdleChange }: Props)
       note={
         <>
           <OriginTag origin={header.origin} />
-          &ensp;{found && `${formatNs(found.duration_ns)}, ${formatCount(found.samples, "sample")}`}
+          &ensp;{found?.name && `The phase ${found.name}: `}
+          {found && `${formatNs(found.duration_ns)}, ${formatCount(found.samples, "sample")}`}
         </>
       }
       actions={

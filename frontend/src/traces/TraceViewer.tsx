@@ -69,7 +69,7 @@ function Explorer({
   const gauge = { id: traceId, info, idle: baselineOf(address.view) };
   const setIdle = (idle: Baseline) => address.go(withBaseline(idle));
   const { selection, range } = navigator;
-  const measured = useRangeFigures(gauge, selection ?? range);
+  const measured = useRangeFigures(gauge, selection, range);
   const found = measured.data;
   const current = found?.start_ns === selection?.start && found?.end_ns === selection?.end;
   const noEnergy = whyNoEnergy(header);

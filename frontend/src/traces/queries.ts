@@ -82,12 +82,28 @@ function questionFor<Q>({ id, info, idle }: Gauge, query: Q) {
   };
 }
 
-export function useRangeFigures(gauge: Gauge, range: Range) {
-  const question = questionFor(gauge, spanQuery(range));
-  const arrived = Math.min(range.end, gauge.info.end_ns ?? 0);
-  return useNewest("trace window", { ...question, arrived }, ({ params }) =>
-    unwrap(api.GET("/api/traces/{artifact_id}/window", { params })),
-  );
+/** The phase that has just this range, as the route for occurrences finds it. */
+function occurrenceAt({ phases }: TraceInfo, { start, end }: Range) {
+  const phase = phases.find(({ start_ns, end_ns }) => start_ns === start && end_ns === end);
+  if (!phase) return null;
+  const alike = phases.filter(({ name, end_ns }) => name === phase.name && end_ns !== null);
+  return { name: phase.name, offset: alike.indexOf(phase), limit: 1 };
+}
+
+/** A selected phase is measured as a phase, or selecting it would get round its refusal. */
+export function useRangeFigures(gauge: Gauge, selection: Range | null, visible: Range) {
+  const range = selection ?? visible;
+  const occurrence = selection && occurrenceAt(gauge.info, selection);
+  const question = {
+    span: questionFor(gauge, spanQuery(range)),
+    phase: occurrence && questionFor(gauge, occurrence).params,
+    arrived: Math.min(range.end, gauge.info.end_ns ?? 0),
+  };
+  return useNewest("trace window", question, async ({ span: { params }, phase }) => {
+    const listed =
+      phase && (await unwrap(api.GET("/api/traces/{artifact_id}/occurrences", { params: phase })));
+    return listed?.items[0] ?? unwrap(api.GET("/api/traces/{artifact_id}/window", { params }));
+  });
 }
 
 export function usePhaseFigures(gauge: Gauge) {
