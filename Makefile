@@ -13,7 +13,7 @@ WITH_CHECKS = tools=$$($(DEBIAN) checks) && PATH="$$tools:$$PATH"
 
 .DELETE_ON_ERROR:
 .PHONY: up setup lab-tools test lint types test-python test-c test-console test-browser \
-	test-firmware generate lock
+	test-firmware bench generate lock
 
 up: setup
 	@exec $(BIN)/boardyard up
@@ -82,6 +82,11 @@ test-browser: setup
 test-firmware: setup
 	home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && for campaign in $(SMOKE_CAMPAIGNS); do \
 		BOARDYARD_URL= BOARDYARD_HOME="$$home" $(BIN)/boardyard run $$campaign || exit; done
+
+bench: $(PYTHON_READY)
+	@test -n "$(NAME)" -a -d "e2e/bench/$(NAME)" || \
+		{ echo "Give NAME= one of: $(notdir $(wildcard e2e/bench/*))" >&2; exit 2; }
+	$(BIN)/python e2e/bench/$(NAME)
 
 generate: $(PYTHON_READY) $(NODE_READY)
 	$(BIN)/python -m boardyard_backend.contracts schemas/generated

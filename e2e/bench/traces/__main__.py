@@ -1,0 +1,16 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Traces beside pyjls and PyArrow. It needs 8 GB of temporary space. See docs/energy.md."""
+
+import json
+import tempfile
+from pathlib import Path
+
+import beside_pyarrow
+import beside_pyjls
+import over_http
+
+figures: dict[str, float] = {}
+for part in (beside_pyjls, over_http, beside_pyarrow):
+    with tempfile.TemporaryDirectory(prefix="boardyard-bench-") as folder:
+        figures |= part.measure(Path(folder))
+print(json.dumps({name: float(f"{value:.4g}") for name, value in figures.items()}))
