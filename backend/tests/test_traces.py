@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 import csv
 import io
+import tempfile
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from boardyard_schemas.traces import Channel, Marker, TraceHeader, TraceWriter
 
 S = 10**9
+PIECE = 4 << 20
 
 
 @pytest.fixture
@@ -30,7 +32,9 @@ def capture(lab, tmp_path):
                 writer.mark(Marker(kind="begin", name=name, time_ns=(idle_s + start) * S))
                 writer.mark(Marker(kind="end", name=name, time_ns=(idle_s + end) * S))
         trace = assignment["boards"][0]["trace_stream"]
-        lab.append(trace, 0, writer.path.read_bytes())
+        content = writer.path.read_bytes()
+        for offset in range(0, len(content), PIECE):
+            lab.append(trace, offset, content[offset : offset + PIECE])
         lab.finish(assignment)
         return trace
 
@@ -60,6 +64,15 @@ def test_a_trace_is_listed_measured_and_exported(lab, capture):
     rows = list(csv.DictReader(io.StringIO(answer.text)))
     assert [float(row["cpu power (W)"]) for row in rows] == [1] * 50 + [3] * 100
     assert lab.admin.delete(f"/traces/{trace}").status_code == 409
+
+
+def test_an_abandoned_export_leaves_no_file(lab, capture, tmp_path, monkeypatch):
+    trace, scratch = capture(idle_s=100_000, work_w=2), tmp_path / "scratch"
+    scratch.mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    with lab.admin.stream("GET", f"/traces/{trace}/export?format=jls"):
+        lab.until(lambda: list(scratch.iterdir()))
+    lab.until(lambda: not list(scratch.iterdir()), seconds=10)
 
 
 def test_runs_are_overlaid_on_a_marker(lab, capture):

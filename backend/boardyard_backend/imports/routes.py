@@ -2,7 +2,6 @@
 """Previews and imports of uploaded files. PyArrow is slow to load, so the first one loads it."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from fastapi import APIRouter
 
@@ -46,7 +45,7 @@ def create_import(request: ImportRequest, caller: Person, backend: TheBackend) -
     from boardyard_schemas.traces.importing import importer
 
     source, marks = _uploaded(backend, "blob", request.blob), _marks(backend, request)
-    with TemporaryDirectory(dir=backend.settings.home, prefix="import-") as folder:
+    with backend.blobs.workspace() as folder:
         target = Path(folder, "imported.trace")
         importer.import_trace(
             source,

@@ -29,6 +29,10 @@ class BlobStore:
     def receive(self) -> "IncomingBlob":
         return IncomingBlob(self, self._incoming)
 
+    def workspace(self) -> tempfile.TemporaryDirectory[str]:
+        """A folder from which files can be adopted, and which does not outlast a crash."""
+        return tempfile.TemporaryDirectory(dir=self._incoming)
+
     def adopt(self, source: Path, sha256: str | None = None) -> Blob:
         """Stores a finished file of the same file system, which the caller may then unlink."""
         with source.open("rb") as file:

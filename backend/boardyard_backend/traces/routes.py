@@ -3,7 +3,6 @@
 
 from pathlib import PurePath
 from typing import Annotated
-from urllib.parse import quote
 
 from fastapi import APIRouter, HTTPException, Query
 from fastapi.responses import StreamingResponse
@@ -11,6 +10,7 @@ from sqlalchemy import func, select
 
 from boardyard_backend.accounts.access import PEOPLE_ONLY
 from boardyard_backend.context import Reading, TheBackend
+from boardyard_backend.downloads import Download
 from boardyard_backend.paging import Limit, Offset
 from boardyard_backend.store.database import announce
 from boardyard_backend.store.tables import ArtifactRow
@@ -106,9 +106,5 @@ def export_trace(
 ) -> StreamingResponse:
     """Every sample in the range; by default, the whole trace."""
     kind = FORMATS[format_name]
-    name = quote(f"{PurePath(artifact.name).stem}-{artifact.id}{kind.suffix}", safe="")
-    return StreamingResponse(
-        export(trace, format_name, start_ns, end_ns),
-        media_type=kind.media_type,
-        headers={"Content-Disposition": f"attachment; filename*=utf-8''{name}"},
-    )
+    name = f"{PurePath(artifact.name).stem}-{artifact.id}{kind.suffix}"
+    return Download(export(trace, format_name, start_ns, end_ns), name, kind.media_type)

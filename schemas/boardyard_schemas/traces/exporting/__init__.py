@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from importlib import import_module
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -28,7 +28,7 @@ FORMATS: dict[FormatName, Format] = {
 
 def export(
     trace: Trace, format_name: FormatName, start_ns: int | None = None, end_ns: int | None = None
-) -> Iterator[bytes]:
+) -> Generator[bytes]:
     """The file in pieces, so that memory does not grow with it. By default, the whole trace.
 
     A range that cannot be exported raises BadInputError here, before the first piece.
@@ -37,5 +37,5 @@ def export(
     from boardyard_schemas.traces.exporting.excerpt import Excerpt
 
     module = import_module(f"{__name__}.{format_name}_file")
-    pieces: Iterator[bytes] = module.pieces(Excerpt(trace, start_ns, end_ns))
+    pieces: Generator[bytes] = module.pieces(Excerpt(trace, start_ns, end_ns))
     return pieces

@@ -3,7 +3,7 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Generator
 
 import pyarrow as pa
 import pyarrow.csv
@@ -15,7 +15,7 @@ from boardyard_schemas.traces.exporting.table import batches, table_schema
 _ROWS_ONLY = pyarrow.csv.WriteOptions(include_header=False, quoting_style="none")
 
 
-def pieces(excerpt: Excerpt) -> Iterator[bytes]:
+def pieces(excerpt: Excerpt) -> Generator[bytes]:
     headings = io.StringIO()
     names = ["time (s)", *map(inert, table_schema(excerpt).names[1:])]
     csv.writer(headings, lineterminator="\n").writerow(names)

@@ -2,7 +2,7 @@
 """JLS v2, as Joulescope's viewer opens it. Its signals have whole rates and no gaps but NaN."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from math import ceil
 from pathlib import Path
 
@@ -46,7 +46,7 @@ class _Grid:
             yield self._excerpt.trace.resample(self.period.times_ns(self.zero_ns, first, stop + 1))
 
 
-def pieces(excerpt: Excerpt) -> Iterator[bytes]:
+def pieces(excerpt: Excerpt) -> Generator[bytes]:
     grid = _Grid(excerpt)
     if (added := grid.length - excerpt.stats.samples) > MAX_ADDED_SAMPLES:
         raise BadInputError.at(
@@ -58,7 +58,7 @@ def pieces(excerpt: Excerpt) -> Iterator[bytes]:
     return _through_a_file(excerpt, grid)
 
 
-def _through_a_file(excerpt: Excerpt, grid: _Grid) -> Iterator[bytes]:
+def _through_a_file(excerpt: Excerpt, grid: _Grid) -> Generator[bytes]:
     """A JLS writer goes back to link its chunks, so nothing can be sent until it is done."""
     with tempfile.TemporaryDirectory(prefix="boardyard-jls-") as folder:
         path = Path(folder, "export.jls")

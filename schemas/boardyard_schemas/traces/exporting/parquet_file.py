@@ -2,7 +2,7 @@
 """Parquet, with the trace's description as JSON under the metadata key `boardyard`."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 import pyarrow as pa
 import pyarrow.parquet
@@ -13,7 +13,7 @@ from boardyard_schemas.traces.exporting.table import batches, table_schema
 _ROW_GROUP_BYTES = 16 << 20
 
 
-def pieces(excerpt: Excerpt) -> Iterator[bytes]:
+def pieces(excerpt: Excerpt) -> Generator[bytes]:
     schema = table_schema(excerpt).with_metadata({"boardyard": excerpt.info.model_dump_json()})
     written = io.BytesIO()
     with pyarrow.parquet.ParquetWriter(

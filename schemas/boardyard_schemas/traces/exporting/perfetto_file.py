@@ -6,7 +6,7 @@ Field numbers are those of Perfetto's trace_packet.proto, track_event.proto and
 track_descriptor.proto.
 """
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from enum import IntEnum
 from itertools import count
 
@@ -33,7 +33,7 @@ class _Event(IntEnum):
     COUNTER = 4
 
 
-def pieces(excerpt: Excerpt) -> Iterator[bytes]:
+def pieces(excerpt: Excerpt) -> Generator[bytes]:
     header, tracks = excerpt.header, count(_GROUP + 1)
     zero_ns = min(excerpt.start_ns, 0)  # Perfetto has no negative times
     title = f"Power ({header.origin})" + (f", {-zero_ns} ns later" if zero_ns else "")
