@@ -10,13 +10,13 @@ from boardyard_schemas.problems import BadInputError
 from boardyard_schemas.results import Quantity
 from boardyard_schemas.traces import Figures, Gauge, Measurement, Phase, Trace, doubts, totals
 from boardyard_workers.experiments import InvalidMeasurementError
-from boardyard_workers.experiments.cell_means import RAIL_SIGN
+from boardyard_workers.experiments.cell_means import PEAK_ENDING, RAIL_SIGN
 
 # A metric is a phase's name and an ending. No ending is the tail of another, so none can collide.
 _DURATION = "_duration_s"
 _GROSS = {
     "_power_w": ("mean_power_w", "W"),
-    "_power_peak_w": ("peak_power_w", "W"),
+    PEAK_ENDING: ("peak_power_w", "W"),
     "_energy_j": ("energy_j", "J"),
 }
 _EACH = {"_energy_per_op_j": ("operation_energy_j", "J")}

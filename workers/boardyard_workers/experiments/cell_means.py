@@ -14,6 +14,7 @@ from boardyard_schemas.runs import RunState
 MAX_PLOTTED_BARS = 60
 RAIL_SIGN = "@"
 """Comes before the rail in the name of one rail's metric."""
+PEAK_ENDING = "_power_peak_w"
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,9 @@ def summarize_by_cell(results: CampaignResults) -> Summary:
         mixed = kinds[group.cell, group.metric] > 1
         label = ",".join(filter(None, [group.cell, *([group.origin, group.unit] if mixed else [])]))
         figures[figure_name(group.metric, label)] = group.quantity(statistics.mean(values))
-    return Summary(figures=figures, views=(*_plots(groups), _table(groups)))
+    # Single rails would crowd out the whole board. The figures have them.
+    wholes = {group: values for group, values in groups.items() if RAIL_SIGN not in group.metric}
+    return Summary(figures=figures, views=(*_plots(wholes), _table(wholes or groups)))
 
 
 def _grouped(results: CampaignResults) -> dict[_Group, list[float]]:
@@ -73,7 +76,7 @@ def _plots(groups: dict[_Group, list[float]]) -> list[PlotView]:
     """One plot for each unit and origin: metrics along the axis, and a series for each cell."""
     bars: dict[tuple[str, Origin], dict[str, list[PlotPoint]]] = defaultdict(dict)
     for group, values in groups.items():
-        if RAIL_SIGN in group.metric:  # parts would crowd out the wholes; the table has them
+        if group.metric.endswith(PEAK_ENDING):  # beside means, a peak would pass for one
             continue
         spread = {"low": min(values), "high": max(values)} if len(values) > 1 else {}
         point = PlotPoint(x=group.metric, y=statistics.mean(values), **spread)
