@@ -44,5 +44,5 @@ function alignmentOf({ notes: { alignment }, markers }: TraceInfo): string | nul
   const { method, uncertainty_ns, drift_ppm } = alignment;
   const aligned = `clocks aligned by ${method} to ±${formatNs(uncertainty_ns)}`;
   if (drift_ppm != null) return `${aligned}, drift of ${formatNumber(drift_ppm)} ppm corrected`;
-  return method === "shared clock" ? aligned : `${aligned}, drift not known`;
+  return method === "shared clock" ? aligned : `${aligned}, drift too small to tell`;
 }
