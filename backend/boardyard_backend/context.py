@@ -15,7 +15,7 @@ from boardyard_backend.settings import Settings
 from boardyard_backend.store.blobs import BlobStore
 from boardyard_backend.store.database import Database
 from boardyard_backend.store.files import ArtifactFiles
-from boardyard_backend.store.tables import Row
+from boardyard_backend.store.rows import Row
 from boardyard_backend.traces.open_traces import OpenTraces
 
 _R = TypeVar("_R", bound=Row)

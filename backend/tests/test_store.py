@@ -9,7 +9,7 @@ from alembic.migration import MigrationContext
 
 from boardyard_backend.contracts import contracts
 from boardyard_backend.store.database import Database
-from boardyard_backend.store.tables import Row
+from boardyard_backend.store.rows import Row
 from boardyard_schemas.problems import BadInputError
 
 

@@ -9,7 +9,7 @@ from starlette.requests import HTTPConnection
 
 from boardyard_backend.accounts.tokens import find_token
 from boardyard_backend.context import TheBackend
-from boardyard_backend.store.tables import TokenRow
+from boardyard_backend.store.account_tables import TokenRow
 from boardyard_schemas.accounts import Role
 
 

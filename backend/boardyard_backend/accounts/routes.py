@@ -7,7 +7,7 @@ from sqlalchemy import delete, select
 from boardyard_backend.accounts.access import Caller, Person, refuse_other_sites, session_cookie
 from boardyard_backend.accounts.tokens import LIFETIMES, find_token, issue_token
 from boardyard_backend.context import Reading, TheBackend
-from boardyard_backend.store.tables import TokenRow
+from boardyard_backend.store.account_tables import TokenRow
 from boardyard_schemas.accounts import (
     Account,
     IssuedToken,

@@ -9,8 +9,8 @@ from sqlalchemy import delete, or_, select
 from sqlalchemy.orm import Session
 
 from boardyard_backend.settings import Settings
+from boardyard_backend.store.account_tables import TokenKind, TokenRow, UserRow
 from boardyard_backend.store.columns import now
-from boardyard_backend.store.tables import TokenKind, TokenRow, UserRow
 from boardyard_schemas.accounts import Role
 
 LIFETIMES: dict[TokenKind, timedelta] = {"link": timedelta(hours=24), "session": timedelta(days=30)}

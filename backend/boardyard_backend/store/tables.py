@@ -1,17 +1,24 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Every table. A change here needs a migration, and a test fails until it has one."""
+"""The tables of the farm and its work. A change to any table needs a migration, and a test fails until it has one."""
 
 from __future__ import annotations
 
-import enum
 from datetime import datetime
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Any, Literal
 
-from sqlalchemy import JSON, BigInteger, Enum, ForeignKey, Index, MetaData, UniqueConstraint, text
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+from sqlalchemy import (
+    BigInteger,
+    ForeignKey,
+    Index,
+    UniqueConstraint,
+    false,
+    text,
+)
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from boardyard_backend.store.columns import Document, UtcDateTime, now
-from boardyard_schemas.accounts import Role
+from boardyard_backend.store.account_tables import UserRow
+from boardyard_backend.store.columns import Document, now
+from boardyard_backend.store.rows import CreatedAt, Key, Row
 from boardyard_schemas.base import Model, Origin
 from boardyard_schemas.campaigns.spec import BoardRequest, CampaignSpec
 from boardyard_schemas.campaigns.status import CampaignState, SummaryReport
@@ -19,56 +26,6 @@ from boardyard_schemas.experiments import BoardNeeds
 from boardyard_schemas.farm import Catalog
 from boardyard_schemas.images import Blob, ImageContent, PartName
 from boardyard_schemas.runs import Placement, RunState, Step
-
-Key = Annotated[int, mapped_column(primary_key=True)]
-CreatedAt = Annotated[datetime, mapped_column(default=now)]
-
-
-def _text_enum(base: type[enum.Enum]) -> Enum:
-    return Enum(base, native_enum=False, length=20, values_callable=lambda e: [m.value for m in e])
-
-
-class Row(DeclarativeBase):
-    metadata = MetaData(
-        naming_convention={
-            "pk": "pk_%(table_name)s",
-            "fk": "fk_%(table_name)s_%(column_0_name)s",
-            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
-            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
-        }
-    )
-    type_annotation_map: ClassVar[dict[Any, Any]] = {
-        datetime: UtcDateTime,
-        dict[str, Any]: JSON,
-        dict[str, str]: JSON,
-        Literal: Enum(enum.Enum, native_enum=False, length=20),
-        **{states: _text_enum(states) for states in (Role, Origin, RunState, CampaignState)},
-    }
-
-
-class UserRow(Row):
-    __tablename__ = "users"
-    id: Mapped[Key]
-    name: Mapped[str] = mapped_column(unique=True)
-    role: Mapped[Role]
-
-
-TokenKind = Literal["api", "session", "link", "configured"]
-
-
-class TokenRow(Row):
-    __tablename__ = "tokens"
-    id: Mapped[Key]
-    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
-    kind: Mapped[TokenKind]
-    name: Mapped[str]
-    secret_sha256: Mapped[str] = mapped_column(unique=True)
-    parent_id: Mapped[int | None] = mapped_column(ForeignKey("tokens.id", ondelete="CASCADE"))
-    """The API token that a session was opened with; revoking it ends the session."""
-    created_at: Mapped[CreatedAt]
-    expires_at: Mapped[datetime | None]
-
-    user: Mapped[UserRow] = relationship(lazy="joined")
 
 
 class HostRow(Row):
@@ -121,11 +78,15 @@ class ImageRow(Row):
 
 class CampaignRow(Row):
     __tablename__ = "campaigns"
+    __table_args__ = (Index(None, "owner_id", "served_at"),)
     id: Mapped[Key]
     owner_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     spec: Mapped[CampaignSpec] = mapped_column(Document(CampaignSpec))
     state: Mapped[CampaignState] = mapped_column(index=True)
     cancelled: Mapped[bool] = mapped_column(default=False)
+    paused: Mapped[bool] = mapped_column(default=False, server_default=false())
+    served_at: Mapped[datetime | None]
+    """When one of its runs last got its boards."""
     report: Mapped[SummaryReport | None] = mapped_column(Document(SummaryReport))
     summary_asked_at: Mapped[datetime | None]
     created_at: Mapped[CreatedAt]
@@ -158,7 +119,11 @@ class StageRow(Row):
 
 class RunRow(Row):
     __tablename__ = "runs"
-    __table_args__ = (Index(None, "stage_id", "state", "id"),)
+    __table_args__ = (
+        Index(None, "stage_id", "state", "id"),
+        Index(None, "stage_id", "state", "held_to", "id"),
+        Index(None, "stage_id", "board_group"),
+    )
     id: Mapped[Key]
     stage_id: Mapped[int] = mapped_column(ForeignKey("stages.id"))
     cell: Mapped[dict[str, Any]]
@@ -166,6 +131,12 @@ class RunRow(Row):
     repeat: Mapped[int]
     state: Mapped[RunState] = mapped_column(default=RunState.QUEUED)
     cancelled: Mapped[bool] = mapped_column(default=False)
+    board_group: Mapped[str | None]
+    """Runs of a stage that share one must run on the same boards."""
+    held_to: Mapped[str | None]
+    """Those boards, once one of the group has started: their names by role, joined by commas."""
+    earlier_attempts: Mapped[int] = mapped_column(default=0, server_default="0")
+    """Those from before a person asked to run it again, which use up none of its retries."""
 
     stage: Mapped[StageRow] = relationship()
     attempts: Mapped[list[AttemptRow]] = relationship(

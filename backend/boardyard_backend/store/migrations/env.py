@@ -6,7 +6,7 @@ from typing import Literal
 from alembic import context
 from sqlalchemy import TypeDecorator
 
-from boardyard_backend.store.tables import Row
+from boardyard_backend.store import tables
 
 
 def _render_plain_type(kind: str, item: object, _context: object) -> str | Literal[False]:
@@ -18,7 +18,7 @@ def _render_plain_type(kind: str, item: object, _context: object) -> str | Liter
 
 context.configure(
     connection=context.config.attributes["connection"],
-    target_metadata=Row.metadata,
+    target_metadata=tables.RunRow.metadata,
     render_as_batch=True,
     render_item=_render_plain_type,
 )
