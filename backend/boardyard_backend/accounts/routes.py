@@ -47,7 +47,7 @@ def sign_in(proof: Secret, request: Request, response: Response, backend: TheBac
 
 @router.get("/session")
 def get_account(caller: Caller) -> Account:
-    return Account(name=caller.user.name, role=caller.user.role)
+    return Account(name=caller.user.name, role=caller.user.role, has_password=False)
 
 
 @router.delete("/session", status_code=204)

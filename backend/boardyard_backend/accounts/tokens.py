@@ -2,10 +2,11 @@
 """Secrets are random, and only their hashes are stored."""
 
 import hashlib
+import re
 import secrets
 from datetime import timedelta
 
-from sqlalchemy import delete, or_, select
+from sqlalchemy import Select, delete, or_, select
 from sqlalchemy.orm import Session
 
 from boardyard_backend.settings import Settings
@@ -13,12 +14,26 @@ from boardyard_backend.store.account_tables import TokenKind, TokenRow, UserRow
 from boardyard_backend.store.columns import now
 from boardyard_schemas.accounts import Role
 
-LIFETIMES: dict[TokenKind, timedelta] = {"link": timedelta(hours=24), "session": timedelta(days=30)}
+BUILT_IN_ADMIN = "admin"
+BUILT_IN_WORKER = "worker"
+
+LIFETIMES: dict[TokenKind, timedelta] = {
+    "link": timedelta(hours=24),
+    "invitation": timedelta(days=7),
+    "session": timedelta(days=30),
+}
 
 
 def issue_token(
-    session: Session, user_id: int, kind: TokenKind, name: str = "", secret: str | None = None
+    session: Session,
+    user_id: int,
+    kind: TokenKind,
+    name: str = "",
+    *,
+    secret: str | None = None,
+    made_with: TokenRow | None = None,
 ) -> tuple[TokenRow, str]:
+    """If an API token stands behind `made_with`, revoking that one revokes this one too."""
     secret = secret or f"by_{secrets.token_urlsafe(32)}"
     lifetime = LIFETIMES.get(kind)
     token = TokenRow(
@@ -28,29 +43,52 @@ def issue_token(
         secret_sha256=_digest(secret),
         expires_at=now() + lifetime if lifetime else None,
     )
+    if made_with:
+        token.parent_id = made_with.id if made_with.kind == "api" else made_with.parent_id
     session.add(token)
     session.flush()
     return token, secret
 
 
+def without_secrets(text: str) -> str:
+    return re.sub(r"by_[\w-]{43}", "[secret]", text)
+
+
+def live_tokens(*kinds: TokenKind) -> Select[TokenRow]:
+    unexpired = or_(TokenRow.expires_at.is_(None), TokenRow.expires_at > now())
+    enabled = TokenRow.user.has(disabled=False)
+    return select(TokenRow).where(TokenRow.kind.in_(kinds), unexpired, enabled)
+
+
 def find_token(session: Session, secret: str, *kinds: TokenKind) -> TokenRow | None:
-    return session.scalar(
-        select(TokenRow).where(
-            TokenRow.secret_sha256 == _digest(secret),
-            TokenRow.kind.in_(kinds),
-            or_(TokenRow.expires_at.is_(None), TokenRow.expires_at > now()),
-        )
-    )
+    return session.scalar(live_tokens(*kinds).filter_by(secret_sha256=_digest(secret)))
+
+
+def still_holds(session: Session, token: TokenRow) -> bool:
+    """Whether a token that was found earlier still works, and with the same role."""
+    # SQLite gives a deleted row's id to the next, so the hash is what identifies a token.
+    found = session.scalar(live_tokens(token.kind).filter_by(secret_sha256=token.secret_sha256))
+    return found is not None and found.user.role is token.user.role
+
+
+def revoke_tokens(session: Session, user_id: int, *kinds: TokenKind, sparing: TokenRow) -> None:
+    """Whoever asks for this stays signed in."""
+    spared = [key for key in (sparing.id, sparing.parent_id) if key]
+    chosen = delete(TokenRow).filter_by(user_id=user_id).where(TokenRow.kind.in_(kinds))
+    session.execute(chosen.where(TokenRow.id.not_in(spared)))
 
 
 def install_configured_tokens(session: Session, settings: Settings) -> None:
     """Makes the two built-in accounts answer to the tokens in the settings, and no older ones."""
     stale = or_(TokenRow.kind == "configured", TokenRow.expires_at < now())
     session.execute(delete(TokenRow).where(stale))
-    for role, secret in ((Role.ADMIN, settings.admin_token), (Role.WORKER, settings.worker_token)):
-        user = session.scalar(select(UserRow).where(UserRow.name == role.value))
+    for name, role, secret in (
+        (BUILT_IN_ADMIN, Role.ADMIN, settings.admin_token),
+        (BUILT_IN_WORKER, Role.WORKER, settings.worker_token),
+    ):
+        user = session.scalar(select(UserRow).filter_by(name=name))
         if user is None:
-            session.add(user := UserRow(name=role.value, role=role))
+            session.add(user := UserRow(name=name, role=role))
             session.flush()
         if secret:
             issue_token(session, user.id, "configured", secret=secret.get_secret_value())

@@ -213,6 +213,100 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/campaigns/{campaign_id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Cancel Campaign */
+        post: operations["cancel_campaign"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/campaigns/{campaign_id}/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Pause Campaign
+         * @description Runs that have their boards go on to their end.
+         */
+        post: operations["pause_campaign"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/campaigns/{campaign_id}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Resume Campaign */
+        post: operations["resume_campaign"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/campaigns/{campaign_id}/rerun": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Rerun Campaign
+         * @description Queues the runs that are in these states again.
+         */
+        post: operations["rerun_campaign"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/campaigns/{campaign_id}/extend": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Extend Campaign
+         * @description Takes the whole of a larger sweep, and runs what is new in it.
+         */
+        post: operations["extend_campaign"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/campaigns": {
         parameters: {
             query?: never;
@@ -226,8 +320,31 @@ export interface paths {
          */
         get: operations["list_campaigns"];
         put?: never;
-        /** Launch Campaign */
+        /**
+         * Launch Campaign
+         * @description A trial is one run of the first cell.
+         */
         post: operations["launch_campaign"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/campaigns/forecast": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Forecast Campaign
+         * @description Checks a campaign without launching it, and says what it would take.
+         */
+        post: operations["forecast_campaign"];
         delete?: never;
         options?: never;
         head?: never;
@@ -282,23 +399,6 @@ export interface paths {
         get: operations["list_runs"];
         put?: never;
         post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/campaigns/{campaign_id}/cancel": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Cancel Campaign */
-        post: operations["cancel_campaign"];
         delete?: never;
         options?: never;
         head?: never;
@@ -816,6 +916,8 @@ export interface components {
             /** Name */
             name: string;
             role: components["schemas"]["Role"];
+            /** Has Password */
+            has_password: boolean;
         };
         /** AlignedTrace */
         AlignedTrace: {
@@ -1152,6 +1254,8 @@ export interface components {
             /** Owner */
             owner: string;
             state: components["schemas"]["CampaignState"];
+            /** Paused */
+            paused: boolean;
             /** Run Counts */
             run_counts: {
                 [key: string]: number;
@@ -1175,6 +1279,8 @@ export interface components {
             /** Owner */
             owner: string;
             state: components["schemas"]["CampaignState"];
+            /** Paused */
+            paused: boolean;
             /** Run Counts */
             run_counts: {
                 [key: string]: number;
@@ -1200,6 +1306,11 @@ export interface components {
              * @description Why the experiment could not summarize the runs.
              */
             summary_error: string | null;
+            /**
+             * Remaining S
+             * @description An estimate, from the runs that have passed and the boards that it has now.
+             */
+            remaining_s: number | null;
         };
         /**
          * CampaignResults
@@ -1215,6 +1326,8 @@ export interface components {
             /** Owner */
             owner: string;
             state: components["schemas"]["CampaignState"];
+            /** Paused */
+            paused: boolean;
             /** Run Counts */
             run_counts: {
                 [key: string]: number;
@@ -1240,6 +1353,11 @@ export interface components {
              * @description Why the experiment could not summarize the runs.
              */
             summary_error: string | null;
+            /**
+             * Remaining S
+             * @description An estimate, from the runs that have passed and the boards that it has now.
+             */
+            remaining_s: number | null;
             /** Runs */
             runs: components["schemas"]["Run"][];
         };
@@ -1248,6 +1366,35 @@ export interface components {
          * @description An experiment, a parameter matrix and a number of repeats.
          */
         "CampaignSpec-Input": {
+            /**
+             * Matrix
+             * @description Parameters to sweep. A dotted key, such as env.LEVEL, reaches into a mapping.
+             * @default {}
+             */
+            matrix?: {
+                [key: string]: components["schemas"]["JsonValue"][];
+            };
+            /**
+             * Cases
+             * @description For values that depend on each other: small matrices, each crossed with `matrix`.
+             * @default []
+             */
+            cases?: {
+                [key: string]: components["schemas"]["JsonValue"];
+            }[];
+            /**
+             * Exclude
+             * @description Each leaves out the cells that have one of its values for every one of its keys.
+             * @default []
+             */
+            exclude?: {
+                [key: string]: components["schemas"]["JsonValue"];
+            }[];
+            /**
+             * Repeats
+             * @default 1
+             */
+            repeats?: number;
             /** Name */
             name: string;
             /**
@@ -1279,19 +1426,6 @@ export interface components {
                 [key: string]: components["schemas"]["JsonValue"];
             };
             /**
-             * Matrix
-             * @description Parameters to sweep. A dotted key, such as env.LEVEL, reaches into a mapping.
-             * @default {}
-             */
-            matrix?: {
-                [key: string]: components["schemas"]["JsonValue"][];
-            };
-            /**
-             * Repeats
-             * @default 1
-             */
-            repeats?: number;
-            /**
              * Order
              * @default sequential
              * @enum {string}
@@ -1302,6 +1436,18 @@ export interface components {
              * @default 0
              */
             seed?: number;
+            /**
+             * Same Board
+             * @description Holds every run to one board; or, given parameters, the runs that differ only in those.
+             * @default false
+             */
+            same_board?: boolean | string[];
+            /**
+             * Priority
+             * @default normal
+             * @enum {string}
+             */
+            priority?: "low" | "normal" | "high";
             /**
              * Timeout S
              * @description The limit on one attempt, from power-on to its last result.
@@ -1332,6 +1478,35 @@ export interface components {
          * @description An experiment, a parameter matrix and a number of repeats.
          */
         "CampaignSpec-Output": {
+            /**
+             * Matrix
+             * @description Parameters to sweep. A dotted key, such as env.LEVEL, reaches into a mapping.
+             * @default {}
+             */
+            matrix: {
+                [key: string]: components["schemas"]["JsonValue"][];
+            };
+            /**
+             * Cases
+             * @description For values that depend on each other: small matrices, each crossed with `matrix`.
+             * @default []
+             */
+            cases: {
+                [key: string]: components["schemas"]["JsonValue"][];
+            }[];
+            /**
+             * Exclude
+             * @description Each leaves out the cells that have one of its values for every one of its keys.
+             * @default []
+             */
+            exclude: {
+                [key: string]: components["schemas"]["JsonValue"][];
+            }[];
+            /**
+             * Repeats
+             * @default 1
+             */
+            repeats: number;
             /** Name */
             name: string;
             /**
@@ -1363,19 +1538,6 @@ export interface components {
                 [key: string]: components["schemas"]["JsonValue"];
             };
             /**
-             * Matrix
-             * @description Parameters to sweep. A dotted key, such as env.LEVEL, reaches into a mapping.
-             * @default {}
-             */
-            matrix: {
-                [key: string]: components["schemas"]["JsonValue"][];
-            };
-            /**
-             * Repeats
-             * @default 1
-             */
-            repeats: number;
-            /**
              * Order
              * @default sequential
              * @enum {string}
@@ -1386,6 +1548,18 @@ export interface components {
              * @default 0
              */
             seed: number;
+            /**
+             * Same Board
+             * @description Holds every run to one board; or, given parameters, the runs that differ only in those.
+             * @default false
+             */
+            same_board: boolean | string[];
+            /**
+             * Priority
+             * @default normal
+             * @enum {string}
+             */
+            priority: "low" | "normal" | "high";
             /**
              * Timeout S
              * @description The limit on one attempt, from power-on to its last result.
@@ -1665,6 +1839,31 @@ export interface components {
             net_power_w: number | null;
             /** Net Operation Energy J */
             net_operation_energy_j: number | null;
+        };
+        /**
+         * Forecast
+         * @description What a campaign would take if it had the lab to itself.
+         *
+         *     Time and space are estimates from an earlier campaign of the same name, or null without one.
+         */
+        Forecast: {
+            /** Runs */
+            runs: number;
+            /** Cells */
+            cells: number;
+            /**
+             * At Once
+             * @description How many runs the boards that are online could take together.
+             */
+            at_once: number;
+            /** Duration S */
+            duration_s: number | null;
+            /** Disk Bytes */
+            disk_bytes: number | null;
+            /** Based On Runs */
+            based_on_runs: number;
+            /** Based On Campaign */
+            based_on_campaign: number | null;
         };
         /**
          * Gap
@@ -2445,11 +2644,23 @@ export interface components {
             /** Power W */
             power_w: number[];
         };
+        /** Rerun */
+        Rerun: {
+            /**
+             * States
+             * @default [
+             *       "failed",
+             *       "invalid",
+             *       "error"
+             *     ]
+             */
+            states?: ("failed" | "invalid" | "error" | "cancelled")[];
+        };
         /**
          * Role
          * @enum {string}
          */
-        Role: "admin" | "worker";
+        Role: "viewer" | "member" | "admin" | "worker";
         /**
          * Run
          * @description One cell of the matrix, one repeat, with the outcome of its latest attempt.
@@ -2470,6 +2681,11 @@ export interface components {
              * @description What it is doing now.
              */
             step: string | null;
+            /**
+             * Waiting
+             * @description Why a queued run has not started.
+             */
+            waiting: string | null;
             /**
              * Board
              * @description The board's name; several are joined by commas.
@@ -2513,6 +2729,11 @@ export interface components {
              * @description What it is doing now.
              */
             step: string | null;
+            /**
+             * Waiting
+             * @description Why a queued run has not started.
+             */
+            waiting: string | null;
             /**
              * Board
              * @description The board's name; several are joined by commas.
@@ -2561,7 +2782,7 @@ export interface components {
         Secret: {
             /**
              * Secret
-             * @description From a sign-in link, or an API token.
+             * @description From a link, or an API token.
              */
             secret: string;
         };
@@ -2662,6 +2883,41 @@ export interface components {
             summary?: components["schemas"]["Summary"];
             /** Error */
             error?: string | null;
+        };
+        /**
+         * Sweep
+         * @description Which runs a campaign has.
+         */
+        Sweep: {
+            /**
+             * Matrix
+             * @description Parameters to sweep. A dotted key, such as env.LEVEL, reaches into a mapping.
+             * @default {}
+             */
+            matrix?: {
+                [key: string]: components["schemas"]["JsonValue"][];
+            };
+            /**
+             * Cases
+             * @description For values that depend on each other: small matrices, each crossed with `matrix`.
+             * @default []
+             */
+            cases?: {
+                [key: string]: components["schemas"]["JsonValue"];
+            }[];
+            /**
+             * Exclude
+             * @description Each leaves out the cells that have one of its values for every one of its keys.
+             * @default []
+             */
+            exclude?: {
+                [key: string]: components["schemas"]["JsonValue"];
+            }[];
+            /**
+             * Repeats
+             * @default 1
+             */
+            repeats?: number;
         };
         /** TableView */
         "TableView-Input": {
@@ -2964,6 +3220,7 @@ export type Envelope = components['schemas']['Envelope'];
 export type ExperimentInfoInput = components['schemas']['ExperimentInfo-Input'];
 export type ExperimentInfoOutput = components['schemas']['ExperimentInfo-Output'];
 export type Figures = components['schemas']['Figures'];
+export type Forecast = components['schemas']['Forecast'];
 export type Gap = components['schemas']['Gap'];
 export type Health = components['schemas']['Health'];
 export type Heartbeat = components['schemas']['Heartbeat'];
@@ -3009,6 +3266,7 @@ export type Problem = components['schemas']['Problem'];
 export type Quantity = components['schemas']['Quantity'];
 export type RailFigures = components['schemas']['RailFigures'];
 export type RecentPower = components['schemas']['RecentPower'];
+export type Rerun = components['schemas']['Rerun'];
 export type Role = components['schemas']['Role'];
 export type Run = components['schemas']['Run'];
 export type RunDetail = components['schemas']['RunDetail'];
@@ -3021,6 +3279,7 @@ export type StepOutput = components['schemas']['Step-Output'];
 export type StreamPosition = components['schemas']['StreamPosition'];
 export type Summary = components['schemas']['Summary'];
 export type SummaryReport = components['schemas']['SummaryReport'];
+export type Sweep = components['schemas']['Sweep'];
 export type TableViewInput = components['schemas']['TableView-Input'];
 export type TableViewOutput = components['schemas']['TableView-Output'];
 export type Token = components['schemas']['Token'];
@@ -3485,6 +3744,163 @@ export interface operations {
             };
         };
     };
+    cancel_campaign: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                campaign_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    pause_campaign: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                campaign_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    resume_campaign: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                campaign_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    rerun_campaign: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                campaign_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Rerun"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CampaignDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    extend_campaign: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                campaign_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Sweep"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CampaignDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     list_campaigns: {
         parameters: {
             query?: {
@@ -3519,7 +3935,9 @@ export interface operations {
     };
     launch_campaign: {
         parameters: {
-            query?: never;
+            query?: {
+                trial?: boolean;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -3537,6 +3955,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CampaignDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    forecast_campaign: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CampaignSpec-Input"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Forecast"];
                 };
             };
             /** @description Client Error */
@@ -3637,35 +4088,6 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Page_Run_"];
                 };
-            };
-            /** @description Client Error */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ApiError"];
-                };
-            };
-        };
-    };
-    cancel_campaign: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                campaign_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            204: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
             };
             /** @description Client Error */
             "4XX": {
