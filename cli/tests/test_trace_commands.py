@@ -42,15 +42,19 @@ def energy(result):
         "--column current=1:mA@cpu --voltage 4V --rate 1k",
         "--column Current=A:milliamps --voltage 4000mV --rate 1kHz",
         "--column a=current:mA --voltage 4v0 --rate 1ms",
+        "--column a:mA --voltage 4,0 --rate 1000/s",
+        "--column a=mA --voltage 4 --rate 1k",
+        "--column current:a(mA) --voltage 4 --rate 1k",
     ],
 )
 def test_options_as_people_type_them(trace, options):
     assert energy(trace(f"summarize bare.txt --json {options}")) == pytest.approx(0.002)
 
 
-def test_naming_one_rail_leaves_out_the_others(trace):
+@pytest.mark.parametrize("column", ["power=cpu", "cpu", "cpu (W)", "2"])
+def test_naming_one_rail_leaves_out_the_others(trace, column):
     assert energy(trace("summarize rails.csv --json")) == 17 + 80
-    result = trace("summarize rails.csv --json --column power=cpu")
+    result = trace("summarize rails.csv --json --column", column)
     assert energy(result) == 17
     assert "Leaving out the rails that no --column names: gpu." in result[2]
 
@@ -93,6 +97,9 @@ def test_convert_a_range(trace):
         ("summarize rails.csv --time-unit weeks", "--time-unit: This should be 'ns'"),
         ("summarize rails.csv --column curent=1", "Did you mean 'current'?"),
         ("summarize rails.csv --column power=cpux", "rails.csv, line 1: No column is named"),
+        ("summarize rails.csv --column cpux", "rails.csv, line 1: No column is named"),
+        ("summarize rails.csv --column 0", "'0' does not say what a column holds."),
+        ("summarize bare.txt --column b", "'b' does not say what a column holds."),
         ("summarize rails.csv --column power=2:mA", "'mA' is not a unit of power."),
         ("summarize rails.csv --operations 3", "Give a marks file (--marks)."),
         ("summarize rails.csv --marks bare.txt", "bare.txt, line 1: No columns are headed 'start'"),

@@ -6,6 +6,7 @@ import inspect
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -19,7 +20,7 @@ from boardyard_schemas.traces.importing.models import ColumnRole, ImportOptions
 
 _SIDECARS = (".marks.csv", ".marks.json", ".windows.csv", ".timestamps.json")
 _AMOUNT = re.compile(r"\s*((?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)\s*(\S*)\s*")
-_RATE_UNIT = re.compile(r"([kKMG]?)(?i:hz|sps|sa?/s)?")
+_RATE_UNIT = re.compile(r"([kKMG]?)(?i:hz|sps|(?:sa?)?/s)?")
 _RATE_PREFIXES = {"": 1, "k": 1e3, "K": 1e3, "M": 1e6, "G": 1e9}
 _ROLES = {role.value: role for role in ColumnRole}
 _FLAGS = {"voltage_v": "voltage", "rate_hz": "rate", "max_step_s": "max-step", "columns": "column"}
@@ -32,6 +33,8 @@ class Reading:
     file: Path
     options: ImportOptions
     marks: Path | None
+    picked: tuple[int | str, ...] = ()
+    """Columns named with no role, which only the file can tell."""
 
 
 def _option(metavar: str, text: str, **settings: Any) -> Any:
@@ -48,7 +51,7 @@ def _reading(
     column: Annotated[
         list[str] | None,
         _option(
-            "ROLE=NAME[:UNIT][@RAIL]",
+            "[ROLE=]NAME[:UNIT][@RAIL]",
             f"What a column holds: {', '.join(ColumnRole)}. NAME may be its number. Repeatable.",
         ),
     ] = None,
@@ -75,8 +78,9 @@ def _reading(
 ) -> Reading:
     if not file.is_file():  # it is read more than once
         raise BadInputError.at((), "This is a pipe or a device.", "Save it to a file.", str(file))
+    choices = [_column(text) for text in column or ()]
     given = {
-        "columns": [_column(text) for text in column or ()],
+        "columns": [choice for choice in choices if "role" in choice],
         "voltage_v": voltage and _volts(voltage),
         "rate_hz": rate and _hertz(rate),
         "time_unit": time_unit and (unit.symbol if (unit := find_unit(time_unit)) else time_unit),
@@ -94,7 +98,8 @@ def _reading(
         field = str(problem.path[0])
         flag = f"--{_FLAGS.get(field, field.replace('_', '-'))}"
         raise BadInputError.at((flag,), problem.message, problem.fix) from error
-    return Reading(file, options, marks or (None if no_marks else _sidecar(file)))
+    picked = tuple(choice["column"] for choice in choices if "role" not in choice)
+    return Reading(file, options, marks or (None if no_marks else _sidecar(file)), picked)
 
 
 def reads_a_file(command: Callable[..., None]) -> Callable[..., None]:
@@ -121,27 +126,46 @@ def _sidecar(file: Path) -> Path | None:
     return None
 
 
-def _column(text: str) -> dict[str, object]:
-    role, equals, name = (part.strip() for part in text.partition("="))
-    if not equals or not name:
-        fix = "Write ROLE=NAME, such as current=Main or current=2:mA."
-        raise BadInputError.at(("--column",), f"{text!r} does not say what a column holds.", fix)
-    if role.lower() not in _ROLES and name.partition(":")[0].lower() in _ROLES:
-        name, (role, colon, unit_text) = role, name.partition(":")
-        name += colon + unit_text
-    if role.lower() not in _ROLES:
-        raise BadInputError.at(("--column",), f"{role!r} is not a role.", suggest(role, _ROLES))
-    choice: dict[str, object] = {"role": _ROLES[role.lower()]}
+def _column(text: str) -> dict[str, int | str]:
+    """Has no role if neither a word nor a unit gives one."""
+    role, name = _role_and_name(text)
+    choice: dict[str, int | str] = {}
     if "@" in name:
         name, _, choice["rail"] = name.rpartition("@")
-    before, _, unit = name.rpartition(":")
-    if before and (find_unit(unit) or before.isdecimal()):
-        name, choice["unit"] = before, unit
-    return choice | {"column": int(name) if name.isdecimal() and len(name) < 9 else name}
+    before, _, unit_text = name.rpartition(":")
+    unit = find_unit(unit_text)
+    if before and (unit or before.isdecimal()):
+        name, choice["unit"] = before, unit_text
+        role = role or (unit.role if unit else None)
+    if not name or (choice and not role):
+        raise unclear_column(text)
+    choice["column"] = int(name) if name.isdecimal() and len(name) < 9 else name
+    return choice | {"role": role} if role else choice
+
+
+def _role_and_name(text: str) -> tuple[ColumnRole | None, str]:
+    """Takes ROLE=NAME, ROLE:NAME, NAME=ROLE, NAME=UNIT or NAME. A unit is left on the name."""
+    left, equals, right = (part.strip() for part in text.partition("=" if "=" in text else ":"))
+    word, colon, unit = right.partition(":")
+    is_unit = find_unit(right.partition("@")[0]) is not None
+    if left.lower() in _ROLES and (equals == "=" or (equals and not is_unit)):
+        return _ROLES[left.lower()], right
+    if equals != "=":
+        return None, text.strip()
+    if word.lower() in _ROLES:
+        return _ROLES[word.lower()], left + colon + unit
+    if is_unit and not get_close_matches(left.lower(), _ROLES, cutoff=0.8):
+        return None, f"{left}:{right}"
+    raise BadInputError.at(("--column",), f"{left!r} is not a role.", suggest(left, _ROLES))
+
+
+def unclear_column(text: str) -> BadInputError:
+    fix = "Write ROLE=NAME, such as current=Main or current=2:mA."
+    return BadInputError.at(("--column",), f"{text!r} does not say what a column holds.", fix)
 
 
 def _volts(text: str) -> float:
-    if match := _AMOUNT.fullmatch(re.sub(r"^(\d+)[vV](\d+)$", r"\1.\2", text)):
+    if match := _AMOUNT.fullmatch(re.sub(r"^(\d+)(?:[vV]|,(?!\d{3}))(?=\d)", r"\1.", text)):
         unit = find_unit(match[2] or "V")
         if unit and unit.role is ColumnRole.VOLTAGE:
             return float(match[1]) * unit.size

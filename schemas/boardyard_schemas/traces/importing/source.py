@@ -55,6 +55,8 @@ class Source:
     decimal_mark: str | None = None
     """Given if the format fixes it."""
     rate_hz: float | None = None
+    is_timed_by_rate: bool = False
+    """Planning sets it if no column gives the times."""
     sample_kind: SampleKind = SampleKind.INSTANT
     started_at: datetime | None = None
     total_rail: str | None = None

@@ -59,6 +59,11 @@ READ = {
     "markdown": "| t (s) | P (W) |\n|---|---|\n| 0 | 1 |\n| 1 | 3 |\n| 2 | 2 |\n",
     "its own power": "t (s),I (A),U (V),P (W)\n0,1,1,1\n1,1,1,3\n2,1,1,2\n",
     "a set point": "t (s),Iset (A),Iout (A),Vout (V)\n0,2,0.25,4\n1,2,0.75,4\n2,2,0.5,4\n",
+    "a running mean": "t (s),power_w,avg_power_w\n0,1,1\n1,3,2\n2,2,2\n",
+    "a converter": "t_s,vin_v,iin_a,vout_v,iout_a\n0,4,0.25,1,0.9\n1,4,0.75,1,2\n2,4,0.5,1,1\n",
+    "a power supply": "t (s),cpu_w,gpu_w,psu_w\n0,0.2,0.3,1\n1,1,1,3\n2,1,0.5,2\n",
+    "a repeated preamble": "Date: Tue Sep 1 16:19:49 2020\nSample rate: 1 Hz\nn,P (W)\n0,1\n1,3\n"
+    "Date: Tue Sep 1 16:19:51 2020\nSample rate: 1 Hz\nn,P (W)\n2,2\n",
     "two rails": "t (s),cpu (W),dram (W)\n0,0.5,0.5\n1,1,2\n2,1.5,0.5\n",
     "a named total": "t (s),cpu_w,gpu_w,total_w\n0,0.2,0.3,1\n1,1,1,3\n2,1,0.5,2\n",
     "an unnamed total": "t (s),CPU power (W),Power (W)\n0,0.2,1\n1,1,3\n2,1,2\n",
@@ -89,6 +94,7 @@ REFUSED = {
     "t (s)\tP (mW)\n0\t987\n1\t1.024\n": "line 3: '1.024' under 'P (mW)' may have a decimal",
     "t (s);P (mW)\n0;987\n1;1.024\n": "line 3: '1.024' under 'P (mW)' may have a decimal",
     "t (s),P (W)\n0,1\n1,1\nt (ms),P (mW)\n2,1\n": "line 4: A table with other headings starts",
+    "t (s),a1 (W),a2 (W),usb (W)\n0,1,1,3\n1,2,1,4\n2,2,3,7\n": "unclear whether 'usb' includes",
     "time,P (W)\n10:00,1\n10:01,1\n": "may be hours:minutes or minutes:seconds",
     "t (s),P (W),power_mW\n0,1,2\n1,1,2\n": "both the power of one rail, and differ",
     "t (s),P raw (W),P filtered (W)\n0,1,2\n1,3,2\n": "both the power of one rail",
@@ -182,6 +188,28 @@ def test_bad_lines_are_left_out_on_request(imported):
     found = imported("t (s),P (W)\n0,1\n0.5,x1\n1,3\n2,2\n", skip_bad_lines=True)
     assert found.energy_j == pytest.approx(ENERGY_J)
     assert "unreadable: 1 line (at line 3)" in found.said
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("t (s),P (W)\n0,1\n1,1\nt (s),P (mW)\n2,900\n", "line 4: A table with other headings"),
+        ("t_s P_W\n0 1\n1 1\nt_s P_mW\n2 900\n", "line 4: A table with other headings"),
+        ("Rate: 1 Hz\nP (W)\n1\n1\nP (mW)\n900\n", "line 5: A table with other headings"),
+        ("Rate: 1 Hz\nP (W)\n1\n1\nRate: 5 Hz\nP (W)\n1\n", "line 5: The rate changes here"),
+    ],
+)
+def test_a_change_of_meaning_is_no_line_to_skip(refused, text, words):
+    assert words in refused(text, skip_bad_lines=True)
+
+
+def test_a_change_of_decimal_mark_is_not_read_as_thousands(imported, refused):
+    def table(usual):
+        return "t (s);P (W)\n" + "".join(f"{n};{usual}\n" for n in range(2001)) + "2001;1,125\n"
+
+    assert "line 2003: '1,125' under 'P (W)' is not spelt like" in refused(table(1.5))
+    assert imported(table(1), decimal_mark=",").energy_j == pytest.approx(2000 + 2.125 / 2)
+    assert imported(table(900.5)).energy_j == pytest.approx(2000 * 900.5 + 2025.5 / 2)
 
 
 @pytest.mark.parametrize("value", ["1325.366", "1325", "1.25e-05", "0.012345", "1325 mW"])

@@ -22,7 +22,10 @@ def runs(count, samples, step_us, pause_us):
 
 @pytest.mark.parametrize(
     ("count", "samples", "step_us", "pause_us"),
-    [(2, 3, 10**6, 10**8), (20, 100, 1000, 60 * 10**6), (10, 500, 100, 10**5), (9, 4000, 10, 500)],
+    [
+        *[(2, 3, 10**6, 10**8), (20, 100, 1000, 60 * 10**6), (10, 500, 100, 10**5)],
+        *[(9, 4000, 10, 500), (3, 2, 10**6, 49 * 10**6), (100, 3, 10**6, 61 * 10**6)],
+    ],
 )
 def test_nothing_is_integrated_across_a_gap(imported, count, samples, step_us, pause_us):
     found = imported(table(runs(count, samples, step_us, pause_us)))
@@ -58,6 +61,46 @@ def test_uneven_steps_are_no_gaps(imported, trapezoid):
         )
 
 
+def test_a_slower_stretch_is_integrated_and_named(imported):
+    found = imported(table([*range(0, 10**6, 1000), *range(10**6, 9 * 10**6, 10**6)]))
+    assert found.energy_j == pytest.approx(16)
+    assert "slows down for 7 steps (from line 1003)" in found.said
+
+
+def test_a_few_lone_samples_are_no_slower_stretch(imported):
+    times = runs(2, 101, 10**5, 500 * 10**6)
+    found = imported(table(sorted([*times, *range(10**8, 5 * 10**8, 10**8)])))
+    assert found.energy_j == pytest.approx(2 * 20)
+
+
+def test_a_gap_in_a_quicker_stretch(imported):
+    quick = [10**8 + time for time in runs(2, 21, 10**4, 3 * 10**6)]
+    found = imported(table([*range(0, 10**8, 10**6), *quick]))
+    assert found.energy_j == pytest.approx(2 * 100.4)
+    assert "1 gap (at line 123)" in found.said
+
+
+@pytest.mark.parametrize(
+    ("per_tick", "tick_us", "rows"),
+    [(2, 10**6, 21), (10, 10**6, 30), (60, 60 * 10**6, 600), (10, 1000, 2 * WINDOW_SAMPLES + 9)],
+)
+def test_rows_that_share_a_coarse_stamp_all_count(imported, trapezoid, per_tick, tick_us, rows):
+    """The load is high only between the ticks, and sampling starts within one."""
+    numbers = range(1, rows + 1)
+    watts = [9 if 0 < n % per_tick < 0.7 * per_tick else 1 for n in numbers]
+    marks = f"name,start (us),end (us)\nshort,{tick_us},{1.9 * tick_us}\n"
+    found = imported(table([n // per_tick * tick_us for n in numbers], watts), marks=marks)
+    assert found.energy_j == pytest.approx(trapezoid(numbers, watts) * tick_us / per_tick / 1e6)
+    assert "spread evenly" in found.said
+    assert found.phases[0].total.energy_j is None
+
+
+def test_a_gap_among_coarse_stamps(imported):
+    found = imported(table([n // 10 * 10**6 for n in [*range(45), *range(93, 140)]]))
+    assert found.energy_j == pytest.approx(2 * (4.4 + 4.6))
+    assert "1 gap (at line 47)" in found.said
+
+
 def test_the_longest_step_decides_when_given(imported):
     assert imported(table(runs(2, 3, 10**6, 10**8)), max_step_s=200).energy_j == pytest.approx(208)
     assert imported(table(runs(5, 11, 1, 10**5)), max_step_s=0.01).energy_j == pytest.approx(1e-4)
@@ -70,6 +113,8 @@ def test_the_longest_step_decides_when_given(imported):
         ([10, 11, 12, 0, 14, 15, 16], 6, "backwards around them: 1 row (at line 5)"),
         ([0, 1, 2, 99, 4, 5, 6], 6, "backwards around them: 1 row (at line 5)"),
         ([*range(10), *range(5)], 9 + 4, "backwards 1 time (at line 12)"),
+        ([0, 1, 2, 0, 1, 2], 2 + 2, "backwards 1 time (at line 5)"),
+        ([0, 1, 2, 0, 3, 4], 4, "backwards a little in 1 row (at line 5)"),
         ([0, 1, 1, 2, 3], 3, "repeated in 1 row (at line 4)"),
     ],
 )

@@ -41,6 +41,7 @@ _NOT_READINGS = _set(
     "step duration latency period apparent reactive temp temperature energy charge capacity "
     "percent pct dbm db j mj uj wh mwh kwh ah mah hz khz mhz ohm ohms"
 )
+_TERMINALS = _set("in out bus bat batt load supply")
 _BRACKETED = re.compile(r"[(\[{<]([^()\[\]{}<>]*)[)\]}>]")
 _WORD = re.compile(r"[^\W_]+")
 _LONG = "current|voltage|power|timestamp|time"
@@ -73,7 +74,13 @@ def read_heading(heading: str, unit_elsewhere: Unit | None = None) -> Meaning:
         return Meaning(role if is_clock else ColumnRole.IGNORE, unit)
     if role is None or (role is ColumnRole.VOLTAGE and words & {"shunt", "vshunt", "sense"}):
         return IGNORED._replace(unit=unit)
-    return Meaning(role, unit, rail_name(text))
+    return Meaning(role, unit, _without_symbol(rail_name(text), role))
+
+
+def _without_symbol(rail: str, role: ColumnRole) -> str:
+    """`iin_a` and `vin_v` are of one rail."""
+    symbol = {ColumnRole.CURRENT: "i", ColumnRole.VOLTAGE: "v"}.get(role)
+    return rail[1:] if rail[:1].lower() == symbol and rail[1:].lower() in _TERMINALS else rail
 
 
 def named_role(heading: str) -> ColumnRole | None:

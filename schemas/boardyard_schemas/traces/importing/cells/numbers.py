@@ -20,6 +20,7 @@ _GRAMMAR = {
     )
     for mark, others in _THOUSANDS.items()
 }
+_EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _AS_PYTHON = {mark: str.maketrans(mark, ".", others) for mark, others in _THOUSANDS.items()}
 
 
@@ -46,6 +47,11 @@ def split_number(cell: str) -> tuple[str, str] | None:
 
 def is_number(digits: str) -> bool:
     return any(grammar.fullmatch(digits) for grammar in _GRAMMAR.values())
+
+
+def reads_either_way(digits: str) -> bool:
+    """As `1,234` does."""
+    return bool(_EITHER_WAY.fullmatch(digits))
 
 
 def to_float(digits: str, decimal_mark: str) -> float:

@@ -60,6 +60,8 @@ class NumberReader(Reader):
     """The column's unit; None if every cell must have its own."""
     decimal_mark: str = "."
     arrow_type: Any = Reader.arrow_type
+    expects_thousands: bool = True
+    """If not, `1,234` among decimal points is more likely a change of decimal mark."""
 
     def parse(self, cell: str) -> float:
         if numbers.is_missing(cell):
@@ -74,6 +76,9 @@ class NumberReader(Reader):
         if (parts := numbers.split_number(cell)) is None:
             raise ValueError("a number")
         value = numbers.to_float(parts[0], self.decimal_mark)
+        is_sudden = abs(value) >= 1000 and not self.expects_thousands
+        if is_sudden and numbers.reads_either_way(parts[0]):
+            raise ValueError("spelt like the numbers above it, so it needs --decimal-mark")
         if parts[1]:
             return value, _unit_of(self.role, parts[1]).size
         if self.size is None and value:

@@ -14,6 +14,7 @@ from boardyard_schemas.traces.importing.cells.headings import (
     read_heading,
     words_of,
 )
+from boardyard_schemas.traces.importing.cells.rates import StatedRate, read_rate
 from boardyard_schemas.traces.importing.cells.units import find_unit
 from boardyard_schemas.traces.importing.models import ColumnRole
 from boardyard_schemas.traces.importing.source import Column, Source
@@ -26,14 +27,6 @@ _SI = {
     ColumnRole.VOLTAGE: "V",
     ColumnRole.POWER: "W",
 }
-_PACE = re.compile(
-    r"(?:sampl[a-z]*[ _]?|^\W*(?=interval|rate))(?P<what>interval|period|rate|frequency)"
-    r"""\s*(?:[(\[](?P<before>\w+)[)\]])?[\s:=,;|"']+"""
-    r"(?P<digits>\d*[.,]?\d+(?:e[+-]?\d+)?)(?![., ]?\d)"
-    r"""[\s,;|"]*(?P<after>[^\W\d][\w/]*)?""",
-    re.IGNORECASE,
-)
-_RATE = re.compile(r"([kKM]?)(?i:hz|sps|sa?/s|samples/s\w*)?")
 _EXPORTED = re.compile(r"'?(.+) (power|current|voltage) \(([WAV])\)")
 
 
@@ -43,23 +36,16 @@ def recognise_instrument(source: Source, preamble: Sequence[str], file_name: str
     own_export(source)
     _otii_channel(source, file_name)
     for line in preamble:
-        if match := _PACE.search(line[:300]):
-            _take_rate(source, match)
+        if rate := read_rate(line):
+            _take_rate(source, rate)
 
 
-def _take_rate(source: Source, match: re.Match[str]) -> None:
-    amount, unit = float(match["digits"].replace(",", ".")), match["before"] or match["after"] or ""
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", match["digits"]) or not amount:
-        return  # "1,000" reads both ways
-    if match["what"].lower() in ("rate", "frequency"):
-        if rate := _RATE.fullmatch(unit):
-            source.rate_hz = amount * {"": 1, "M": 1e6}.get(rate[1], 1e3)
-    elif (period := find_unit(unit or "s")) and period.role is ColumnRole.TIME:
-        if not unit and not source.format.startswith("Keysight"):
-            source.warnings.append(
-                f"The interval of {amount:g} has no unit: it is read as seconds."
-            )
-        source.rate_hz = 1e9 / (amount * period.size)
+def _take_rate(source: Source, rate: StatedRate) -> None:
+    source.rate_hz = rate.hz
+    if rate.assumes_seconds and not source.format.startswith("Keysight"):
+        source.warnings.append(
+            f"The interval of {1 / rate.hz:g} has no unit: it is read as seconds."
+        )
 
 
 def _in_si_units(columns: Sequence[Column]) -> None:

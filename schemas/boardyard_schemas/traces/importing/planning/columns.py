@@ -106,6 +106,8 @@ def _is_setting(spelling: Spelling, unit: Unit) -> bool:
 def apply_choices(uses: Sequence[Use], choices: Sequence[ColumnChoice], line: int | None) -> None:
     for choice in choices:
         use = _find(uses, choice.column, line)
+        if use.unit is None and words_of(str(choice.column)) != words_of(use.column.name):
+            use.unit = headings.split_unit(str(choice.column))[1]
         if choice.unit and (choice.role is ColumnRole.TIME or choice.role in READINGS):
             use.unit, use.unit_column = find_unit(choice.unit), None
             if use.unit is None or use.unit.role is not choice.role:
@@ -122,7 +124,7 @@ def apply_choices(uses: Sequence[Use], choices: Sequence[ColumnChoice], line: in
 
 
 def _find(uses: Sequence[Use], wanted: int | str, line: int | None) -> Use:
-    """A name may be given in any case, and without its unit."""
+    """A name may be given in any case, without its unit, or with one that the heading lacks."""
     if isinstance(wanted, int):
         if wanted > len(uses):
             raise refusal(f"There is no column {wanted}.", f"Count from 1 to {len(uses)}.", line)
@@ -131,6 +133,7 @@ def _find(uses: Sequence[Use], wanted: int | str, line: int | None) -> Use:
         lambda name: name == wanted,
         lambda name: words_of(name) == words_of(wanted),
         lambda name: words_of(headings.split_unit(name)[0]) == words_of(wanted),
+        lambda name: words_of(name) == words_of(headings.split_unit(wanted)[0]),
     )
     for test in tests:
         found = [use for use in uses if test(use.column.name)]

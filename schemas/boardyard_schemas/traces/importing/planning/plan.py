@@ -85,6 +85,9 @@ class Plan:
             readers[use.column.index] = LevelsReader(len(lines))
         if clock is None and self.source.separator:
             readers.setdefault(0, LabelReader(self.uses[0].spelling.arrow_type(".")))
+        for at, reader in readers.items():
+            if isinstance(reader, NumberReader) and not self.source.decimal_mark:
+                reader.expects_thousands = not self.uses[at].spelling.is_small
         return readers
 
     def _attempt(self, step: Callable[[], _T]) -> _T | None:

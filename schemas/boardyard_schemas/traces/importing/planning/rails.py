@@ -18,6 +18,7 @@ from boardyard_schemas.traces.importing.source import HEAD_ROWS, Source
 
 CURRENT, VOLTAGE, POWER = READINGS
 UNNAMED = "main"
+_SMOOTHED = frozenset(["avg", "average", "mean", "filtered", "smoothed", "rolling"])
 
 HeadOf = Callable[[Use], NDArray[np.float64]]
 """Gives a column's first readings, in amperes, volts or watts."""
@@ -110,6 +111,10 @@ def _add(source: Source, rail: Rail, use: Use, head_of: HeadOf) -> None:
             source.warnings.append(f"By its unit, {use.column} is a {use.role}.")
         return
     is_overruled = first.choice and not use.choice
+    if not is_overruled and not use.choice and _is_smoothed(use, first):
+        source.warnings.append(f"{use.column} is left out, in favour of {first.column}.")
+        use.ignore()
+        return
     if not is_overruled and not np.allclose(head_of(first), head_of(use), 0.01, 0, equal_nan=True):
         raise refusal(
             f"{first.column} and {use.column} are both the {use.role} of one rail, and differ.",
@@ -120,6 +125,12 @@ def _add(source: Source, rail: Rail, use: Use, head_of: HeadOf) -> None:
     use.ignore()
     if not is_overruled:
         source.warnings.append(f"{use.column} is left out, as it repeats {first.column}.")
+
+
+def _is_smoothed(use: Use, plain: Use) -> bool:
+    """As `avg_power_w` is, beside `power_w`."""
+    words, plain_words = (set(words_of(each.column.name)) for each in (use, plain))
+    return plain_words < words and words - plain_words <= _SMOOTHED
 
 
 def _join_unnamed(loaded: list[Rail]) -> list[Rail]:

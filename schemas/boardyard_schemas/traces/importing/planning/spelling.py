@@ -18,6 +18,7 @@ from boardyard_schemas.traces.importing.errors import refusal
 from boardyard_schemas.traces.importing.source import Column, Source
 
 _SAMPLED_CELLS = 200
+_UNDER_A_HUNDRED = re.compile(r"[+-]?\d{0,2}(?:[.,]\d*)?(?:[eE]-\d+)?")
 
 
 class Spelling:
@@ -47,6 +48,12 @@ class Spelling:
     def marks(self) -> set[str]:
         """The decimal marks that it may have."""
         return numbers.marks_that_fit(digits for digits, _ in self.numbers)
+
+    @property
+    def is_small(self) -> bool:
+        """Its numbers are far from needing a thousands separator."""
+        plain = [digits for digits, _ in self.numbers if not numbers.reads_either_way(digits)]
+        return bool(plain) and all(map(_UNDER_A_HUNDRED.fullmatch, plain))
 
     def arrow_type(self, decimal_mark: str) -> object:
         plain = re.compile(rf"[+-]?\d*[{decimal_mark}]?\d*(?:[eE][+-]?\d+)?")

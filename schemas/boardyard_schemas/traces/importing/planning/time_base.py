@@ -42,6 +42,7 @@ def find_time_base(
 ) -> TimeBase:
     found = _clocks(source, uses, options, mark_of)
     if not found:
+        source.is_timed_by_rate = True
         return _from_rate(source, uses, options, mark_of)
     stale = _count_stale_rows(source, found)
     clock = _choose(source, found, stale)

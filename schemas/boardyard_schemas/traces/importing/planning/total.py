@@ -17,8 +17,10 @@ SUM = "sum"
 
 _TOTALS = frozenset(["total", "tot", "sum", "all", "overall", "combined", "gesamt", "summe"])
 _INPUTS = frozenset(
-    ["in", "vin", "input", "board", "system", "platform", "psys", "wall", "battery"]
+    ["in", "vin", "input", "board", "system", "platform", "psys", "wall", "mains", "psu", "battery"]
 )
+_FEEDS = frozenset(["main", "supply", "usb", "bus", "vbus", "5v", "12v", "soc", "package", "pkg"])
+"""Names of a rail that feeds the others on some boards, and stands beside them on others."""
 _PACKAGES = frozenset(["package", "pkg"])
 _CORES = frozenset(["core", "cores", "cor", "pp0"])
 _FIX = (
@@ -49,6 +51,9 @@ def find_total(
         raise refusal(
             message, f"Ignore the parts (--column ignore=NAME). Or: {_FIX}", source.heading_line
         )
+    if feeds := [rail for rail in rails if _may_feed_the_rest(powers, rail)]:
+        message = f"It is unclear whether {_label(feeds[0])} includes the other rails."
+        raise refusal(message, _FIX, source.heading_line)
     if all(rail.has_power for rail in rails):
         source.warnings.append(
             f"The whole board is taken as the sum of its {len(rails)} rails. "
@@ -93,11 +98,24 @@ def _may_be_input(words: set[str]) -> bool:
 def _by_readings(powers: dict[Rail, NDArray[np.float64]]) -> Rail | None:
     """A rail that follows the sum of two or more others, row by row."""
     for rail, power in powers.items():
-        rest = _rest(powers, rail)
-        parts = sum(_mean(other) > 0.02 * _mean(power) for other in powers.values()) - 1
-        if parts > 1 and _mean(np.abs(power - rest)) < 0.01 * _mean(power):
+        is_sum = _mean(np.abs(power - _rest(powers, rail))) < 0.01 * _mean(power)
+        if is_sum and _count_parts(powers, rail) > 1:
             return rail
     return None
+
+
+def _may_feed_the_rest(powers: dict[Rail, NDArray[np.float64]], rail: Rail) -> bool:
+    """By its name, and by covering two or more others and following their changes."""
+    power, rest = powers[rail], _rest(powers, rail)
+    if _FEEDS.isdisjoint(words_of(rail.name)) or _count_parts(powers, rail) < 2:
+        return False
+    swing, rest_swing = power - _mean(power), rest - _mean(rest)
+    follows = _mean(swing * rest_swing) > 0.9 * np.sqrt(_mean(swing**2) * _mean(rest_swing**2))
+    return bool(follows and _mean(power) > _mean(rest))
+
+
+def _count_parts(powers: dict[Rail, NDArray[np.float64]], rail: Rail) -> int:
+    return sum(_mean(other) > 0.02 * _mean(powers[rail]) for other in powers.values()) - 1
 
 
 def _head_power(rail: Rail, head_of: HeadOf) -> NDArray[np.float64]:

@@ -56,7 +56,8 @@ class Order:
         if self.restarts.count:
             yield (
                 f"Time goes backwards {self.restarts.text('time')}. That is taken as the clock "
-                "restarting: the rows follow on after a gap, and count in the figures."
+                "restarting: the rows follow on after a gap, and count in the figures. If they "
+                "repeat earlier rows, remove them."
             )
 
     def _steps(self, window: Window) -> NDArray[np.int64]:
@@ -91,7 +92,10 @@ class Order:
             window = self._shifted(window, wraps * wrap_ns)
         window = self._without_strays(window, _NEAR_STEPS * usual_ns)
         steps = self._steps(window)
-        restarts = np.flatnonzero(steps < -_NEAR_STEPS * usual_ns)
+        # Early on, a restart goes back only a little: to the first stamp, and on from there.
+        starts_over = window.times_ns == (self.zero_ns or 0) + self._shift_ns
+        starts_over &= np.append(steps[1:], 0) < -steps
+        restarts = np.flatnonzero(steps < np.where(starts_over, -1, -_NEAR_STEPS) * usual_ns)
         if restarts.size:
             self.restarts.add(restarts.size, int(window.lines[restarts[0]]))
             shifts = np.zeros_like(steps)

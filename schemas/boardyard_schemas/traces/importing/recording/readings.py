@@ -11,7 +11,7 @@ from boardyard_schemas.traces.intake import MAX_VALUE
 from boardyard_schemas.traces.models import Channel, Measurand
 
 _LIKELY_PEAKS = {
-    Measurand.CURRENT: (1e-8, 20, "A"),
+    Measurand.CURRENT: (1e-8, 10, "A"),
     Measurand.VOLTAGE: (0.2, 400, "V"),
     Measurand.POWER: (1e-8, 1000, "W"),
 }

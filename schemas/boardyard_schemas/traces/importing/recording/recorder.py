@@ -76,7 +76,7 @@ class Recorder:
 
     def finish(self, markers: Sequence[Marker]) -> None:
         assert self._writer is not None
-        resolution_ns = self._pace.burst_ns or None
+        resolution_ns = max(self._pace.burst_ns, self._pace.tick_ns) or None
         if exported := self._source.exported:
             resolution_ns = exported.notes.resolution_ns or exported.header.resolution_ns
             shifted = ((marker, marker.time_ns - self.zero_ns) for marker in exported.markers)
@@ -96,6 +96,8 @@ class Recorder:
         breaks = np.empty(0, np.intp)
         if self.order:
             window, steps, restarts = self.order.mend(window)
+            if not self._source.exported:
+                window, steps = self._pace.spread_if_coarse(window, steps)
         window, resumed, kept = self._without_blanks(window)
         if not window.size:
             return

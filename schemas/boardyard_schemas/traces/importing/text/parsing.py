@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Makes rows of a block of lines: through PyArrow if all are in order, or else one by one."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,14 +10,18 @@ import pyarrow as pa
 import pyarrow.csv
 
 from boardyard_schemas.problems import Problem
+from boardyard_schemas.traces.importing.cells.headings import read_heading
 from boardyard_schemas.traces.importing.cells.numbers import bare
+from boardyard_schemas.traces.importing.cells.rates import read_rate
 from boardyard_schemas.traces.importing.cells.readers import LabelReader, NumberReader
+from boardyard_schemas.traces.importing.models import ColumnRole
 from boardyard_schemas.traces.importing.source import Readers, Rows
 from boardyard_schemas.traces.importing.text import blocks, splitting
 from boardyard_schemas.traces.importing.text.layout import Layout, count_roles
 from boardyard_schemas.traces.importing.text.splitting import is_value, trimmed
 
 _MEND_OR_SKIP = "Correct the line, or leave out all such lines (--skip-bad-lines)."
+_LABELLED = re.compile(r"[A-Za-z][A-Za-z ]{3,}: ")
 
 
 @dataclass
@@ -28,14 +33,20 @@ class Parsed:
     text_lines: list[int] = field(default_factory=list)
     """Those that are not meant as samples: comments, totals and messages."""
     bad_lines: list[Problem] = field(default_factory=list)
+    changes: list[Problem] = field(default_factory=list)
+    """Lines after which the rows mean something else, so that leaving them out is no remedy."""
 
 
 class BlockParser:
     """Threads may share one."""
 
-    def __init__(self, layout: Layout, readers: Readers, width: int) -> None:
-        """`width` counts the cells of a usual line, empty ones too."""
+    def __init__(self, layout: Layout, readers: Readers, width: int, rate_hz: float | None) -> None:
+        """`width` counts the cells of a usual line, empty ones too.
+
+        `rate_hz` is the preamble's, if the rows are timed by it.
+        """
         self._layout = layout
+        self._rate_hz = rate_hz
         self._readers = readers
         self._clocks = [at for at, reader in readers.items() if reader.is_clock]
         self._arrow_options = _arrow_options(layout, readers, width)
@@ -104,23 +115,33 @@ class BlockParser:
             [_plain(cell) for cell in row] for row in self._layout.heading_rows
         ):
             return
-        if self._is_other_heading(cells):
-            message = "A table with other headings starts here."
+        if change := self._change(cells):
             fix = "Put each table in a file of its own."
-            parsed.bad_lines.append(Problem(line=line, message=message, fix=fix))
+            parsed.changes.append(Problem(line=line, message=change, fix=fix))
         elif self._is_text(cells):
             parsed.text_lines.append(line)
         else:
             parsed.bad_lines.append(Problem(line=line, message=fault, fix=_MEND_OR_SKIP))
 
+    def _change(self, cells: list[str]) -> str | None:
+        if self._is_other_heading(cells):
+            return "A table with other headings starts here."
+        if self._rate_hz and (rate := read_rate(" ".join(cells))) and rate.hz != self._rate_hz:
+            return f"The rate changes here, from {self._rate_hz:.9g} Hz to {rate.hz:.9g} Hz."
+        return None
+
     def _is_other_heading(self, cells: list[str]) -> bool:
-        if any(map(is_value, cells)) or (self._layout.separator == splitting.SPACES):
+        if any(map(is_value, cells)):
             return False
-        return count_roles(cells) >= 2
+        if len(cells) == len(self._layout.names):
+            meanings = [read_heading(cells[at]) for at in self._readers if at < len(cells)]
+            if any(m.unit and m.role in (ColumnRole.CURRENT, ColumnRole.POWER) for m in meanings):
+                return True
+        return self._layout.separator != splitting.SPACES and count_roles(cells) >= 2
 
     def _is_text(self, cells: list[str]) -> bool:
         if cells[0].startswith(("#", "//")) or (len(cells) == 1 < len(self._layout.names)):
-            return not is_value(cells[0])
+            return not is_value(cells[0]) or bool(_LABELLED.match(cells[0]))
         if self._clocks:
             stamps = (bare(cells[at]) for at in self._clocks if at < len(cells))
             return not any(is_value(stamp) or stamp[:1].isdigit() for stamp in stamps)

@@ -64,18 +64,19 @@ class TextTable:
                 yield self.layout.first_row + index + 1, cells
 
     def _read(self, readers: Readers) -> Generator[Rows, None, None]:
-        parser = BlockParser(self.layout, readers, self._width)
+        rate_hz = self.source.rate_hz if self.source.is_timed_by_rate else None
+        parser = BlockParser(self.layout, readers, self._width, rate_hz)
         cut_lines: list[str] = []
         text, bad = Tally(), Tally()
         before = self.layout.first_row
         for parsed in _ahead(parser, self._whole_lines(readers, cut_lines)):
             if isinstance(parsed, int):
                 raise blocks.too_long(before + parsed)
+            if stops := parsed.changes or ([] if self._skip_bad_lines else parsed.bad_lines):
+                line = before + (stops[0].line or 0)
+                raise BadInputError([stops[0].model_copy(update={"line": line})])
             for problem in parsed.bad_lines:
-                line = before + (problem.line or 0)
-                if not self._skip_bad_lines:
-                    raise BadInputError([problem.model_copy(update={"line": line})])
-                bad.add(1, line)
+                bad.add(1, before + (problem.line or 0))
             if parsed.text_lines:
                 text.add(len(parsed.text_lines), before + parsed.text_lines[0])
             yield Rows(parsed.rows.lines + before, parsed.rows.values)
