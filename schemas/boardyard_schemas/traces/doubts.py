@@ -9,6 +9,7 @@ from boardyard_schemas.units import counted, duration_text
 
 MIN_SAMPLES = 2
 FEW_SAMPLES = 10
+MIN_TOTAL_SHARE = 0.99
 MIN_UNCERTAINTIES = 10
 """With both edges out by the whole uncertainty, a window this short is out by a fifth."""
 
@@ -42,7 +43,7 @@ def covers(covered_ns: int, duration_ns: int) -> bool:
 
 def incomplete(found: Measurement) -> str | None:
     covered_ns = min(rail.covered_ns for rail in found.rails)
-    if found.total.energy_j is not None:
+    if found.total.peak_power_w is not None:
         covered_ns = found.total.covered_ns
     if covers(covered_ns, found.duration_ns):
         return None
@@ -57,6 +58,12 @@ def coarse(info: TraceInfo, samples: int) -> Iterator[str]:
             f"It holds fewer than {FEW_SAMPLES} samples, so a step in power at either edge "
             "can put its energy out by a tenth or more."
         )
+
+
+def total_is_partial(stats: WindowStats) -> bool:
+    """Whether the board's energy lacks so much of the rails' that it could be less than one's."""
+    longest_ns = max(rail.covered_ns for rail in stats.rails)
+    return 0 < stats.total.covered_ns < MIN_TOTAL_SHARE * longest_ns
 
 
 def left_out(info: TraceInfo, stats: WindowStats) -> Iterator[str]:
@@ -76,4 +83,9 @@ def left_out(info: TraceInfo, stats: WindowStats) -> Iterator[str]:
     lost_ns = stats.covered_ns - stats.total.covered_ns
     if lost_ns and stats.total.energy_j is not None and len(stats.rails) > 1:
         lost = duration_text(lost_ns)
-        yield f"The whole board's figures leave out {lost} in which a rail has no readings."
+        outcome = (
+            "There is no energy for the whole board, as it would"
+            if total_is_partial(stats)
+            else "The whole board's figures"
+        )
+        yield f"{outcome} leave out {lost} in which a rail has no readings."

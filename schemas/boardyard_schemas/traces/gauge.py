@@ -55,7 +55,7 @@ class Gauge:
             total=Figures(
                 **vars(stats.total)
                 | _net(stats.total, self._idle.power_w if self._idle else None)
-                | _withheld(refusal)
+                | _withheld(refusal or doubts.total_is_partial(stats))
             ),
         )
 
@@ -103,5 +103,5 @@ def _net(stats: PowerStats, idle_w: float | None) -> dict[str, float]:
     return {"net_power_w": net_w, "net_energy_j": net_w * stats.covered_ns / 1e9}
 
 
-def _withheld(refusal: str | None) -> dict[str, None]:
-    return totals.WITHHELD if refusal else {}
+def _withheld(refused: object) -> dict[str, None]:
+    return totals.WITHHELD if refused else {}

@@ -37,12 +37,21 @@ def test_a_missing_reading_is_missing_from_the_total_too(trace_of):
     trace = trace_of([[1, NAN, 1], [2, 2, 2]], channels=[Channel(rail="a"), Channel(rail="b")])
     summary = summarize(trace)
     assert [rail.energy_j for rail in summary.rails] == [2, 6]
-    assert (summary.energy_j, summary.mean_power_w) == (6, 3)
+    assert (summary.energy_j, summary.mean_power_w) == (None, None)
+    assert trace.window(0, 3 * S).total.energy_j == 6
     assert summary.warnings == [
         "Rail a has no readings for 1 s, which are left out.",
-        "The whole board's figures leave out 1 s in which a rail has no readings.",
+        "There is no energy for the whole board, as it would leave out 1 s in which a rail has "
+        "no readings.",
     ]
     assert trace.view(0, 3 * S, 10).total.max == [3, None, 3]
+
+
+def test_one_reading_missing_in_hundreds_leaves_a_total_and_a_warning(trace_of):
+    values = [[1] * 199 + [NAN], [2] * 200]
+    summary = summarize(trace_of(values, channels=[Channel(rail="a"), Channel(rail="b")]))
+    assert summary.energy_j == 597
+    assert summary.warnings[-1].startswith("The whole board's figures leave out 1 s")
 
 
 def test_the_peak_of_the_total_is_not_the_sum_of_the_peaks(trace_of):
