@@ -37,6 +37,9 @@ def test_a_board_passes_on_only_when_the_agent_says_it_is_clean(lab):
     _, [first, second] = lab.launch(repeats=2, board={"name": "b1"})
     assignment = lab.claim(first)
     lab.report(settled=[assignment["attempt_id"]])  # too early to count
+    lab.boards["b2"] = {"tags": {"heard": "yes"}}
+    lab.report()
+    lab.until(lambda: lab.get("/boards")[1]["tags"])
     lab.finish(assignment, settle=False)
     lab.let_the_scheduler_run()
     assert lab.board_states() == {"b1": "cleaning", "b2": "idle"}

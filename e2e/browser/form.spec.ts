@@ -45,6 +45,7 @@ test("a form is made from a package's schema, and its values reach the runs", as
 
   await field(page, "Idle phase").fill("rest");
   await button(page, "Run").click();
+  await button(page.getByRole("dialog"), "Run all").click();
   expect(await finalState(page)).toBe("failed");
   // a, bb, ccc at a quarter, and dddd; and then only the last two.
   await expect(cells(page, "Summary", "count[lengths.shortest=1]").nth(1)).toHaveText(

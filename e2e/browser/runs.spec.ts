@@ -67,7 +67,8 @@ test("runs are paged, filtered and cancelled", async ({ page, launch }) => {
   await button(page, "2").click();
   await expect(listed).toHaveCount(5);
   await listed.last().click();
-  await expect(page.getByText("waiting for a board")).toBeVisible();
+  await expect(page).toHaveTitle(/^Run /);
+  await expect(page.getByText("It waits its turn for virt-1.")).toBeVisible();
   await cancel("Cancel run");
   expect(await finalState(page)).toBe("cancelled");
 

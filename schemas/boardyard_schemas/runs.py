@@ -81,6 +81,8 @@ class Run(Model):
     """Why it did not pass."""
     step: str | None
     """What it is doing now."""
+    waiting: str | None = None
+    """Why a queued run has not started."""
     board: str | None
     """The board's name; several are joined by commas."""
     placements: tuple[Placement, ...]
@@ -94,6 +96,7 @@ class Run(Model):
 
 class RunDetail(Run):
     campaign_name: str
+    owner: str
     experiment: str
     attempts: tuple[Attempt, ...]
 

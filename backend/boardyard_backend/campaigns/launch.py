@@ -15,19 +15,24 @@ from boardyard_schemas.campaigns.checks import check_campaign, requests_by_role
 from boardyard_schemas.campaigns.matrix import plan_runs
 from boardyard_schemas.campaigns.spec import CampaignSpec
 from boardyard_schemas.campaigns.status import CampaignState
-from boardyard_schemas.experiments import parse_file_reference
+from boardyard_schemas.experiments import ExperimentInfo, parse_file_reference
 from boardyard_schemas.problems import BadInputError, FieldPath
 
 
-def vet(session: Session, blobs: BlobStore, spec: CampaignSpec) -> dict[str, RolePlan]:
-    """Raises BadInputError unless this lab can run the campaign. Returns what each role takes."""
+def vet_cells(session: Session, blobs: BlobStore, spec: CampaignSpec) -> ExperimentInfo:
+    """Raises BadInputError unless every cell suits the experiment and its files are here."""
     experiments = experiments_by_name(session)
     for place, reference in check_campaign(spec, experiments).items():
         uploaded = parse_file_reference(reference)
         if uploaded is None or blobs.find(uploaded[0]) is None:
             fix = "Upload it in the form, or start the campaign with 'boardyard run'."
             raise BadInputError.at(place, f"The file '{reference}' has not been uploaded.", fix)
-    experiment = experiments[spec.experiment]
+    return experiments[spec.experiment]
+
+
+def vet(session: Session, blobs: BlobStore, spec: CampaignSpec) -> dict[str, RolePlan]:
+    """Raises BadInputError unless this lab can run the campaign. Returns what each role takes."""
+    experiment = vet_cells(session, blobs, spec)
     roles = {}
     for role, request in requests_by_role(spec, experiment).items():
         needs = experiment.roles[role]

@@ -26,7 +26,7 @@ def note_progress(session: Session, campaign: CampaignRow) -> None:
 
 
 def conclude(session: Session, campaign: CampaignRow, report: SummaryReport) -> None:
-    campaign.report, campaign.finished_at = report, now()
+    campaign.report, campaign.finished_at, campaign.paused = report, now(), False
     passed = (
         not _has_run(session, campaign, *(set(RunState) - {RunState.PASSED}))
         and report.error is None

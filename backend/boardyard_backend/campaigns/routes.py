@@ -1,21 +1,30 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Campaigns: launch, follow, cancel and export."""
+"""Campaigns: launch, follow and export."""
 
 from typing import Literal
 
 from fastapi import APIRouter, HTTPException, Response
 from sqlalchemy import func, select
 
-from boardyard_backend.accounts.access import ANYONE_SIGNED_IN, PEOPLE_ONLY, WORKERS_ONLY, Person
+from boardyard_backend.accounts.access import (
+    ANYONE_SIGNED_IN,
+    PEOPLE_ONLY,
+    WORKERS_ONLY,
+    Person,
+    is_admin,
+)
+from boardyard_backend.campaigns import steering_routes
 from boardyard_backend.campaigns.export import runs_csv, summary_csv
+from boardyard_backend.campaigns.forecast import forecast
 from boardyard_backend.campaigns.launch import launch, vet
 from boardyard_backend.campaigns.progress import conclude
 from boardyard_backend.campaigns.views import campaign_detail, campaign_results, campaign_views
 from boardyard_backend.context import Reading, TheBackend, require
 from boardyard_backend.paging import Limit, Offset
-from boardyard_backend.runs import cancelling
 from boardyard_backend.runs.views import run_view, runs_of
+from boardyard_backend.scheduling.waiting import WaitingReasons
 from boardyard_backend.store.tables import CampaignRow, RunRow
+from boardyard_schemas.campaigns.matrix import trial_of
 from boardyard_schemas.campaigns.spec import CampaignSpec
 from boardyard_schemas.campaigns.status import (
     Campaign,
@@ -23,6 +32,7 @@ from boardyard_schemas.campaigns.status import (
     CampaignResults,
     CampaignState,
     CampaignText,
+    Forecast,
     SummaryReport,
 )
 from boardyard_schemas.listings import Page
@@ -32,6 +42,7 @@ from boardyard_schemas.runs import Run, RunState
 from boardyard_schemas.yaml_files import YamlDocument
 
 router = APIRouter(prefix="/campaigns", tags=["campaigns"])
+router.include_router(steering_routes.router)
 
 
 @router.get("", dependencies=PEOPLE_ONLY)
@@ -43,11 +54,23 @@ def list_campaigns(session: Reading, offset: Offset = 0, limit: Limit = 50) -> P
 
 
 @router.post("", status_code=201)
-def launch_campaign(spec: CampaignSpec, caller: Person, backend: TheBackend) -> CampaignDetail:
+def launch_campaign(
+    spec: CampaignSpec, caller: Person, backend: TheBackend, trial: bool = False
+) -> CampaignDetail:
+    """A trial is one run of the first cell."""
+    if spec.priority == "high" and not is_admin(caller):
+        raise BadInputError.at(("priority",), "Only an admin may give this.", "Use normal or low.")
     with backend.database.reading() as session:
         roles = vet(session, backend.blobs, spec)
+    spec = trial_of(spec) if trial else spec
     with backend.database.writing() as session:
         return campaign_detail(session, launch(session, spec, roles, caller.user_id))
+
+
+@router.post("/forecast", dependencies=PEOPLE_ONLY)
+def forecast_campaign(spec: CampaignSpec, session: Reading, backend: TheBackend) -> Forecast:
+    """Checks a campaign without launching it, and says what it would take."""
+    return forecast(session, backend.files, spec, vet(session, backend.blobs, spec))
 
 
 @router.post("/parse", dependencies=PEOPLE_ONLY)
@@ -81,13 +104,8 @@ def list_runs(
         runs = runs.where(RunRow.state == state)
     total = session.execute(select(func.count()).select_from(runs.subquery())).scalar_one()
     page = session.scalars(runs.offset(offset).limit(limit))
-    return Page(items=tuple(run_view(run) for run in page), total=total)
-
-
-@router.post("/{campaign_id}/cancel", status_code=204, dependencies=PEOPLE_ONLY)
-def cancel_campaign(campaign_id: Id, backend: TheBackend) -> None:
-    with backend.database.writing() as session:
-        cancelling.cancel_campaign(session, require(session, CampaignRow, campaign_id))
+    reasons = WaitingReasons(session)
+    return Page(items=tuple(run_view(run, reasons.of(run)) for run in page), total=total)
 
 
 @router.get("/{campaign_id}/results.json", dependencies=ANYONE_SIGNED_IN)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from boardyard_backend.campaigns.forecast import remaining_s
 from boardyard_backend.campaigns.verdicts import judge
 from boardyard_backend.runs.views import run_view, runs_of
 from boardyard_backend.store.tables import CampaignRow, RunRow, StageRow
@@ -34,6 +35,7 @@ def campaign_views(session: Session, campaigns: Sequence[CampaignRow]) -> tuple[
             experiment=campaign.spec.experiment,
             owner=campaign.owner.name,
             state=campaign.state,
+            paused=campaign.paused,
             run_counts=counts[campaign.id],
             created_at=campaign.created_at,
             finished_at=campaign.finished_at,
@@ -45,13 +47,15 @@ def campaign_views(session: Session, campaigns: Sequence[CampaignRow]) -> tuple[
 def campaign_detail(session: Session, campaign: CampaignRow) -> CampaignDetail:
     report = campaign.report or SummaryReport()
     figures = report.summary.figures
+    [view] = campaign_views(session, [campaign])
     return CampaignDetail(
-        **dict(campaign_views(session, [campaign])[0]),
+        **dict(view),
         spec=campaign.spec,
         summary=figures,
         views=report.summary.views,
         verdicts=judge(campaign.spec.expect, figures) if campaign.report else (),
         summary_error=report.error,
+        remaining_s=remaining_s(session, campaign, view.run_counts[RunState.QUEUED]),
     )
 
 

@@ -59,10 +59,11 @@ def end_attempt(
         for step in attempt.steps
     )
     run = attempt.run
+    tries = attempt.number - run.earlier_attempts
     run.state = state
     if state is RunState.ERROR and run.cancelled:
         run.state = RunState.CANCELLED
-    elif state is RunState.ERROR and retry and attempt.number <= run.stage.campaign.spec.retries:
+    elif state is RunState.ERROR and retry and tries <= run.stage.campaign.spec.retries:
         run.state = RunState.QUEUED
     note_run(session, run)
 

@@ -32,7 +32,7 @@ def current_step(attempt: AttemptRow) -> str | None:
     return None
 
 
-def run_view(run: RunRow) -> Run:
+def run_view(run: RunRow, waiting: str | None = None) -> Run:
     latest = run.attempts[-1] if run.attempts else None
     placements = latest.placements if latest else ()
     return Run(
@@ -41,21 +41,23 @@ def run_view(run: RunRow) -> Run:
         state=run.state,
         message=latest.message if latest else None,
         step=current_step(latest) if latest else None,
+        waiting=waiting,
         board=",".join(placement.board for placement in placements) or None,
         placements=placements,
         cell=run.cell,
         repeat=run.repeat,
         params=run.params,
-        metrics=_metrics(latest) if latest else {},
+        metrics=_metrics(latest) if latest and run.state is latest.state else {},
         started_at=latest.started_at if latest else None,
         finished_at=latest.finished_at if latest and run.state.ended else None,
     )
 
 
-def run_detail(run: RunRow, files: ArtifactFiles) -> RunDetail:
+def run_detail(run: RunRow, files: ArtifactFiles, waiting: str | None) -> RunDetail:
     return RunDetail(
-        **dict(run_view(run)),
+        **dict(run_view(run, waiting)),
         campaign_name=run.stage.campaign.spec.name,
+        owner=run.stage.campaign.owner.name,
         experiment=run.stage.experiment,
         attempts=tuple(_attempt_view(attempt, files) for attempt in run.attempts),
     )

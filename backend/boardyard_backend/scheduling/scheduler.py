@@ -1,22 +1,23 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Leases boards to waiting runs, oldest campaign first, and takes back leases that lapse."""
+"""Leases boards to waiting runs, and takes back leases that lapse."""
 
 from datetime import datetime, timedelta
+from functools import cache, partial
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from boardyard_backend.catalog.experiments import hosts_that_run
 from boardyard_backend.context import Backend
-from boardyard_backend.farm.boards import all_boards, board_state
 from boardyard_backend.runs.attempts import end_attempt, open_attempt
 from boardyard_backend.scheduling.broker import Broker
-from boardyard_backend.scheduling.matching import match_roles
+from boardyard_backend.scheduling.holds import hold_group, roles_within, waiting_holds
+from boardyard_backend.scheduling.pool import Place, Pool
+from boardyard_backend.scheduling.turns import take_turns
 from boardyard_backend.store.columns import now
-from boardyard_backend.store.tables import AttemptRow, BoardRow, CampaignRow, RunRow, StageRow
+from boardyard_backend.store.tables import AttemptRow, CampaignRow, RunRow, StageRow
 from boardyard_schemas.campaigns.status import CampaignState
 from boardyard_schemas.dispatch import RUN_ATTEMPT_TASK, SUMMARIZE_TASK
-from boardyard_schemas.farm import BoardState
 from boardyard_schemas.runs import RunState
 
 WAKE_AGAIN_AFTER = timedelta(seconds=5)
@@ -36,43 +37,38 @@ class Scheduler:
         with self._database.writing() as session:
             if now() > self._grace_until:
                 _expire_attempts(session)
-            self._start_runs(session)
+            pool = cache(partial(Pool, session))  # loaded only if something waits
+            take_turns(session, lambda stage: self._start_run(session, pool(), stage))
             wake_ups = [*_unclaimed_attempts(session), *_unsummarized_campaigns(session)]
         for wake_up in wake_ups:
             self._broker.wake(*wake_up)
 
-    def _start_runs(self, session: Session) -> None:
-        stages = session.scalars(
-            select(StageRow)
-            .join(CampaignRow)
-            .where(CampaignRow.state.in_([CampaignState.QUEUED, CampaignState.RUNNING]))
-            .order_by(StageRow.id)
-        ).all()
-        if not stages:
-            return
-        idle = [board for board in all_boards(session) if board_state(board)[0] is BoardState.IDLE]
-        for stage in stages:
-            waiting = select(RunRow).filter_by(stage=stage, state=RunState.QUEUED)
-            while (place := _find_place(session, stage, idle)) and (
-                run := session.scalar(waiting.order_by(RunRow.id).limit(1))
-            ):
-                host, boards = place
-                open_attempt(session, run, host, boards, now() + self._lease)
-                idle = [board for board in idle if board not in boards.values()]
+    def _start_run(self, session: Session, pool: Pool, stage: StageRow) -> bool:
+        if stage.roles and not pool.free:
+            return False
+        holds = waiting_holds(session, stage)
+        for held_to in holds:
+            if place := _find_place(session, pool, stage, held_to):
+                queued = select(RunRow).filter_by(
+                    stage=stage, state=RunState.QUEUED, held_to=held_to
+                )
+                run = session.scalars(queued.order_by(RunRow.id).limit(1)).one()
+                open_attempt(session, run, *place, now() + self._lease)
+                if place.boards:
+                    hold_group(session, run, place.boards)
+                pool.take(place)
+                return True
+        # Or runs that need one board would take each as it came free, for ever.
+        if holds and (later := pool.place_later(stage.experiment, roles_within(stage, holds[0]))):
+            pool.take(later)
+        return False
 
 
-def _find_place(
-    session: Session, stage: StageRow, idle: list[BoardRow]
-) -> tuple[str, dict[str, BoardRow]] | None:
-    if stage.roles and not idle:
-        return None
-    for host in hosts_that_run(session, stage.experiment):
-        if not host.online or (not stage.roles and _has_boardless_attempt(session, host.name)):
-            continue
-        boards = match_roles(stage.roles, [board for board in idle if board.host is host])
-        if boards is not None:
-            return host.name, boards
-    return None
+def _find_place(session: Session, pool: Pool, stage: StageRow, held_to: str | None) -> Place | None:
+    if stage.roles:
+        return pool.place_now(stage.experiment, roles_within(stage, held_to))
+    hosts = (h for h in pool.hosts(stage.experiment) if not _has_boardless_attempt(session, h))
+    return next((Place(host, {}) for host in hosts), None)
 
 
 def _has_boardless_attempt(session: Session, host: str) -> bool:

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The tables of the farm and its work. A change to any table needs a migration, and a test fails until it has one."""
+"""The tables of the farm and its work. A change to any table needs a migration."""
 
 from __future__ import annotations
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from boardyard_schemas.campaigns.checks import check_campaign
-from boardyard_schemas.campaigns.spec import CampaignSpec
-from boardyard_schemas.campaigns.status import CampaignDetail
+from boardyard_schemas.campaigns.spec import CampaignSpec, Sweep
+from boardyard_schemas.campaigns.status import CampaignDetail, Forecast
 from boardyard_schemas.client import Client
 from boardyard_schemas.experiments import ExperimentInfo, file_reference, parse_file_reference
 from boardyard_schemas.problems import BadInputError, FieldPath, suggest
@@ -36,13 +36,37 @@ class CampaignFile:
                         raise BadInputError.at(place, f"There is no file {files[place]}.", fix)
         return files
 
-    def launch(self, client: Client) -> CampaignDetail:
+    def forecast(self, client: Client) -> Forecast:
+        spec = self._uploaded(client)
+        with self._locating():
+            return client.post("/campaigns/forecast", spec, Forecast)
+
+    def launch(self, client: Client, *, trial: bool = False) -> CampaignDetail:
+        spec = self._uploaded(client)
+        with self._locating():
+            return client.post(
+                "/campaigns?trial=true" if trial else "/campaigns", spec, CampaignDetail
+            )
+
+    def extend(self, client: Client, campaign_id: int) -> CampaignDetail:
+        """New cells must be comparable with the old, so only the sweep may have changed."""
+        spec = self._uploaded(client)
+        old = client.get(f"/campaigns/{campaign_id}", CampaignDetail).spec
+        with self._locating():
+            for key, value in spec:
+                if key not in Sweep.model_fields and value != getattr(old, key):
+                    message = f"This differs from campaign {campaign_id}'s."
+                    fix = "Change only matrix, cases, exclude and repeats, or run a new campaign."
+                    raise BadInputError.at((key,), message, fix)
+            sweep = Sweep(**{key: getattr(spec, key) for key in Sweep.model_fields})
+            return client.post(f"/campaigns/{campaign_id}/extend", sweep, CampaignDetail)
+
+    def _uploaded(self, client: Client) -> CampaignSpec:
         experiments = client.get("/experiments", list[ExperimentInfo])
         spec = self.spec.model_dump()
         for place, path in self.check({info.name: info for info in experiments}).items():
             _replace(spec, place, file_reference(client.upload(path).sha256, path.name))
-        with self._locating():
-            return client.post("/campaigns", CampaignSpec.model_validate(spec), CampaignDetail)
+        return CampaignSpec.model_validate(spec)
 
     @contextmanager
     def _locating(self) -> Iterator[None]:

@@ -4,9 +4,10 @@
 import time
 from contextlib import suppress
 
+from boardyard.campaigns.forecast import roughly
 from boardyard.terminal import StatusLines, say, status_lines
 from boardyard_lab.deadline import Deadline
-from boardyard_schemas.campaigns.status import CampaignDetail
+from boardyard_schemas.campaigns.status import CampaignDetail, CampaignResults
 from boardyard_schemas.client import Client
 from boardyard_schemas.listings import Page
 from boardyard_schemas.runs import Run, RunDetail, RunState
@@ -16,7 +17,7 @@ POLL_S = 0.4
 CANCEL_WAIT_S = 15
 
 
-def follow(client: Client, campaign_id: int) -> None:
+def follow(client: Client, campaign_id: int) -> CampaignResults:
     """Shows progress until the campaign ends. Ctrl-C cancels it."""
     try:
         _watch(client, campaign_id, None)
@@ -25,6 +26,7 @@ def follow(client: Client, campaign_id: int) -> None:
         client.tell("POST", f"/campaigns/{campaign_id}/cancel")
         with suppress(KeyboardInterrupt):
             _watch(client, campaign_id, Deadline(CANCEL_WAIT_S))
+    return client.get(f"/campaigns/{campaign_id}/results.json", CampaignResults)
 
 
 def _watch(client: Client, campaign_id: int, deadline: Deadline | None) -> None:
@@ -49,7 +51,14 @@ def _show(client: Client, campaign_id: int, running: set[int], lines: StatusLine
         return True
     ended = sum(count for state, count in campaign.run_counts.items() if state.ended)
     total = sum(campaign.run_counts.values())
-    lines.show(f"Campaign {campaign_id}", f"{campaign.state}, {ended} of {total} runs ended")
+    status = f"{campaign.state}, {ended} of {total} runs ended"
+    if campaign.remaining_s is not None and total > 1:
+        status += f", about {roughly(campaign.remaining_s)} left"
+    elif not runs:
+        path = f"/campaigns/{campaign_id}/runs"
+        for waiting in client.get(path, Page[Run], state=RunState.QUEUED, limit=1).items:
+            status += f". {waiting.waiting}"
+    lines.show(f"Campaign {campaign_id}", status)
     for running_run in runs:
         running.add(running_run.id)
         where = f" (on {running_run.board})" if running_run.board else ""

@@ -2,15 +2,27 @@
 """A finished campaign, for a person at a terminal."""
 
 import textwrap
+from typing import NoReturn
 
+import typer
 from rich.table import Column, Table
 
-from boardyard.terminal import console, printable
-from boardyard_schemas.campaigns.status import CampaignResults
+from boardyard.terminal import console, printable, say
+from boardyard_schemas.campaigns.status import CampaignResults, CampaignState
 from boardyard_schemas.results import Quantity
 from boardyard_schemas.runs import RunState
 
 MAX_LISTED_RUNS = 10
+
+
+def exit_with_report(results: CampaignResults, *, as_json: bool) -> NoReturn:
+    if as_json:
+        print(results.model_dump_json(indent=2))
+        for line in shortfalls(results):
+            say(line)
+    else:
+        print_report(results)
+    raise typer.Exit(0 if results.state is CampaignState.PASSED else 1)
 
 
 def print_report(results: CampaignResults) -> None:

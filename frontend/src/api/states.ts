@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
-import type { BoardState, CampaignState, RunState, StepOutput } from "./generated";
+import type { BoardState, Campaign, CampaignState, RunState, StepOutput } from "./generated";
 
-export type State = RunState | CampaignState | BoardState | StepOutput["state"];
+export type State = RunState | CampaignState | BoardState | StepOutput["state"] | "paused";
 export type Tone = "good" | "bad" | "warn" | "busy" | "muted";
 
 export const RUN_STATES = [
@@ -17,6 +17,7 @@ export const RUN_STATES = [
 export const TONES: Record<State, Tone> = {
   queued: "muted",
   running: "busy",
+  paused: "warn",
   summarizing: "busy",
   passed: "good",
   done: "good",
@@ -39,4 +40,13 @@ export function hasEnded(state: RunState | CampaignState): boolean {
 export function whyNotCancel(state: RunState | CampaignState): string | undefined {
   if (state === "summarizing") return "Every run has ended.";
   return hasEnded(state) ? "It has already ended." : undefined;
+}
+
+/** Why runs cannot be added to a campaign in this state, or queued again, if they cannot. */
+export function whyNotGrow(state: CampaignState): string | undefined {
+  return state === "summarizing" ? "Its summary is being made." : undefined;
+}
+
+export function shownState({ state, paused }: Campaign): State {
+  return paused && state !== "summarizing" ? "paused" : state;
 }

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 import { Link } from "@tanstack/react-router";
 import { Plus } from "lucide-react";
+import { MemberLink } from "../accounts/MemberLink";
 import type { Campaign } from "../api/generated";
-import { ButtonLink } from "../ui/buttons";
+import { shownState } from "../api/states";
 import { type Column, DataTable } from "../ui/DataTable";
 import { Empty } from "../ui/Empty";
 import { StateBadge } from "../ui/labels";
@@ -18,7 +19,7 @@ const COLUMNS: Column<Campaign>[] = [
       </Link>
     ),
   },
-  { header: "State", cell: ({ state }) => <StateBadge state={state} /> },
+  { header: "State", cell: (campaign) => <StateBadge state={shownState(campaign)} /> },
   { header: "Runs", cell: (campaign) => <RunProgress campaign={campaign} width={90} /> },
   { header: "Experiment", cell: ({ experiment }) => experiment },
   { header: "Owner", cell: ({ owner }) => owner },
@@ -32,9 +33,9 @@ const COLUMNS: Column<Campaign>[] = [
 
 export function NewCampaignButton() {
   return (
-    <ButtonLink to="/campaigns/new" leftSection={<Plus />}>
+    <MemberLink to="/campaigns/new" leftSection={<Plus />}>
       New campaign
-    </ButtonLink>
+    </MemberLink>
   );
 }
 

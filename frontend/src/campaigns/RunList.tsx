@@ -7,6 +7,7 @@ import type { CampaignDetail, Run } from "../api/generated";
 import { queries } from "../api/queries";
 import { RUN_STATES } from "../api/states";
 import { valueText } from "../format/values";
+import { sweptKeys } from "../launch/sweep";
 import { choiceColumn, OverlayChosen } from "../overlays/buttons";
 import { useRunOverlay } from "../overlays/useRunOverlay";
 import { oneOf } from "../shell/search";
@@ -22,7 +23,7 @@ import { RunProgress } from "./RunProgress";
 
 const route = getRouteApi("/lab/campaigns/$id");
 
-function columnsFor(sweptKeys: string[]): Column<Run>[] {
+function columnsFor(keys: string[]): Column<Run>[] {
   return [
     {
       header: "Run",
@@ -33,7 +34,7 @@ function columnsFor(sweptKeys: string[]): Column<Run>[] {
       ),
     },
     { header: "State", cell: ({ state }) => <StateBadge state={state} /> },
-    ...sweptKeys.map((key) => ({
+    ...keys.map((key) => ({
       header: key,
       cell: (run: Run) => <code>{valueText(run.cell[key])}</code>,
     })),
@@ -41,7 +42,7 @@ function columnsFor(sweptKeys: string[]): Column<Run>[] {
     { header: "Board", cell: (run) => run.board },
     {
       header: "Step or cause",
-      cell: (run) => <Text truncate>{run.step ?? run.message?.split("\n")[0]}</Text>,
+      cell: (run) => <Text truncate>{run.step ?? run.waiting ?? run.message?.split("\n")[0]}</Text>,
     },
     {
       header: "Took",
@@ -117,10 +118,7 @@ export function RunList({ campaign }: { campaign: CampaignDetail }) {
             <DataTable
               label="Runs"
               rows={items}
-              columns={[
-                ...(overlay ? [choice] : []),
-                ...columnsFor(Object.keys(campaign.spec.matrix)),
-              ]}
+              columns={[...(overlay ? [choice] : []), ...columnsFor(sweptKeys(campaign.spec))]}
               rowKey={(run) => run.id}
               empty={<Empty action={showAll}>No run matches.</Empty>}
             />

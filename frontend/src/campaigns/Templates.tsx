@@ -3,7 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import type { CampaignSpecOutput } from "../api/generated";
 import { queries } from "../api/queries";
-import { runCount } from "../launch/runCount";
+import { mostRuns } from "../launch/sweep";
 import { ButtonLink } from "../ui/buttons";
 import { type Column, DataTable } from "../ui/DataTable";
 import { Empty } from "../ui/Empty";
@@ -21,7 +21,11 @@ const COLUMNS: Column<CampaignSpecOutput>[] = [
   },
   { header: "What it does", cell: (spec) => spec.description },
   { header: "Experiment", cell: (spec) => spec.experiment },
-  { header: "Runs", numeric: true, cell: runCount },
+  {
+    header: "Runs",
+    numeric: true,
+    cell: (spec) => `${spec.exclude.length > 0 ? "under " : ""}${mostRuns(spec)}`,
+  },
   {
     header: "Action",
     numeric: true,

@@ -4,8 +4,9 @@ import { useIsMutating, useMutation } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { FileUp, Play } from "lucide-react";
 import { type SubmitEvent, useRef, useState } from "react";
+import { useWhyNot } from "../accounts/permissions";
 import { problemsOf } from "../api/errors";
-import type { CampaignSpecInput, ExperimentInfoOutput } from "../api/generated";
+import type { ExperimentInfoOutput } from "../api/generated";
 import { formatCount } from "../format/units";
 import { bind } from "../forms/bind";
 import { FILE_UPLOADS } from "../forms/FileField";
@@ -18,13 +19,15 @@ import { Page } from "../ui/Page";
 import { Columns, Panel } from "../ui/Panel";
 import { BoardFields } from "./BoardFields";
 import { parseCampaignFile } from "./campaignFile";
-import { draftOf, type Edit, paramsSchema, withExperiment } from "./draft";
+import { draftOf, type Edit, paramsSchema, type Start, withExperiment } from "./draft";
 import { ExpectFields } from "./ExpectFields";
-import { runCount } from "./runCount";
+import { LaunchDialog } from "./LaunchDialog";
+import { SameBoardFields } from "./SameBoardFields";
 import { SweepFields } from "./SweepFields";
+import { mostRuns } from "./sweep";
 import { useLaunch } from "./useLaunch";
 
-type Props = { start: CampaignSpecInput; experiments: ExperimentInfoOutput[] };
+type Props = { start: Start; experiments: ExperimentInfoOutput[] };
 
 export function CampaignForm({ start, experiments }: Props) {
   const named = (name: unknown) => experiments.find((experiment) => experiment.name === name);
@@ -44,12 +47,14 @@ export function CampaignForm({ start, experiments }: Props) {
   const experiment = named(draft.experiment);
   const schema = paramsSchema(experiment);
   const field = bind(draft, edit);
-  const runs = runCount(draft);
+  const runs = mostRuns(draft);
+  const whyNot = useWhyNot();
+  const forecast = launching.data ?? (launching.isPending && launching.variables.confirmed);
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
     loading.reset();
-    launching.mutate(draft);
+    launching.mutate({ draft });
   }
 
   const actions = (
@@ -66,7 +71,7 @@ export function CampaignForm({ start, experiments }: Props) {
         px="md"
         leftSection={<Play />}
         loading={launching.isPending}
-        whyNot={uploading ? "A file is still being uploaded." : undefined}
+        whyNot={whyNot.create ?? (uploading ? "A file is still being uploaded." : undefined)}
       >
         Run
       </ActionButton>
@@ -78,12 +83,17 @@ export function CampaignForm({ start, experiments }: Props) {
       <Page
         title="New campaign"
         trail={<Link to="/campaigns">Campaigns</Link>}
-        summary={Number.isInteger(runs) && formatCount(runs, "run")}
+        summary={
+          Number.isInteger(runs) &&
+          formatCount(runs, "run") + (draft.exclude.length > 0 ? ", less those excluded" : "")
+        }
         actions={actions}
       >
         <ErrorNotice title={`${loading.variables?.name} was not loaded`} error={loading.error} />
         <ErrorNotice title="The campaign was not started" error={launching.error} />
-        <FormProblems value={unmended(problemsOf(launching.error), launching.variables, draft)}>
+        <FormProblems
+          value={unmended(problemsOf(launching.error), launching.variables?.draft, draft)}
+        >
           <Columns>
             <Stack gap={12}>
               <Panel title="Campaign" padded>
@@ -112,6 +122,11 @@ export function CampaignForm({ start, experiments }: Props) {
             <Stack gap={12}>
               <Panel title="Where it runs" padded>
                 <BoardFields draft={draft} edit={edit} roles={experiment?.roles ?? {}} />
+                <SameBoardFields draft={draft} edit={edit} />
+                <ChoiceField
+                  {...field("priority", "Priority")}
+                  choices={["low", "normal", ...(whyNot.administer ? [] : ["high"])]}
+                />
               </Panel>
               <Panel title="Sweep" padded>
                 <SweepFields draft={draft} edit={edit} schema={schema} />
@@ -126,6 +141,15 @@ export function CampaignForm({ start, experiments }: Props) {
             />
           </Panel>
         </FormProblems>
+        {forecast && (
+          <LaunchDialog
+            draft={draft}
+            forecast={forecast}
+            launching={launching.isPending}
+            onLaunch={() => launching.mutate({ draft, confirmed: forecast })}
+            onClose={launching.reset}
+          />
+        )}
       </Page>
     </form>
   );

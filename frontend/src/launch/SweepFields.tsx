@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 import { SimpleGrid } from "@mantine/core";
 import { bind } from "../forms/bind";
-import { ChoiceField, NumberField, SpeltField, TextField } from "../forms/fields";
-import { MappingField } from "../forms/groups";
-import { type Schema, schemaAt } from "../forms/schema";
-import { readList, spellList } from "../forms/spelling";
+import { ChoiceField, NumberField, TextField } from "../forms/fields";
+import type { Schema } from "../forms/schema";
+import { CellFields } from "./CellFields";
 import type { Draft, Edit } from "./draft";
 
 type Props = { draft: Draft; edit: Edit; schema: Schema };
@@ -13,25 +12,7 @@ export function SweepFields({ draft, edit, schema }: Props) {
   const field = bind(draft, edit);
   return (
     <>
-      <MappingField<unknown[]>
-        {...field("matrix", "Matrix")}
-        description="Every combination runs. A dotted key, such as env.LEVEL, reaches into a mapping."
-        value={draft.matrix}
-        keyLabel="Parameter"
-        keyHints={Object.keys(schema.properties ?? {})}
-        blank={() => []}
-        renderItem={(values, key) => {
-          const { type } = schemaAt(schema, key);
-          return (
-            <SpeltField
-              {...values}
-              placeholder="Values, such as 1, 6, 9"
-              spell={(list) => spellList(list, type)}
-              read={(text) => readList(text, type)}
-            />
-          );
-        }}
-      />
+      <CellFields cells={draft} edit={edit} schema={schema} />
       <SimpleGrid cols={3} spacing={8}>
         <NumberField {...field("repeats", "Repeats")} placeholder="1" />
         <ChoiceField {...field("order", "Order")} choices={["sequential", "shuffled"]} />

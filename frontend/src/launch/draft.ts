@@ -2,29 +2,33 @@
 import type { CampaignSpecInput, ExperimentInfoOutput } from "../api/generated";
 import { type Mapping, withDefaults } from "../forms/defaults";
 import type { Schema } from "../forms/schema";
+import type { Cells } from "./sweep";
+
+/** Whatever has been through the lab has its cells' values in lists. */
+export type Start = Partial<Draft> & Pick<Draft, "name" | "experiment">;
 
 /** A campaign as it is being edited. A field may hold anything until the lab has checked it. */
-export type Draft = Required<CampaignSpecInput>;
+export type Draft = Omit<Required<CampaignSpecInput>, keyof Cells> & Cells;
 
 export type Edit = (change: Partial<Draft>) => void;
+
+const NO_CELLS = { matrix: {}, cases: [], exclude: [], same_board: false };
 
 export function paramsSchema(experiment: ExperimentInfoOutput | undefined): Schema {
   return experiment?.params_schema ?? {};
 }
 
 /** The form edits a lone role as `board` and `image`, however the campaign spelt them. */
-export function draftOf(
-  spec: CampaignSpecInput,
-  experiment: ExperimentInfoOutput | undefined,
-): Draft {
+export function draftOf(spec: Start, experiment: ExperimentInfoOutput | undefined): Draft {
   const schema = paramsSchema(experiment);
   const draft: Draft = {
     description: "",
     board: null,
     boards: {},
     image: null,
-    matrix: {},
+    ...NO_CELLS,
     repeats: 1,
+    priority: "normal",
     order: "sequential",
     seed: 0,
     timeout_s: 600,
@@ -42,6 +46,6 @@ export function draftOf(
 
 /** What belongs to the old experiment goes; the rest is kept. */
 export function withExperiment(draft: Draft, experiment: ExperimentInfoOutput): Draft {
-  const blank = { params: {}, matrix: {}, expect: {}, board: null, boards: {}, image: null };
+  const blank = { ...NO_CELLS, params: {}, expect: {}, board: null, boards: {}, image: null };
   return draftOf({ ...draft, ...blank, experiment: experiment.name }, experiment);
 }

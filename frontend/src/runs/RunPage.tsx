@@ -2,10 +2,11 @@
 import { NativeSelect, Tabs } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Link, useParams } from "@tanstack/react-router";
+import { useWhyNot } from "../accounts/permissions";
 import { api, unwrap } from "../api/client";
 import type { Attempt, RunDetail } from "../api/generated";
 import { queries } from "../api/queries";
-import { hasEnded, whyNotCancel } from "../api/states";
+import { whyNotCancel } from "../api/states";
 import { ResultsMenu } from "../campaigns/ResultsMenu";
 import { pairTexts } from "../format/values";
 import { OverlayWith } from "../overlays/buttons";
@@ -14,6 +15,7 @@ import { ConfirmButton } from "../ui/ConfirmButton";
 import { Empty } from "../ui/Empty";
 import { LoadedPage } from "../ui/LoadedPage";
 import { StateBadge } from "../ui/labels";
+import { Notice } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Panel } from "../ui/Panel";
 import { Elapsed } from "../ui/times";
@@ -40,6 +42,7 @@ function Run({ run }: { run: RunDetail }) {
   const attempt = run.attempts.find(({ number }) => number === view.attempt) ?? run.attempts.at(-1);
   const facts = [run.board, ...pairTexts(run.cell), `repeat ${run.repeat}`].filter(Boolean);
   const trace = attempt && traceOf(attempt, view.trace);
+  const forbidden = useWhyNot().change(run.owner);
   const params = { path: { run_id: run.id } };
   return (
     <Page
@@ -73,7 +76,7 @@ function Run({ run }: { run: RunDetail }) {
             label="Cancel run"
             question={`Cancel run ${run.id}?`}
             consequence="Its board is powered off and freed. The log and trace so far are kept."
-            whyNot={whyNotCancel(run.state)}
+            whyNot={forbidden ?? whyNotCancel(run.state)}
             action={() => unwrap(api.POST("/api/runs/{run_id}/cancel", { params }))}
           />
           {trace && <OverlayWith traceId={trace.id} />}
@@ -81,14 +84,17 @@ function Run({ run }: { run: RunDetail }) {
         </>
       }
     >
+      {attempt && run.waiting && (
+        <Notice tone="muted" title="Queued for another attempt">
+          {run.waiting}
+        </Notice>
+      )}
       {attempt ? (
         <AttemptTabs key={attempt.id} run={run} attempt={attempt} />
       ) : (
         <Panel>
           <Empty action={<Link to="/">See the farm</Link>}>
-            {hasEnded(run.state)
-              ? "This run ended before it was given a board."
-              : "This run is waiting for a board that suits it."}
+            {run.waiting ?? "This run ended before it was given a board."}
           </Empty>
         </Panel>
       )}

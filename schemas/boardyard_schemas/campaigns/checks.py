@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 """Checks a campaign against the experiment that it names."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -12,6 +11,7 @@ from referencing import Registry
 
 from boardyard_schemas.campaigns.matrix import cells, params_of
 from boardyard_schemas.campaigns.spec import MAX_RUNS, BoardRequest, CampaignSpec, Params
+from boardyard_schemas.campaigns.sweep_checks import sweep_problems
 from boardyard_schemas.experiments import FILE_FORMAT, ExperimentInfo
 from boardyard_schemas.problems import BadInputError, FieldPath, Problem, suggest
 
@@ -33,18 +33,20 @@ def check_campaign(
     if experiment is None:
         message = f"There is no experiment named '{spec.experiment}'."
         raise BadInputError.at(("experiment",), message, suggest(spec.experiment, experiments))
-    if spec.run_count > MAX_RUNS:
-        message = f"This makes {spec.run_count:,} runs, and the limit is {MAX_RUNS:,}."
+    if spec.most_runs > MAX_RUNS:
+        message = f"This makes {spec.most_runs:,} runs, and the limit is {MAX_RUNS:,}."
         raise BadInputError.at(("matrix",), message, "Split the campaign.")
     files: dict[FieldPath, str] = {}
-    problems = [*_role_problems(spec, experiment), *_repeated_values(spec)]
+    problems = [*_role_problems(spec, experiment), *sweep_problems(spec)]
     for cell, error in _schema_errors(spec, experiment):
         if error.validator == "format":
-            files[_place(spec, cell, tuple(error.absolute_path))] = str(error.instance)
+            places = _places(spec, cell, tuple(error.absolute_path))
+            files |= dict.fromkeys(places, str(error.instance))
         else:
             problems += [
-                problem.model_copy(update={"path": _place(spec, cell, problem.path)})
+                problem.model_copy(update={"path": place})
                 for problem in _explain(error)
+                for place in _places(spec, cell, problem.path)
             ]
     if problems:
         raise BadInputError(list(dict.fromkeys(problems)))
@@ -66,13 +68,6 @@ def _role_problems(spec: CampaignSpec, experiment: ExperimentInfo) -> Iterator[P
     for role in spec.boards.keys() - experiment.roles.keys():
         message = "The experiment has no such role."
         yield Problem(path=("boards", role), message=message, fix=suggest(role, experiment.roles))
-
-
-def _repeated_values(spec: CampaignSpec) -> Iterator[Problem]:
-    for key, values in spec.matrix.items():
-        if len({json.dumps(value, sort_keys=True) for value in values}) < len(values):
-            fix = "List each value once, and use 'repeats' to run cells again."
-            yield Problem(path=("matrix", key), message="A value is listed twice.", fix=fix)
 
 
 def _schema_errors(
@@ -126,13 +121,19 @@ def _explain(error: ValidationError) -> Iterator[Problem]:
         yield Problem(path=path, message=f"{error.message:.200}.", fix=fix)
 
 
-def _place(spec: CampaignSpec, cell: Params, path: FieldPath) -> FieldPath:
-    """Where the campaign gives the parameter at `path`: in its matrix, or else in its params."""
+def _places(spec: CampaignSpec, cell: Params, path: FieldPath) -> list[FieldPath]:
+    """Where the campaign gives the parameter at `path`: in its sweep, or else in its params."""
     for key, value in reversed(cell.items()):
         steps = tuple(key.split("."))
         if path[: len(steps)] == steps:
-            position = next(i for i, listed in enumerate(spec.matrix[key]) if listed is value)
-            return ("matrix", key, position, *path[len(steps) :])
+            return [(*place, *path[len(steps) :]) for place in _listings(spec, key, value)]
         if path and steps[: len(path)] == path:
-            return ("matrix", key)
-    return ("params", *path)
+            return [place[:-1] for place in _listings(spec, key, value)]
+    return [("params", *path)]
+
+
+def _listings(spec: CampaignSpec, key: str, value: object) -> Iterator[FieldPath]:
+    for place, matrix in spec.matrices:
+        for position, listed in enumerate(matrix.get(key, ())):
+            if listed is value:
+                yield (*place, key, position)

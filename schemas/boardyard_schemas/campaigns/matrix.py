@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """From a campaign's matrix to its runs."""
 
-import copy
+import hashlib
 import itertools
 import json
 import random
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from pydantic import JsonValue
 
-from boardyard_schemas.campaigns.spec import CampaignSpec, Params
+from boardyard_schemas.campaigns.spec import CampaignSpec, Matrix, Params, Sweep
 
 
 @dataclass(frozen=True)
@@ -17,16 +17,53 @@ class PlannedRun:
     cell: Params
     params: Params
     repeat: int
+    board_group: str | None
 
 
-def cells(spec: CampaignSpec) -> list[Params]:
-    """Every combination of the matrix's values; one empty cell if there is no matrix."""
-    combinations = itertools.product(*spec.matrix.values())
-    return [dict(zip(spec.matrix, values, strict=True)) for values in combinations]
+class Exclusion:
+    def __init__(self, rule: Matrix) -> None:
+        self._values = {key: set(map(identity, values)) for key, values in rule.items()}
+
+    def covers(self, cell: Params) -> bool:
+        return all(key in cell and identity(cell[key]) in v for key, v in self._values.items())
+
+
+def identity(value: JsonValue) -> str:
+    """Equal for values that mean the same. A browser cannot tell 1.0 from 1."""
+    return json.dumps(_plain(value), sort_keys=True, ensure_ascii=False)
+
+
+def _plain(value: JsonValue) -> JsonValue:
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def combinations(matrix: Matrix) -> list[Params]:
+    return [dict(zip(matrix, row, strict=True)) for row in itertools.product(*matrix.values())]
+
+
+def cells(sweep: Sweep) -> list[Params]:
+    """Each case crossed with the matrix, less what is excluded. With neither, one empty cell."""
+    exclusions = list(map(Exclusion, sweep.exclude))
+    every = (cell for case in sweep.cases or [{}] for cell in combinations(case | sweep.matrix))
+    return [cell for cell in every if not any(rule.covers(cell) for rule in exclusions)]
+
+
+def board_group(spec: CampaignSpec, cell: Params) -> str | None:
+    """The same for cells that must share a board."""
+    if not spec.same_board:
+        return None
+    compared = cell.keys() if spec.same_board is True else spec.same_board
+    rest = {key: value for key, value in cell.items() if key not in compared}
+    return hashlib.sha256(identity(rest).encode()).hexdigest()[:16]
 
 
 def params_of(spec: CampaignSpec, cell: Params) -> Params:
-    params = copy.deepcopy(spec.params)
+    """What the cell does not change is shared with the campaign, not copied."""
+    params = dict(spec.params)
     for key, value in cell.items():
         *parents, leaf = key.split(".")
         mapping = params
@@ -40,15 +77,22 @@ def params_of(spec: CampaignSpec, cell: Params) -> Params:
 
 def plan_runs(spec: CampaignSpec) -> list[PlannedRun]:
     """The runs in the order they start. Unshuffled, each repeat passes over all cells."""
-    filled = [(cell, params_of(spec, cell)) for cell in cells(spec)]
+    filled = [(cell, params_of(spec, cell), board_group(spec, cell)) for cell in cells(spec)]
     runs = [
-        PlannedRun(cell, params, repeat)
+        PlannedRun(cell, params, repeat, group)
         for repeat in range(1, spec.repeats + 1)
-        for cell, params in filled
+        for cell, params, group in filled
     ]
     if spec.order == "shuffled":
         random.Random(spec.seed).shuffle(runs)
     return runs
+
+
+def trial_of(spec: CampaignSpec) -> CampaignSpec:
+    """One run of the first cell. Bounds may need other cells, so it has none."""
+    matrix = {key: [value] for key, value in cells(spec)[0].items()}
+    one_run = dict(Sweep(matrix=matrix)) | {"same_board": False, "expect": {}}
+    return spec.model_copy(update=one_run | {"description": "A trial of the first cell."})
 
 
 def value_text(value: JsonValue) -> str:

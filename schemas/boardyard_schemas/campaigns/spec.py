@@ -4,14 +4,32 @@
 import math
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, JsonValue, StrictInt, ValidationInfo, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    JsonValue,
+    StrictBool,
+    StrictInt,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from boardyard_schemas.base import Model
 from boardyard_schemas.names import Name, Title
+from boardyard_schemas.problems import FieldPath
 
 MAX_RUNS = 100_000
 
 Params = dict[str, JsonValue]
+Matrix = dict[str, Annotated[list[JsonValue], Field(min_length=1)]]
+
+_OneOrMore = Annotated[
+    list[JsonValue],
+    Field(min_length=1),
+    BeforeValidator(lambda v: v if isinstance(v, list) else [v], json_schema_input_type=JsonValue),
+]
+_Rule = Annotated[dict[str, _OneOrMore], Field(min_length=1)]
 
 
 class BoardRequest(Model):
@@ -43,7 +61,43 @@ class Bound(Model):
         return self
 
 
-class CampaignSpec(Model):
+class Sweep(Model):
+    """Which runs a campaign has."""
+
+    matrix: Matrix = {}
+    """Parameters to sweep. A dotted key, such as env.LEVEL, reaches into a mapping."""
+    cases: Annotated[list[_Rule], Field(max_length=1000)] = []
+    """For values that depend on each other: small matrices, each crossed with `matrix`."""
+    exclude: Annotated[list[_Rule], Field(max_length=100)] = []
+    """Each leaves out the cells that have one of its values for every one of its keys."""
+    repeats: Annotated[StrictInt, Field(ge=1, le=MAX_RUNS)] = 1
+
+    @field_validator("matrix", "cases", "exclude", mode="before")
+    @classmethod
+    def _empty_sweep(cls, section: object, info: ValidationInfo) -> object:
+        return ({} if info.field_name == "matrix" else []) if section is None else section
+
+    @property
+    def matrices(self) -> list[tuple[FieldPath, Matrix]]:
+        """The cases and the matrix, each with its place in the file."""
+        return [
+            *((("cases", n), case) for n, case in enumerate(self.cases)),
+            (("matrix",), self.matrix),
+        ]
+
+    @property
+    def swept(self) -> list[str]:
+        """The parameters that cells give."""
+        return list(dict.fromkeys(key for _, matrix in self.matrices for key in matrix))
+
+    @property
+    def most_runs(self) -> int:
+        """Before any is excluded."""
+        sizes = (map(len, (case | self.matrix).values()) for case in self.cases or [{}])
+        return self.repeats * sum(map(math.prod, sizes))
+
+
+class CampaignSpec(Sweep):
     """An experiment, a parameter matrix and a number of repeats."""
 
     name: Title
@@ -55,11 +109,11 @@ class CampaignSpec(Model):
     image: Name | None = None
     """An image's id, or a name, which means the newest image of that name."""
     params: Params = {}
-    matrix: dict[str, Annotated[list[JsonValue], Field(min_length=1)]] = {}
-    """Parameters to sweep. A dotted key, such as env.LEVEL, reaches into a mapping."""
-    repeats: Annotated[StrictInt, Field(ge=1, le=MAX_RUNS)] = 1
     order: Literal["sequential", "shuffled"] = "sequential"
     seed: Annotated[StrictInt, Field(ge=0, lt=2**53)] = 0
+    same_board: StrictBool | list[str] = False
+    """Holds every run to one board; or, given parameters, the runs that differ only in those."""
+    priority: Literal["low", "normal", "high"] = "normal"
     timeout_s: Annotated[float, Field(gt=0, le=7 * 24 * 3600)] = 600
     """The limit on one attempt, from power-on to its last result."""
     retries: Annotated[StrictInt, Field(ge=0, le=10)] = 2
@@ -68,11 +122,21 @@ class CampaignSpec(Model):
     """A phase whose mean power is taken off the others', in further metrics with `net` names."""
     expect: dict[str, Bound] = {}
 
-    @field_validator("params", "matrix", "expect", "boards", mode="before")
+    @field_validator("params", "expect", "boards", mode="before")
     @classmethod
     def _empty_section(cls, section: object) -> object:
         # A heading whose entries were all commented out reads as null.
         return {} if section is None else section
+
+    @field_validator("same_board", mode="before")
+    @classmethod
+    def _flag_or_names(cls, given: object) -> object:
+        names = [given] if isinstance(given, str) else given
+        if isinstance(names, bool) or (
+            isinstance(names, list) and all(isinstance(name, str) for name in names)
+        ):
+            return names or False
+        raise ValueError("This is no flag or list of names. Give true, or the parameters compared.")
 
     @field_validator("boards")
     @classmethod
@@ -80,7 +144,3 @@ class CampaignSpec(Model):
         if boards and info.data.get("board"):
             raise ValueError("Both 'board' and 'boards' are given. Keep one.")
         return boards
-
-    @property
-    def run_count(self) -> int:
-        return self.repeats * math.prod(len(values) for values in self.matrix.values())

@@ -3,6 +3,9 @@
 
 from datetime import datetime
 from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from boardyard_schemas.base import Model
 from boardyard_schemas.campaigns.spec import CampaignSpec
@@ -40,6 +43,7 @@ class Campaign(Model):
     experiment: str
     owner: str
     state: CampaignState
+    paused: bool
     run_counts: dict[RunState, int]
     created_at: datetime
     finished_at: datetime | None
@@ -52,12 +56,41 @@ class CampaignDetail(Campaign):
     verdicts: tuple[Verdict, ...]
     summary_error: str | None
     """Why the experiment could not summarize the runs."""
+    remaining_s: float | None
+    """An estimate, from the runs that have passed and the boards that it has now."""
 
 
 class CampaignResults(CampaignDetail):
     """Everything a campaign found: the JSON export, and what `summarize` is given."""
 
     runs: tuple[Run, ...]
+
+
+class Forecast(Model):
+    """What a campaign would take if it had the lab to itself.
+
+    Time and space are estimates from an earlier campaign of the same name, or null without one.
+    """
+
+    runs: int
+    cells: int
+    at_once: int
+    """How many runs the boards that are online could take together."""
+    duration_s: float | None
+    disk_bytes: int | None
+    based_on_runs: int
+    based_on_campaign: int | None
+
+
+Setback = Literal[RunState.FAILED, RunState.INVALID, RunState.ERROR, RunState.CANCELLED]
+
+
+class Rerun(Model):
+    states: Annotated[tuple[Setback, ...], Field(min_length=1, max_length=4)] = (
+        RunState.FAILED,
+        RunState.INVALID,
+        RunState.ERROR,
+    )
 
 
 class SummaryReport(Model):

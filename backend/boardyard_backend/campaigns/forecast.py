@@ -1,0 +1,91 @@
+# SPDX-License-Identifier: Apache-2.0
+"""How long runs will take and how much they will store, going by runs like them."""
+
+from collections.abc import Mapping, Sequence
+from math import ceil
+from statistics import mean
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, selectinload
+
+from boardyard_backend.scheduling.matching import suits
+from boardyard_backend.scheduling.pool import Pool
+from boardyard_backend.store.columns import now
+from boardyard_backend.store.files import ArtifactFiles
+from boardyard_backend.store.tables import AttemptRow, CampaignRow, RolePlan, RunRow, StageRow
+from boardyard_schemas.campaigns.matrix import board_group, cells
+from boardyard_schemas.campaigns.spec import CampaignSpec
+from boardyard_schemas.campaigns.status import Forecast
+from boardyard_schemas.runs import RunState
+
+_RUNS_CONSULTED = 50
+_CAMPAIGNS_CONSULTED = 5
+
+
+def forecast(
+    session: Session, files: ArtifactFiles, spec: CampaignSpec, roles: Mapping[str, RolePlan]
+) -> Forecast:
+    planned = cells(spec)
+    runs, at_once = len(planned) * spec.repeats, _at_once(session, spec.experiment, roles)
+    if spec.same_board:
+        at_once = min(at_once, len({board_group(spec, cell) for cell in planned}))
+    duration_s = disk_bytes = None
+    if past := _namesakes_attempts(session, spec):
+        disk_bytes = round(runs * mean(sum(map(files.size, a.artifacts)) for a in past))
+        duration_s = ceil(runs / at_once) * mean(map(_seconds, past)) if at_once else None
+    return Forecast(
+        runs=runs,
+        cells=len(planned),
+        at_once=min(at_once, runs),
+        duration_s=duration_s,
+        disk_bytes=disk_bytes,
+        based_on_runs=len(past),
+        based_on_campaign=past[0].run.stage.campaign_id if past else None,
+    )
+
+
+def remaining_s(session: Session, campaign: CampaignRow, queued: int) -> float | None:
+    """If the campaign keeps the boards that it has now. None while it has none, or no history."""
+    runs = select(RunRow).join(StageRow).filter_by(campaign_id=campaign.id)
+    running = session.scalars(
+        runs.where(RunRow.state == RunState.RUNNING).options(selectinload(RunRow.attempts))
+    ).all()
+    if campaign.paused or not running or not (past := _namesakes_attempts(session, campaign.spec)):
+        return None
+    each_s = mean(map(_seconds, past))
+    free_in_s = sorted(max(each_s - _seconds(run.attempts[-1]), 0) for run in running)
+    rounds, last = divmod(queued + len(running) - 1, len(running))
+    return free_in_s[last] + rounds * each_s
+
+
+def _at_once(session: Session, experiment: str, roles: Mapping[str, RolePlan]) -> int:
+    pool = Pool(session)
+    hosts = pool.hosts(experiment)
+    if not roles:
+        return len(hosts)
+    usable = [board for board in pool.free + pool.leased if board.host_name in hosts]
+    suited = [{board.name for board in usable if suits(board, plan)} for plan in roles.values()]
+    return min(*map(len, suited), len(set[str]().union(*suited)) // len(roles))
+
+
+def _namesakes_attempts(session: Session, spec: CampaignSpec) -> Sequence[AttemptRow]:
+    """The last passed runs of the newest campaign of this name and experiment that has any."""
+    stages = (
+        select(StageRow.id)
+        .join(CampaignRow)
+        .where(StageRow.experiment == spec.experiment)
+        .where(CampaignRow.spec["name"].as_string() == spec.name)
+    )
+    for stage_id in session.scalars(
+        stages.order_by(StageRow.id.desc()).limit(_CAMPAIGNS_CONSULTED)
+    ):
+        runs = select(RunRow.id).filter_by(stage_id=stage_id, state=RunState.PASSED)
+        last = runs.order_by(RunRow.id.desc()).limit(_RUNS_CONSULTED)
+        passed = select(AttemptRow).filter_by(state=RunState.PASSED)
+        if attempts := session.scalars(passed.where(AttemptRow.run_id.in_(last))).all():
+            return attempts
+    return []
+
+
+def _seconds(attempt: AttemptRow) -> float:
+    return ((attempt.finished_at or now()) - (attempt.started_at or now())).total_seconds()

@@ -1,0 +1,68 @@
+# SPDX-License-Identifier: Apache-2.0
+"""What a campaign's owner, or an admin, may do to it once it is launched."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends
+
+from boardyard_backend.accounts.access import Person, check_owner
+from boardyard_backend.campaigns import steering
+from boardyard_backend.campaigns.launch import vet_cells
+from boardyard_backend.campaigns.views import campaign_detail
+from boardyard_backend.context import Reading, TheBackend, require
+from boardyard_backend.runs import cancelling
+from boardyard_backend.store.tables import CampaignRow
+from boardyard_schemas.campaigns.spec import Sweep
+from boardyard_schemas.campaigns.status import CampaignDetail, Rerun
+from boardyard_schemas.names import Id
+
+
+def _own(campaign_id: Id, caller: Person, session: Reading) -> CampaignRow:
+    campaign = require(session, CampaignRow, campaign_id)
+    check_owner(caller, campaign.owner_id)
+    return campaign
+
+
+Own = Annotated[CampaignRow, Depends(_own)]
+
+router = APIRouter(prefix="/{campaign_id}")
+
+
+@router.post("/cancel", status_code=204)
+def cancel_campaign(own: Own, backend: TheBackend) -> None:
+    with backend.database.writing() as session:
+        cancelling.cancel_campaign(session, session.get_one(CampaignRow, own.id))
+
+
+@router.post("/pause", status_code=204)
+def pause_campaign(own: Own, backend: TheBackend) -> None:
+    """Runs that have their boards go on to their end."""
+    with backend.database.writing() as session:
+        steering.set_paused(session, session.get_one(CampaignRow, own.id), paused=True)
+
+
+@router.post("/resume", status_code=204)
+def resume_campaign(own: Own, backend: TheBackend) -> None:
+    with backend.database.writing() as session:
+        steering.set_paused(session, session.get_one(CampaignRow, own.id), paused=False)
+
+
+@router.post("/rerun")
+def rerun_campaign(own: Own, rerun: Rerun, backend: TheBackend) -> CampaignDetail:
+    """Queues the runs that are in these states again."""
+    with backend.database.writing() as session:
+        campaign = session.get_one(CampaignRow, own.id)
+        steering.rerun(session, campaign, rerun.states)
+        return campaign_detail(session, campaign)
+
+
+@router.post("/extend")
+def extend_campaign(own: Own, sweep: Sweep, backend: TheBackend) -> CampaignDetail:
+    """Takes the whole of a larger sweep, and runs what is new in it."""
+    spec = own.spec.model_copy(update=dict(sweep))
+    with backend.database.reading() as session:
+        vet_cells(session, backend.blobs, spec)
+    with backend.database.writing() as session:
+        campaign = session.get_one(CampaignRow, own.id)
+        steering.extend(session, campaign, spec)
+        return campaign_detail(session, campaign)
