@@ -8,8 +8,11 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from boardyard_backend.contracts import contracts
+from boardyard_backend.store.blobs import BlobStore
 from boardyard_backend.store.database import Database
+from boardyard_backend.store.files import ArtifactFiles
 from boardyard_backend.store.rows import Row
+from boardyard_backend.store.tables import ArtifactRow
 from boardyard_schemas.problems import BadInputError
 
 
@@ -27,6 +30,16 @@ def test_a_database_from_the_future_is_left_alone(tmp_path):
         connection.execute("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(BadInputError, match="newer Boardyard"):
         database.migrate()
+
+
+def test_a_row_read_before_its_stream_was_sealed_still_finds_the_bytes(tmp_path):
+    files = ArtifactFiles(tmp_path / "streams", BlobStore(tmp_path / "blobs"))
+    stale = ArtifactRow(id=1, sha256=None)
+    files.append(stale, 0, b"whole")
+    sha256 = files.seal(stale)
+    files.drop_stream(stale.id)
+    assert files.append(stale, 5, b" and more") == 5
+    assert (files.path(stale).read_bytes(), files.seal(stale)) == (b"whole", sha256)
 
 
 def test_generated_documents_are_current():
