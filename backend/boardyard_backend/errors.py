@@ -48,6 +48,7 @@ def _respond(
     headers: Mapping[str, str] | None = None,
 ) -> JSONResponse:
     request_id = uuid.uuid4().hex[:12]
-    logger.info("request %s: %s %s: %d", request_id, request.method, request.url.path, status)
+    method = request.scope.get("method", "GET")  # a WebSocket has none
+    logger.info("request %s: %s %s: %d", request_id, method, request.url.path, status)
     body = ApiError(message=message, problems=tuple(problems), request_id=request_id)
     return JSONResponse(body.model_dump(mode="json"), status, headers)
