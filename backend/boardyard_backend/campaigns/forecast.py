@@ -2,11 +2,12 @@
 """How long runs will take and how much they will store, going by runs like them."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from math import ceil
 from statistics import mean
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session, selectinload
+from sqlalchemy.orm import Session
 
 from boardyard_backend.scheduling.matching import suits
 from boardyard_backend.scheduling.pool import Pool
@@ -32,7 +33,7 @@ def forecast(
     duration_s = disk_bytes = None
     if past := _namesakes_attempts(session, spec):
         disk_bytes = round(runs * mean(sum(map(files.size, a.artifacts)) for a in past))
-        duration_s = ceil(runs / at_once) * mean(map(_seconds, past)) if at_once else None
+        duration_s = ceil(runs / at_once) * _mean_s(past) if at_once else None
     return Forecast(
         runs=runs,
         cells=len(planned),
@@ -46,14 +47,13 @@ def forecast(
 
 def remaining_s(session: Session, campaign: CampaignRow, queued: int) -> float | None:
     """If the campaign keeps the boards that it has now. None while it has none, or no history."""
-    runs = select(RunRow).join(StageRow).filter_by(campaign_id=campaign.id)
-    running = session.scalars(
-        runs.where(RunRow.state == RunState.RUNNING).options(selectinload(RunRow.attempts))
-    ).all()
+    attempts = select(AttemptRow.started_at).join(RunRow).join(StageRow)
+    under_way = RunRow.state == RunState.RUNNING, AttemptRow.finished_at.is_(None)
+    running = session.scalars(attempts.where(StageRow.campaign_id == campaign.id, *under_way)).all()
     if campaign.paused or not running or not (past := _namesakes_attempts(session, campaign.spec)):
         return None
-    each_s = mean(map(_seconds, past))
-    free_in_s = sorted(max(each_s - _seconds(run.attempts[-1]), 0) for run in running)
+    each_s = _mean_s(past)
+    free_in_s = sorted(max(each_s - _seconds(start), 0) for start in running)
     rounds, last = divmod(queued + len(running) - 1, len(running))
     return free_in_s[last] + rounds * each_s
 
@@ -87,5 +87,9 @@ def _namesakes_attempts(session: Session, spec: CampaignSpec) -> Sequence[Attemp
     return []
 
 
-def _seconds(attempt: AttemptRow) -> float:
-    return ((attempt.finished_at or now()) - (attempt.started_at or now())).total_seconds()
+def _mean_s(attempts: Sequence[AttemptRow]) -> float:
+    return mean(_seconds(attempt.started_at, attempt.finished_at) for attempt in attempts)
+
+
+def _seconds(start: datetime | None, end: datetime | None = None) -> float:
+    return ((end or now()) - start).total_seconds() if start else 0

@@ -2,20 +2,32 @@
 """What state a board is in, and why."""
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, joinedload
 
 from boardyard_backend.runs.views import current_step
-from boardyard_backend.store.tables import BoardRow, LeaseRow
+from boardyard_backend.store.tables import AttemptRow, BoardRow, LeaseRow, RunRow
 from boardyard_schemas.farm import Board, BoardState, Holder
+
+_LISTED = select(BoardRow).where(BoardRow.host_name.is_not(None)).order_by(BoardRow.name)
 
 
 def all_boards(session: Session) -> list[BoardRow]:
-    listed = select(BoardRow).where(BoardRow.host_name.is_not(None)).order_by(BoardRow.name)
-    return list(session.scalars(listed))
+    return list(session.scalars(_LISTED))
+
+
+def board_views(session: Session) -> list[Board]:
+    attempts = joinedload(BoardRow.lease).joinedload(LeaseRow.attempt)
+    held = attempts.load_only(AttemptRow.run_id, AttemptRow.state, AttemptRow.steps)
+    runs = held.joinedload(AttemptRow.run).load_only(RunRow.stage_id)
+    return [_view(board) for board in session.scalars(_LISTED.options(runs))]
+
+
+def is_online(board: BoardRow) -> bool:
+    return board.host is not None and board.host.online
 
 
 def board_state(board: BoardRow) -> tuple[BoardState, str | None]:
-    if board.host is None or not board.host.online:
+    if not is_online(board):
         return BoardState.OFFLINE, f"The agent of host {board.host_name} is not connected."
     if board.lease:
         return BoardState.CLEANING if board.lease.attempt.state.ended else BoardState.BUSY, None
@@ -26,7 +38,7 @@ def board_state(board: BoardRow) -> tuple[BoardState, str | None]:
     return BoardState.IDLE, None
 
 
-def board_view(board: BoardRow) -> Board:
+def _view(board: BoardRow) -> Board:
     assert board.host_name
     state, reason = board_state(board)
     return Board(

@@ -5,7 +5,7 @@ import logging
 from datetime import timedelta
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, lazyload
 
 from boardyard_backend.context import Backend
 from boardyard_backend.runs.attempts import settle_attempt
@@ -59,8 +59,10 @@ def orders_for(backend: Backend, name: str) -> Orders:
 
 
 def _update_boards(session: Session, host: HostRow, reports: tuple[BoardReport, ...]) -> None:
-    boards = {board.name: board for board in session.scalars(select(BoardRow))}
-    for name in boards.keys() - {report.name for report in reports}:
+    names = {report.name for report in reports}
+    concerned = select(BoardRow).where(BoardRow.name.in_(names) | (BoardRow.host == host))
+    boards = {row.name: row for row in session.scalars(concerned.options(lazyload(BoardRow.lease)))}
+    for name in boards.keys() - names:
         if boards[name].host is host:
             boards[name].host = None
             announce(session, "boards")
@@ -71,8 +73,7 @@ def _update_boards(session: Session, host: HostRow, reports: tuple[BoardReport, 
         elif board.host and board.host is not host and (board.host.online or board.lease):
             logger.warning("%s and %s both have a board %s", board.host_name, host.name, board.name)
             continue
-        for field, value in report:
-            setattr(board, field, value)
-        board.host = host
-        if session.is_modified(board):
-            announce(session, "boards")
+        for field, value in (*report, ("host", host)):
+            if getattr(board, field) != value:
+                setattr(board, field, value)
+                announce(session, "boards")

@@ -8,7 +8,7 @@ from fastapi import APIRouter, HTTPException, Query
 
 from boardyard_backend.accounts.access import PEOPLE_ONLY
 from boardyard_backend.context import Reading, TheBackend
-from boardyard_backend.farm.boards import all_boards, board_view
+from boardyard_backend.farm.boards import board_views
 from boardyard_backend.series.influx import InfluxError
 from boardyard_backend.series.power import recent_power
 from boardyard_schemas.farm import Board, PowerWindow
@@ -18,7 +18,7 @@ router = APIRouter(tags=["farm"], dependencies=PEOPLE_ONLY)
 
 @router.get("/boards")
 def list_boards(session: Reading) -> list[Board]:
-    return [board_view(board) for board in all_boards(session)]
+    return board_views(session)
 
 
 @router.get("/power")

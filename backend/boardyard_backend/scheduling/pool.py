@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy.orm import Session
 
 from boardyard_backend.catalog.experiments import hosts_that_run
-from boardyard_backend.farm.boards import all_boards, board_state
+from boardyard_backend.farm.boards import all_boards, board_state, is_online
 from boardyard_backend.scheduling.matching import match_roles
 from boardyard_backend.store.tables import BoardRow, RolePlan
 from boardyard_schemas.farm import BoardState
@@ -24,9 +24,9 @@ class Place(NamedTuple):
 class Pool:
     def __init__(self, session: Session) -> None:
         self.boards = all_boards(session)
-        states = [(board, board_state(board)[0]) for board in self.boards]
-        self.free = [board for board, state in states if state is BoardState.IDLE]
-        self.leased = [b for b, state in states if state in (BoardState.BUSY, BoardState.CLEANING)]
+        self.leased = [board for board in self.boards if board.lease and is_online(board)]
+        unleased = (board for board in self.boards if not board.lease)
+        self.free = [board for board in unleased if board_state(board)[0] is BoardState.IDLE]
         self._hosts_that_run = cache(partial(hosts_that_run, session))
 
     def hosts(self, experiment: str) -> list[str]:
@@ -41,7 +41,8 @@ class Pool:
         return self._place(experiment, roles, self.free + self.leased)
 
     def take(self, place: Place) -> None:
-        self.free = [board for board in self.free if board not in place.boards.values()]
+        taken = set(place.boards.values())
+        self.free = [board for board in self.free if board not in taken]
 
     def _place(self, experiment: str, roles: Roles, boards: Sequence[BoardRow]) -> Place | None:
         for host in self.hosts(experiment) if boards else ():

@@ -92,10 +92,11 @@ def _expire_attempts(session: Session) -> None:
 def _unclaimed_attempts(session: Session) -> list[WakeUp]:
     wake_ups = []
     unclaimed = select(AttemptRow).filter_by(settled=False, state=RunState.QUEUED)
-    for attempt in session.scalars(unclaimed).all():
-        if _due(attempt.announced_at):
-            attempt.announced_at = now()
-            wake_ups.append((attempt.host_name, RUN_ATTEMPT_TASK, attempt.id))
+    woken_at = AttemptRow.announced_at
+    due = woken_at.is_(None) | (woken_at < now() - WAKE_AGAIN_AFTER)
+    for attempt in session.scalars(unclaimed.where(due)).all():
+        attempt.announced_at = now()
+        wake_ups.append((attempt.host_name, RUN_ATTEMPT_TASK, attempt.id))
     return wake_ups
 
 

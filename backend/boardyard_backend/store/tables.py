@@ -52,7 +52,7 @@ class BoardRow(Row):
     fault: Mapped[str | None]
     locked_by: Mapped[str | None]
 
-    host: Mapped[HostRow | None] = relationship(lazy="joined")
+    host: Mapped[HostRow | None] = relationship()
     lease: Mapped[LeaseRow | None] = relationship(
         primaryjoin="and_(LeaseRow.board_name == BoardRow.name, LeaseRow.released_at.is_(None))",
         viewonly=True,
@@ -210,7 +210,7 @@ class MetricRow(Row):
 class ArtifactRow(Row):
     __tablename__ = "artifacts"
     # The id names a stream's file, so it must never be used twice.
-    __table_args__ = ({"sqlite_autoincrement": True},)
+    __table_args__ = (Index(None, "kind", "id", "attempt_id"), {"sqlite_autoincrement": True})
     id: Mapped[Key]
     attempt_id: Mapped[int | None] = mapped_column(ForeignKey("attempts.id"), index=True)
     """Null for an imported trace."""

@@ -19,6 +19,7 @@ def upgrade() -> None:
     op.add_column(
         "runs", sa.Column("earlier_attempts", sa.Integer(), nullable=False, server_default="0")
     )
+    op.create_index("ix_artifacts_kind_id_attempt_id", "artifacts", ["kind", "id", "attempt_id"])
     op.create_index("ix_runs_stage_id_board_group", "runs", ["stage_id", "board_group"])
     op.create_index(
         "ix_runs_stage_id_state_held_to_id", "runs", ["stage_id", "state", "held_to", "id"]

@@ -1,0 +1,79 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Fills the store with finished runs, each with an attempt, a lease, metrics and artifacts."""
+
+from datetime import timedelta
+from itertools import cycle
+
+from sqlalchemy import insert, select, update
+from stand_ins import BOARDS
+
+from boardyard_backend.campaigns.launch import launch, vet
+from boardyard_backend.context import Backend
+from boardyard_backend.store.account_tables import UserRow
+from boardyard_backend.store.columns import now
+from boardyard_backend.store.tables import (
+    ArtifactRow,
+    AttemptRow,
+    LeaseRow,
+    MetricRow,
+    RunRow,
+    StageRow,
+)
+from boardyard_schemas.campaigns.spec import CampaignSpec
+from boardyard_schemas.campaigns.status import CampaignState, SummaryReport
+from boardyard_schemas.runs import Placement, RunState
+
+CAMPAIGNS, RUNS_EACH, METRICS_EACH = 100, 1000, 10
+
+
+def sweep(name: str, cells: int) -> CampaignSpec:
+    matrix = {"env.A": list(range(cells // 100)), "env.B": list(range(100))}
+    return CampaignSpec(name=name, experiment="shell", params={"commands": ["true"]}, matrix=matrix)
+
+
+def launch_directly(backend: Backend, specs: list[CampaignSpec]) -> list[int]:
+    """The campaigns' ids. The first stands for all in the checks."""
+    with backend.database.writing() as session:
+        roles = vet(session, backend.blobs, specs[0])
+        admin = session.scalars(select(UserRow.id).filter_by(name="admin")).one()
+        return [launch(session, spec, roles, admin).id for spec in specs]
+
+
+def fill(backend: Backend) -> None:
+    launch_directly(backend, [sweep(f"past-{n}", RUNS_EACH) for n in range(CAMPAIGNS)])
+    with backend.blobs.receive() as nothing:
+        sha256 = nothing.commit().sha256
+    with backend.database.writing() as session:
+        for stage in session.scalars(select(StageRow)):
+            campaign, image = stage.campaign, stage.roles["main"].image
+            campaign.state, campaign.report = CampaignState.PASSED, SummaryReport()
+        session.execute(update(RunRow).values(state=RunState.PASSED))
+        boards = cycle((host, board) for host in BOARDS for board in BOARDS[host])
+        places = dict(zip(session.scalars(select(RunRow.id)), boards, strict=False))
+        start, end = now() - timedelta(seconds=30), now()
+        ended = {"started_at": start, "finished_at": end, "expires_at": end, "settled": True}
+        ended |= {"number": 1, "state": RunState.PASSED, "metrics_in_series": True}
+        held = {"role": "main", "kind": "virt", "image_id": image.id, "image_name": image.name}
+        rows = {
+            AttemptRow: [
+                {"id": run, "run_id": run, "host_name": host, **ended}
+                | {"placements": (Placement(board=board, virtual=True, **held),)}
+                for run, (host, board) in places.items()
+            ],
+            LeaseRow: [
+                {"attempt_id": run, "board_name": board, "role": "main", "released_at": end}
+                for run, (_, board) in places.items()
+            ],
+            MetricRow: [
+                {"attempt_id": run, "name": f"m{n}", "value": n, "unit": "J", "origin": "modelled"}
+                for run in places
+                for n in range(METRICS_EACH)
+            ],
+            ArtifactRow: [
+                {"attempt_id": run, "kind": kind, "name": kind, "sha256": sha256}
+                for run in places
+                for kind in ("log", "trace")
+            ],
+        }
+        for table, values in rows.items():
+            session.execute(insert(table), values)
