@@ -9,7 +9,9 @@ from boardyard_schemas.base import Model
 
 _T = TypeVar("_T")
 
-Topic = Literal["boards", "power", "images", "catalog", "campaigns", "runs", "artifacts", "traces"]
+Topic = Literal[
+    "boards", "power", "images", "catalog", "campaigns", "runs", "artifacts", "traces", "schedules"
+]
 
 
 class Page(Model, Generic[_T]):
@@ -25,7 +27,7 @@ class Change(Model):
 
     topic: Topic
     id: int | None = None
-    """The campaign, run or artifact; null if any may have changed."""
+    """The campaign, run, artifact or schedule; null if any may have changed."""
 
 
 class Health(Model):

@@ -12,6 +12,13 @@ from boardyard_schemas.campaigns.status import CampaignDetail, Forecast
 from boardyard_schemas.client import Client
 from boardyard_schemas.experiments import ExperimentInfo, file_reference, parse_file_reference
 from boardyard_schemas.problems import BadInputError, FieldPath, suggest
+from boardyard_schemas.schedules import (
+    NewSchedule,
+    ScheduleDetail,
+    ScheduleRules,
+    Timing,
+    TimingPreview,
+)
 from boardyard_schemas.yaml_files import YamlDocument
 from boardyard_workers.catalog import shipped_campaigns
 
@@ -60,6 +67,16 @@ class CampaignFile:
                     raise BadInputError.at((key,), message, fix)
             sweep = Sweep(**{key: getattr(spec, key) for key in Sweep.model_fields})
             return client.post(f"/campaigns/{campaign_id}/extend", sweep, CampaignDetail)
+
+    def schedule(self, client: Client, rules: ScheduleRules) -> ScheduleDetail:
+        # The timing is checked apart, as its faults are not the file's.
+        client.post("/schedules/preview", Timing(cron=rules.cron, zone=rules.zone), TimingPreview)
+        new = NewSchedule(campaign=self._uploaded(client), rules=rules)
+        try:
+            return client.post("/schedules", new, ScheduleDetail)
+        except BadInputError as error:
+            in_file = [p.model_copy(update={"path": p.path[1:]}) for p in error.problems]
+            raise self._document.locate(in_file) from error
 
     def _uploaded(self, client: Client) -> CampaignSpec:
         experiments = client.get("/experiments", list[ExperimentInfo])

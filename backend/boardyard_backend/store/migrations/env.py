@@ -6,7 +6,7 @@ from typing import Literal
 from alembic import context
 from sqlalchemy import TypeDecorator
 
-from boardyard_backend.store import tables
+from boardyard_backend.store import schedule_tables
 
 
 def _render_plain_type(kind: str, item: object, _context: object) -> str | Literal[False]:
@@ -18,7 +18,7 @@ def _render_plain_type(kind: str, item: object, _context: object) -> str | Liter
 
 context.configure(
     connection=context.config.attributes["connection"],
-    target_metadata=tables.RunRow.metadata,
+    target_metadata=schedule_tables.ScheduleRow.metadata,  # that module imports all other tables
     render_as_batch=True,
     render_item=_render_plain_type,
 )
