@@ -10,7 +10,10 @@ from sqlalchemy import update
 from starlette.middleware.gzip import GZipMiddleware
 
 from boardyard_backend import console
-from boardyard_backend.accounts import routes as accounts
+from boardyard_backend.accounts import audit_routes, sessions, token_routes, users
+from boardyard_backend.accounts.auditing import Auditing
+from boardyard_backend.accounts.sockets import SocketRechecks
+from boardyard_backend.accounts.throttle import Throttle
 from boardyard_backend.accounts.tokens import install_configured_tokens
 from boardyard_backend.artifacts import routes as artifacts
 from boardyard_backend.campaigns import routes as campaigns
@@ -24,6 +27,10 @@ from boardyard_backend.limits import BodyLimit
 from boardyard_backend.periodic import repeating
 from boardyard_backend.runs import routes as runs
 from boardyard_backend.runs import worker_routes
+from boardyard_backend.schedules import routes as schedules
+from boardyard_backend.schedules import webhook_routes
+from boardyard_backend.schedules.courier import Courier
+from boardyard_backend.schedules.timekeeper import Timekeeper
 from boardyard_backend.scheduling.broker import Broker
 from boardyard_backend.scheduling.scheduler import Scheduler
 from boardyard_backend.series.recorder import SeriesRecorder
@@ -47,12 +54,17 @@ async def get_health() -> Health:
 
 ROUTERS = (
     health,
-    accounts.router,
+    sessions.router,
+    token_routes.router,
+    users.router,
+    audit_routes.router,
     farm.router,
     agent_link.router,
     experiments.router,
     images.router,
     campaigns.router,
+    schedules.router,
+    webhook_routes.router,
     runs.router,
     worker_routes.router,
     artifacts.router,
@@ -81,6 +93,9 @@ def create_app(settings: Settings) -> FastAPI:
     )
     install_error_handlers(app)
     app.add_middleware(BodyLimit, exceptions={"/api/blobs": settings.max_upload_bytes})
+    app.add_middleware(Auditing)
+    app.add_middleware(SocketRechecks)
+    app.state.guesses = Throttle()
     for router in ROUTERS:
         app.include_router(router, prefix="/api")
     app.router.default = GZipMiddleware(console.ConsoleFiles(), compresslevel=6)
@@ -105,6 +120,8 @@ def _running_backend(settings: Settings) -> Iterator[Backend]:
                     schedule_now()
 
             jobs.enter_context(backend.changes.listening(on_change))
+            jobs.enter_context(repeating(Timekeeper(backend).tick, period_s=1))
+            jobs.enter_context(repeating(Courier(backend.database).tick, period_s=1))
         if backend.influx:
             recorder = SeriesRecorder(backend, backend.influx)
             jobs.enter_context(repeating(recorder.tick, period_s=0.5))

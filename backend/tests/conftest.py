@@ -22,6 +22,7 @@ from boardyard_workers.experiments.shell import Shell
 
 ADMIN_TOKEN = "admin-token-for-the-tests"
 WORKER_TOKEN = "worker-token-for-the-tests"
+PASSWORD = "a password for the tests"
 
 
 @pytest.fixture(scope="session")
@@ -53,11 +54,13 @@ class Lab:
     """One backend, with two boards on host h1 and an image named stock."""
 
     def __init__(self, stack, until, settings):
+        self._stack = stack
         self.until = until
         self.settings = settings
         port = PortPicker().pick()
         self.url = f"http://127.0.0.1:{port}"
-        config = uvicorn.Config(create_app(settings), port=port, log_config=None)
+        self.app = create_app(settings)
+        config = uvicorn.Config(self.app, port=port, log_config=None)
         server = uvicorn.Server(config)
         thread = threading.Thread(target=server.run)
         thread.start()
@@ -78,6 +81,33 @@ class Lab:
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         options.setdefault("additional_headers", headers)
         return connect(f"ws{self.url[4:]}/api{path}", max_queue=None, **options)
+
+    def browser(self):
+        """A client with no token, which keeps cookies and is closed with the lab."""
+        return self._stack.enter_context(self.client())
+
+    def invite(self, name, role="member"):
+        """Returns the invitation's secret."""
+        invitation = self.admin.post("/users", json={"name": name, "role": role})
+        return invitation.raise_for_status().json()["path"].partition("#")[2]
+
+    def person(self, name, role="member", password=PASSWORD):
+        """A browser that is signed in to a new account."""
+        browser = self.browser()
+        acceptance = {"secret": self.invite(name, role), "password": password}
+        browser.post("/invitations/accept", json=acceptance).raise_for_status()
+        return browser
+
+    def socket_as(self, client, path, **options):
+        """A WebSocket with the client's token or cookies."""
+        request = client.build_request("GET", path)
+        proof = {k: v for k, v in request.headers.items() if k in ("authorization", "cookie")}
+        return self.socket(path, additional_headers=proof, **options)
+
+    def read_all(self, socket, seconds=10):
+        """Raises ConnectionClosed, or TimeoutError once the socket has gone quiet."""
+        while True:
+            socket.recv(timeout=seconds)
 
     def _register(self):
         shell = Shell.describe("shell").model_dump()

@@ -9,10 +9,14 @@ def test_no_request_breaks_the_server(lab, tmp_path):
     _, [run] = lab.launch()
     lab.claim(run)
     workers_own = "/attempts/|/streams/|/hosts/|/summary$"
-    for client, choice in ((lab.admin, "exclude"), (lab.worker, "include")):
+    # The webhook is left out, so that no made-up address is ever called.
+    for client, paths in (
+        (lab.admin, f"--exclude-path-regex={workers_own}|/webhook"),
+        (lab.worker, f"--include-path-regex={workers_own}"),
+    ):
         options = [
             f"--header=Authorization: {client.headers['Authorization']}",
-            f"--{choice}-path-regex={workers_own}",
+            paths,
             *("--checks=not_a_server_error", "--phases=fuzzing", "--max-examples=10"),
             *("--seed=1", "--generation-database=none", "--suppress-health-check=all"),
         ]

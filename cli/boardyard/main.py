@@ -6,7 +6,17 @@ import sys
 
 import typer
 
-from boardyard.commands import boards, campaigns, images, lab, serve, steering, traces
+from boardyard.commands import (
+    boards,
+    campaigns,
+    images,
+    lab,
+    schedules,
+    serve,
+    steering,
+    traces,
+    users,
+)
 from boardyard.terminal import complain
 from boardyard_lab.errors import LabError
 from boardyard_schemas.problems import BadInputError
@@ -21,9 +31,12 @@ app = typer.Typer(
 app.add_typer(lab.app)
 app.add_typer(campaigns.app)
 app.add_typer(steering.app, name="campaign")
+app.add_typer(schedules.app, name="schedule")
 app.add_typer(boards.app, name="boards")
 app.add_typer(images.app, name="images")
 app.add_typer(traces.app, name="trace")
+app.add_typer(users.app, name="users")
+app.add_typer(users.worker_tokens, name="worker-tokens")
 app.add_typer(serve.app, name="serve")
 
 

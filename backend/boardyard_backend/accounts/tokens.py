@@ -17,6 +17,8 @@ from boardyard_schemas.accounts import Role
 BUILT_IN_ADMIN = "admin"
 BUILT_IN_WORKER = "worker"
 
+_ISSUED = re.compile(r"by_[\w-]{43}")
+
 LIFETIMES: dict[TokenKind, timedelta] = {
     "link": timedelta(hours=24),
     "invitation": timedelta(days=7),
@@ -51,7 +53,7 @@ def issue_token(
 
 
 def without_secrets(text: str) -> str:
-    return re.sub(r"by_[\w-]{43}", "[secret]", text)
+    return _ISSUED.sub("[secret]", text)
 
 
 def live_tokens(*kinds: TokenKind) -> Select[TokenRow]:
@@ -90,7 +92,9 @@ def install_configured_tokens(session: Session, settings: Settings) -> None:
         if user is None:
             session.add(user := UserRow(name=name, role=role))
             session.flush()
-        if secret:
+        # A server that is also a lab host may have that host's token in its environment. It
+        # must stay narrow, and stay revoked.
+        if secret and not _ISSUED.fullmatch(secret.get_secret_value()):
             issue_token(session, user.id, "configured", secret=secret.get_secret_value())
 
 

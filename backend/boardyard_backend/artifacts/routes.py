@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, HTTPException, Query, Request
 from fastapi.responses import FileResponse
 
-from boardyard_backend.accounts.access import ANYONE_SIGNED_IN, PEOPLE_ONLY, WORKERS_ONLY
+from boardyard_backend.accounts.access import ANYONE_SIGNED_IN, PEOPLE_ONLY, Worker
 from boardyard_backend.artifacts.logs import read_log
 from boardyard_backend.artifacts.streams import append_piece
 from boardyard_backend.context import Reading, TheBackend, require
@@ -63,13 +63,14 @@ def get_log(
     return read_log(backend.files.path(artifact), offset)
 
 
-@router.patch("/streams/{artifact_id}", dependencies=WORKERS_ONLY)
+@router.patch("/streams/{artifact_id}")
 def append_to_stream(
     artifact_id: Id,
     offset: ByteOffset,
+    caller: Worker,
     backend: TheBackend,
     data: Annotated[bytes, Body(media_type=_BYTES)] = b"",
 ) -> StreamPosition:
     """For what the agent has not yet carried when an attempt ends."""
     piece = StreamPiece(stream=artifact_id, offset=offset, data=data)
-    return StreamPosition(size=append_piece(backend, piece))
+    return StreamPosition(size=append_piece(backend, caller, piece))

@@ -1,16 +1,19 @@
 # SPDX-License-Identifier: Apache-2.0
 """Receives logs and traces while they grow."""
 
+from boardyard_backend.accounts.access import check_host
 from boardyard_backend.context import Backend, require
+from boardyard_backend.store.account_tables import TokenRow
 from boardyard_backend.store.tables import ArtifactRow
 from boardyard_schemas.agent_link import StreamPiece
 from boardyard_schemas.listings import Change
 
 
-def append_piece(backend: Backend, piece: StreamPiece) -> int:
+def append_piece(backend: Backend, sender: TokenRow, piece: StreamPiece) -> int:
     """Returns the stream's size, from which the sender goes on."""
     with backend.database.reading() as session:
         artifact = require(session, ArtifactRow, piece.stream)
+        check_host(sender, artifact.attempt.host_name if artifact.attempt else None)
         size = backend.files.append(artifact, piece.offset, piece.data)
         changes = {Change(topic="artifacts", id=artifact.id)}
         if piece.offset == 0 and artifact.attempt:  # only now does the run list it

@@ -5,12 +5,13 @@ import hashlib
 import json
 import re
 
-from fastapi import APIRouter
+from fastapi import APIRouter, HTTPException
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from boardyard_backend.accounts.access import PEOPLE_ONLY, Person
+from boardyard_backend.accounts.access import PEOPLE_ONLY, Person, is_admin
 from boardyard_backend.context import Reading, TheBackend
+from boardyard_backend.store.account_tables import TokenRow
 from boardyard_backend.store.blobs import BlobStore
 from boardyard_backend.store.columns import now
 from boardyard_backend.store.database import announce
@@ -20,13 +21,14 @@ from boardyard_schemas.problems import BadInputError, FieldPath, suggest
 
 router = APIRouter(tags=["catalog"], dependencies=PEOPLE_ONLY)
 
+_ID_PREFIX = re.compile("[0-9a-f]{8,}")
 _NEWEST_FIRST = select(ImageRow).order_by(ImageRow.created_at.desc(), ImageRow.id.desc())
 
 
 def resolve_image(session: Session, reference: str, place: FieldPath) -> ImageContent:
     """The newest image of that name, or else the one whose id starts so."""
     image = session.scalar(_NEWEST_FIRST.filter_by(name=reference).limit(1))
-    if image is None and re.fullmatch("[0-9a-f]{8,}", reference):
+    if image is None and _ID_PREFIX.fullmatch(reference):
         matches = session.scalars(_NEWEST_FIRST.where(ImageRow.digest.startswith(reference))).all()
         if len({match.digest for match in matches}) > 1:
             raise BadInputError.at(place, "Several images' ids start so.", "Give more digits.")
@@ -51,6 +53,7 @@ def create_image(new: NewImage, caller: Person, backend: TheBackend) -> Image:
     content = json.dumps([new.parts, new.kernel_args], sort_keys=True)
     digest = hashlib.sha256(content.encode()).hexdigest()
     with backend.database.writing() as session:
+        _check_name(session, new.name, caller)
         image = session.scalar(select(ImageRow).filter_by(name=new.name, digest=digest))
         if image is None:
             image = ImageRow(name=new.name, digest=digest, owner_id=caller.user_id)
@@ -62,6 +65,17 @@ def create_image(new: NewImage, caller: Person, backend: TheBackend) -> Image:
         session.flush()
         announce(session, "images")
         return _view(image)
+
+
+def _check_name(session: Session, name: str, caller: TokenRow) -> None:
+    """Campaigns boot whatever bears a name, so it belongs to whoever used it first."""
+    first = session.scalar(select(ImageRow).filter_by(name=name).order_by(ImageRow.id).limit(1))
+    if first and first.owner_id != caller.user_id and not is_admin(caller):
+        message = f"The image name '{name}' belongs to {first.owner.name}. Choose another."
+        raise HTTPException(403, message)
+    shadowed = select(ImageRow.id).where(ImageRow.digest.startswith(name)).limit(1)
+    if first is None and _ID_PREFIX.fullmatch(name) and session.scalar(shadowed):
+        raise BadInputError.at(("name",), "Another image's id starts so.", "Choose another name.")
 
 
 def _uploaded(blobs: BlobStore, part: PartName, sha256: str) -> Blob:

@@ -4,36 +4,43 @@
 import asyncio
 from contextlib import suppress
 
-from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+from fastapi import APIRouter, HTTPException, WebSocket, WebSocketDisconnect
+from starlette.status import WS_1008_POLICY_VIOLATION
 
-from boardyard_backend.accounts.access import WORKERS_ONLY
+from boardyard_backend.accounts.access import Worker
 from boardyard_backend.artifacts.streams import append_piece
 from boardyard_backend.changes import Inbox
 from boardyard_backend.context import Backend, TheBackend
 from boardyard_backend.farm.hosts import mark_offline, orders_for, take_report
+from boardyard_backend.store.account_tables import TokenRow
 from boardyard_schemas.agent_link import HostReport, Orders, StreamPiece
 from boardyard_schemas.names import Name
 
-router = APIRouter(dependencies=WORKERS_ONLY)
+router = APIRouter()
 
 
 @router.websocket("/hosts/{host}/agent")
-async def agent_link(socket: WebSocket, host: Name, backend: TheBackend) -> None:
+async def agent_link(socket: WebSocket, host: Name, caller: Worker, backend: TheBackend) -> None:
     await socket.accept()
     inbox = Inbox()
     with backend.changes.listening(inbox):
         sender = asyncio.create_task(_send_orders(socket, host, backend, inbox))
         try:
-            await _receive(socket, host, backend)
+            await _receive(socket, host, caller, backend)
         finally:
             sender.cancel()
             await asyncio.to_thread(mark_offline, backend, host)
 
 
-async def _receive(socket: WebSocket, host: str, backend: Backend) -> None:
+async def _receive(socket: WebSocket, host: str, caller: TokenRow, backend: Backend) -> None:
     while (frame := await socket.receive())["type"] == "websocket.receive":
         if frame.get("bytes") is not None:
-            await asyncio.to_thread(append_piece, backend, StreamPiece.unpack(frame["bytes"]))
+            piece = StreamPiece.unpack(frame["bytes"])
+            try:
+                await asyncio.to_thread(append_piece, backend, caller, piece)
+            except HTTPException as refusal:
+                await socket.close(WS_1008_POLICY_VIOLATION, refusal.detail)
+                return
         else:
             report = HostReport.model_validate_json(frame["text"])
             await asyncio.to_thread(take_report, backend, host, report)

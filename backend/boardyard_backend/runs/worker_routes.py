@@ -3,10 +3,10 @@
 
 from datetime import timedelta
 
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter, Depends, HTTPException
 from sqlalchemy.orm import Session
 
-from boardyard_backend.accounts.access import WORKERS_ONLY
+from boardyard_backend.accounts.access import Worker, check_host
 from boardyard_backend.context import Backend, TheBackend, require
 from boardyard_backend.runs.attempts import announce_run, end_attempt, record_sealed, seal_streams
 from boardyard_backend.store.columns import now
@@ -23,7 +23,15 @@ from boardyard_schemas.names import Id
 from boardyard_schemas.problems import BadInputError
 from boardyard_schemas.runs import RunState
 
-router = APIRouter(prefix="/attempts/{attempt_id}", tags=["workers"], dependencies=WORKERS_ONLY)
+
+def _on_callers_host(attempt_id: Id, caller: Worker, backend: TheBackend) -> None:
+    with backend.database.reading() as session:
+        check_host(caller, require(session, AttemptRow, attempt_id).host_name)
+
+
+router = APIRouter(
+    prefix="/attempts/{attempt_id}", tags=["workers"], dependencies=[Depends(_on_callers_host)]
+)
 
 
 @router.post("/claim")

@@ -4,16 +4,18 @@
 from pathlib import PurePath
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Query
+from fastapi import APIRouter, HTTPException, Query, Request
 from fastapi.responses import StreamingResponse
 from sqlalchemy import func, select
+from sqlalchemy.orm import selectinload
 
-from boardyard_backend.accounts.access import PEOPLE_ONLY
+from boardyard_backend.accounts.access import PEOPLE_ONLY, Person, check_owner
+from boardyard_backend.accounts.auditing import note_detail
 from boardyard_backend.context import Reading, TheBackend
 from boardyard_backend.downloads import Download
 from boardyard_backend.paging import Limit, Offset
 from boardyard_backend.store.database import announce
-from boardyard_backend.store.tables import ArtifactRow
+from boardyard_backend.store.tables import ArtifactRow, AttemptRow
 from boardyard_backend.traces.lookup import Span, TheGauge, TheRow, TheTrace, trace_row
 from boardyard_backend.traces.views import trace_listing
 from boardyard_schemas.listings import Page
@@ -39,7 +41,8 @@ def list_traces(
     if imported is not None:
         wanted.append(ArtifactRow.attempt_id.is_(None) == imported)
     page = select(ArtifactRow).where(*wanted).order_by(ArtifactRow.id.desc())
-    rows = session.scalars(page.offset(offset).limit(limit))
+    runs = selectinload(ArtifactRow.attempt).selectinload(AttemptRow.run)
+    rows = session.scalars(page.offset(offset).limit(limit).options(runs))
     total = session.execute(select(func.count(ArtifactRow.id)).where(*wanted)).scalar_one()
     return Page(items=tuple(trace_listing(backend, row) for row in rows), total=total)
 
@@ -50,12 +53,14 @@ def get_trace(trace: TheTrace) -> TraceInfo:
 
 
 @router.delete("/{artifact_id}", status_code=204)
-def delete_trace(artifact_id: Id, backend: TheBackend) -> None:
+def delete_trace(artifact_id: Id, caller: Person, request: Request, backend: TheBackend) -> None:
     """Only an import: a run's trace is the evidence for its figures."""
     with backend.database.writing() as session:
         artifact = trace_row(session, artifact_id)
         if artifact.attempt is not None:
             raise HTTPException(409, f"This trace belongs to run {artifact.attempt.run_id}.")
+        note_detail(request, artifact.name)
+        check_owner(caller, artifact.importer_id)
         session.delete(artifact)
         announce(session, "traces")
 

@@ -692,6 +692,244 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/schedules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Schedules
+         * @description Newest first.
+         */
+        get: operations["list_schedules"];
+        put?: never;
+        /** Create Schedule */
+        post: operations["create_schedule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedules/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Preview Times */
+        post: operations["preview_times"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedules/{schedule_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Schedule */
+        get: operations["get_schedule"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Schedule
+         * @description Its campaigns stay.
+         */
+        delete: operations["delete_schedule"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedules/{schedule_id}/rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Change Schedule */
+        put: operations["change_schedule"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedules/{schedule_id}/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Pause Schedule */
+        post: operations["pause_schedule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedules/{schedule_id}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Resume Schedule
+         * @description Times that passed during the pause are not made up for.
+         */
+        post: operations["resume_schedule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedules/{schedule_id}/fire": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Fire Schedule
+         * @description Even if it is paused, or an earlier campaign has not ended.
+         */
+        post: operations["fire_schedule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedules/{schedule_id}/clear-flags": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Clear Flags
+         * @description Says that they have been seen. What regressed still stays out of the medians.
+         */
+        post: operations["clear_flags"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedules/{schedule_id}/firings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Firings
+         * @description Newest first.
+         */
+        get: operations["list_firings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedules/{schedule_id}/firings/{firing_id}/accept": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Accept Level
+         * @description The history of each figure that regressed starts again from this firing.
+         */
+        post: operations["accept_level"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/webhook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Webhook */
+        get: operations["get_webhook"];
+        /**
+         * Set Webhook
+         * @description Alerts that are waiting go to the new URL at once.
+         */
+        put: operations["set_webhook"];
+        post?: never;
+        /**
+         * Remove Webhook
+         * @description Alerts that are waiting are given up.
+         */
+        delete: operations["remove_webhook"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/webhook/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send Test Alert
+         * @description Tries once, and answers with how that went.
+         */
+        post: operations["send_test_alert"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/runs/{run_id}": {
         parameters: {
             query?: never;
@@ -1900,10 +2138,10 @@ export interface components {
              * Topic
              * @enum {string}
              */
-            topic: "boards" | "power" | "images" | "catalog" | "campaigns" | "runs" | "artifacts" | "traces";
+            topic: "boards" | "power" | "images" | "catalog" | "campaigns" | "runs" | "artifacts" | "traces" | "schedules";
             /**
              * Id
-             * @description The campaign, run or artifact; null if any may have changed.
+             * @description The campaign, run, artifact or schedule; null if any may have changed.
              */
             id: number | null;
         };
@@ -1999,6 +2237,28 @@ export interface components {
             /** Password */
             password: string;
         };
+        /** Delivery */
+        Delivery: {
+            /** Id */
+            id: string;
+            /** Event */
+            event: string;
+            /** Schedule */
+            schedule: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Tries */
+            tries: number;
+            /** Delivered At */
+            delivered_at: string | null;
+            /** Next Try At */
+            next_try_at: string | null;
+            /** Error */
+            error: string | null;
+        };
         /**
          * Difference
          * @description A trace's measurement, and how far its energy lies above that of the first trace.
@@ -2089,6 +2349,25 @@ export interface components {
                 [key: string]: components["schemas"]["MetricInfo-Output"];
             };
         };
+        /** FigureCheck */
+        FigureCheck: {
+            /** Figure */
+            figure: string;
+            /** @description Null if the summary lacks it. */
+            actual: components["schemas"]["Quantity"] | null;
+            /**
+             * Median
+             * @description Of earlier values with the same unit and origin; null if there are none.
+             */
+            median: number | null;
+            /**
+             * Change Pct
+             * @description From the median; null if there is none, or it is zero.
+             */
+            change_pct: number | null;
+            /** Flagged */
+            flagged: boolean;
+        };
         /**
          * Figures
          * @description Idle power is taken off the `net_` figures only, and those are null unless asked for.
@@ -2126,6 +2405,40 @@ export interface components {
             net_power_w: number | null;
             /** Net Operation Energy J */
             net_operation_energy_j: number | null;
+        };
+        /** Firing */
+        Firing: {
+            /** Id */
+            id: number;
+            /**
+             * Due At
+             * @description Null if a person fired it.
+             */
+            due_at: string | null;
+            /**
+             * Fired At
+             * Format: date-time
+             */
+            fired_at: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "launched" | "passed" | "regressed" | "accepted" | "failed" | "cancelled" | "skipped" | "refused";
+            /**
+             * Reason
+             * @description What became of it, in sentences; empty if there is nothing to add to the state.
+             */
+            reason: string;
+            /**
+             * Flagged
+             * @description From a regression or failure until someone clears it.
+             */
+            flagged: boolean;
+            /** Campaign Id */
+            campaign_id: number | null;
+            /** Checks */
+            checks: components["schemas"]["FigureCheck"][];
         };
         /**
          * Forecast
@@ -2627,6 +2940,11 @@ export interface components {
                 [key: string]: string;
             };
         };
+        /** NewSchedule */
+        NewSchedule: {
+            campaign: components["schemas"]["CampaignSpec-Input"];
+            rules: components["schemas"]["ScheduleRules-Input"];
+        };
         /** NewToken */
         NewToken: {
             /** Name */
@@ -2746,6 +3064,13 @@ export interface components {
         Page_Campaign_: {
             /** Items */
             items: components["schemas"]["Campaign"][];
+            /** Total */
+            total: number;
+        };
+        /** Page[Firing] */
+        Page_Firing_: {
+            /** Items */
+            items: components["schemas"]["Firing"][];
             /** Total */
             total: number;
         };
@@ -3138,6 +3463,161 @@ export interface components {
          * @enum {string}
          */
         SampleKind: "instant" | "mean";
+        /** Schedule */
+        Schedule: {
+            /** In Words */
+            in_words: string;
+            /**
+             * Next Times
+             * @description With the zone's offset.
+             */
+            next_times: string[];
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Owner */
+            owner: string;
+            rules: components["schemas"]["ScheduleRules-Output"];
+            /** Paused */
+            paused: boolean;
+            /**
+             * Images
+             * @description In words: "newest stock", or a name and an id.
+             */
+            images: string[];
+            /** Flags */
+            flags: number;
+            /** Last State */
+            last_state: ("launched" | "passed" | "regressed" | "accepted" | "failed" | "cancelled" | "skipped" | "refused") | null;
+        };
+        /** ScheduleDetail */
+        ScheduleDetail: {
+            /** In Words */
+            in_words: string;
+            /**
+             * Next Times
+             * @description With the zone's offset.
+             */
+            next_times: string[];
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Owner */
+            owner: string;
+            rules: components["schemas"]["ScheduleRules-Output"];
+            /** Paused */
+            paused: boolean;
+            /**
+             * Images
+             * @description In words: "newest stock", or a name and an id.
+             */
+            images: string[];
+            /** Flags */
+            flags: number;
+            /** Last State */
+            last_state: ("launched" | "passed" | "regressed" | "accepted" | "failed" | "cancelled" | "skipped" | "refused") | null;
+            campaign: components["schemas"]["CampaignSpec-Output"];
+        };
+        /**
+         * ScheduleRules
+         * @description All that can be changed later.
+         */
+        "ScheduleRules-Input": {
+            /**
+             * Cron
+             * @description Minute, hour, day of the month, month and day of the week; or @daily and the like.
+             */
+            cron: string;
+            /**
+             * Zone
+             * @description An IANA name, such as Europe/Berlin.
+             * @default UTC
+             */
+            zone?: string;
+            /**
+             * Overlap
+             * @description For a time at which an earlier campaign of the schedule has not ended.
+             * @default skip
+             * @enum {string}
+             */
+            overlap?: "skip" | "run";
+            /**
+             * Missed
+             * @description For times at which the lab was down.
+             * @default run-once
+             * @enum {string}
+             */
+            missed?: "skip" | "run-once";
+            /**
+             * Image
+             * @description The newest of the campaign's image name, or the one that the schedule was made with.
+             * @default newest
+             * @enum {string}
+             */
+            image?: "newest" | "pinned";
+            /**
+             * Watch
+             * @default []
+             */
+            watch?: components["schemas"]["Watch-Input"][];
+            /**
+             * History
+             * @description How many earlier values a watched figure's median is taken over.
+             * @default 5
+             */
+            history?: number;
+        };
+        /**
+         * ScheduleRules
+         * @description All that can be changed later.
+         */
+        "ScheduleRules-Output": {
+            /**
+             * Cron
+             * @description Minute, hour, day of the month, month and day of the week; or @daily and the like.
+             */
+            cron: string;
+            /**
+             * Zone
+             * @description An IANA name, such as Europe/Berlin.
+             * @default UTC
+             */
+            zone: string;
+            /**
+             * Overlap
+             * @description For a time at which an earlier campaign of the schedule has not ended.
+             * @default skip
+             * @enum {string}
+             */
+            overlap: "skip" | "run";
+            /**
+             * Missed
+             * @description For times at which the lab was down.
+             * @default run-once
+             * @enum {string}
+             */
+            missed: "skip" | "run-once";
+            /**
+             * Image
+             * @description The newest of the campaign's image name, or the one that the schedule was made with.
+             * @default newest
+             * @enum {string}
+             */
+            image: "newest" | "pinned";
+            /**
+             * Watch
+             * @default []
+             */
+            watch: components["schemas"]["Watch-Output"][];
+            /**
+             * History
+             * @description How many earlier values a watched figure's median is taken over.
+             * @default 5
+             */
+            history: number;
+        };
         /** Secret */
         Secret: {
             /**
@@ -3307,6 +3787,30 @@ export interface components {
             /** Rows */
             rows: (components["schemas"]["Quantity"] | string | number | null)[][];
         };
+        /** Timing */
+        Timing: {
+            /**
+             * Cron
+             * @description Minute, hour, day of the month, month and day of the week; or @daily and the like.
+             */
+            cron: string;
+            /**
+             * Zone
+             * @description An IANA name, such as Europe/Berlin.
+             * @default UTC
+             */
+            zone?: string;
+        };
+        /** TimingPreview */
+        TimingPreview: {
+            /** In Words */
+            in_words: string;
+            /**
+             * Next Times
+             * @description With the zone's offset.
+             */
+            next_times: string[];
+        };
         /** Token */
         Token: {
             /** Id */
@@ -3426,6 +3930,11 @@ export interface components {
              * @description The blob that an import was read from.
              */
             source_sha256: string | null;
+            /**
+             * Importer
+             * @description Who imported it.
+             */
+            importer: string | null;
             /**
              * Created At
              * Format: date-time
@@ -3559,6 +4068,57 @@ export interface components {
             /** Holds */
             holds: boolean;
         };
+        /**
+         * Watch
+         * @description A summary figure to hold against its history. A metric's name covers each of its cells.
+         */
+        "Watch-Input": {
+            /** Figure */
+            figure: string;
+            /**
+             * Worse
+             * @description By default, as the experiment's metric says, or else either.
+             */
+            worse?: ("higher" | "lower" | "either") | null;
+            /**
+             * Tolerance Pct
+             * @default 5
+             */
+            tolerance_pct?: number;
+        };
+        /**
+         * Watch
+         * @description A summary figure to hold against its history. A metric's name covers each of its cells.
+         */
+        "Watch-Output": {
+            /** Figure */
+            figure: string;
+            /**
+             * Worse
+             * @description By default, as the experiment's metric says, or else either.
+             */
+            worse: ("higher" | "lower" | "either") | null;
+            /**
+             * Tolerance Pct
+             * @default 5
+             */
+            tolerance_pct: number;
+        };
+        /** Webhook */
+        Webhook: {
+            /** Url */
+            url: string | null;
+            /**
+             * Deliveries
+             * @description The last few, newest first.
+             */
+            deliveries: components["schemas"]["Delivery"][];
+        };
+        /** WebhookTarget */
+        WebhookTarget: {
+            /** Url */
+            url: string;
+        };
     };
     responses: never;
     parameters: never;
@@ -3602,12 +4162,15 @@ export type ColumnChoice = components['schemas']['ColumnChoice'];
 export type ColumnPreview = components['schemas']['ColumnPreview'];
 export type ColumnRole = components['schemas']['ColumnRole'];
 export type Credentials = components['schemas']['Credentials'];
+export type Delivery = components['schemas']['Delivery'];
 export type Difference = components['schemas']['Difference'];
 export type DigitalView = components['schemas']['DigitalView'];
 export type Envelope = components['schemas']['Envelope'];
 export type ExperimentInfoInput = components['schemas']['ExperimentInfo-Input'];
 export type ExperimentInfoOutput = components['schemas']['ExperimentInfo-Output'];
+export type FigureCheck = components['schemas']['FigureCheck'];
 export type Figures = components['schemas']['Figures'];
+export type Firing = components['schemas']['Firing'];
 export type Forecast = components['schemas']['Forecast'];
 export type Gap = components['schemas']['Gap'];
 export type Health = components['schemas']['Health'];
@@ -3633,6 +4196,7 @@ export type Measurement = components['schemas']['Measurement'];
 export type MetricInfoInput = components['schemas']['MetricInfo-Input'];
 export type MetricInfoOutput = components['schemas']['MetricInfo-Output'];
 export type NewImage = components['schemas']['NewImage'];
+export type NewSchedule = components['schemas']['NewSchedule'];
 export type NewToken = components['schemas']['NewToken'];
 export type NewUser = components['schemas']['NewUser'];
 export type NewWorkerToken = components['schemas']['NewWorkerToken'];
@@ -3642,6 +4206,7 @@ export type Outcome = components['schemas']['Outcome'];
 export type Overlay = components['schemas']['Overlay'];
 export type PageAuditEntry = components['schemas']['Page_AuditEntry_'];
 export type PageCampaign = components['schemas']['Page_Campaign_'];
+export type PageFiring = components['schemas']['Page_Firing_'];
 export type PageMeasurement = components['schemas']['Page_Measurement_'];
 export type PageRun = components['schemas']['Page_Run_'];
 export type PageTraceListing = components['schemas']['Page_TraceListing_'];
@@ -3666,6 +4231,10 @@ export type Run = components['schemas']['Run'];
 export type RunDetail = components['schemas']['RunDetail'];
 export type RunState = components['schemas']['RunState'];
 export type SampleKind = components['schemas']['SampleKind'];
+export type Schedule = components['schemas']['Schedule'];
+export type ScheduleDetail = components['schemas']['ScheduleDetail'];
+export type ScheduleRulesInput = components['schemas']['ScheduleRules-Input'];
+export type ScheduleRulesOutput = components['schemas']['ScheduleRules-Output'];
 export type Secret = components['schemas']['Secret'];
 export type SignInLink = components['schemas']['SignInLink'];
 export type StepInput = components['schemas']['Step-Input'];
@@ -3676,6 +4245,8 @@ export type SummaryReport = components['schemas']['SummaryReport'];
 export type Sweep = components['schemas']['Sweep'];
 export type TableViewInput = components['schemas']['TableView-Input'];
 export type TableViewOutput = components['schemas']['TableView-Output'];
+export type Timing = components['schemas']['Timing'];
+export type TimingPreview = components['schemas']['TimingPreview'];
 export type Token = components['schemas']['Token'];
 export type TraceHeader = components['schemas']['TraceHeader'];
 export type TraceInfo = components['schemas']['TraceInfo'];
@@ -3687,6 +4258,10 @@ export type UploadedFile = components['schemas']['UploadedFile'];
 export type User = components['schemas']['User'];
 export type UserChange = components['schemas']['UserChange'];
 export type Verdict = components['schemas']['Verdict'];
+export type WatchInput = components['schemas']['Watch-Input'];
+export type WatchOutput = components['schemas']['Watch-Output'];
+export type Webhook = components['schemas']['Webhook'];
+export type WebhookTarget = components['schemas']['WebhookTarget'];
 export type $defs = Record<string, never>;
 export interface operations {
     get_health: {
@@ -5022,6 +5597,494 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    list_schedules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    create_schedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSchedule"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScheduleDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    preview_times: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Timing"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TimingPreview"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_schedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                schedule_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScheduleDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    delete_schedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                schedule_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    change_schedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                schedule_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ScheduleRules-Input"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    pause_schedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                schedule_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    resume_schedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                schedule_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    fire_schedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                schedule_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Firing"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clear_flags: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                schedule_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    list_firings: {
+        parameters: {
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                schedule_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Firing_"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    accept_level: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                schedule_id: number;
+                firing_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_webhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Webhook"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    set_webhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WebhookTarget"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Webhook"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    remove_webhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    send_test_alert: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Delivery"];
+                };
             };
             /** @description Client Error */
             "4XX": {

@@ -41,6 +41,8 @@ class TraceListing(Model):
     """Null for an import."""
     source_sha256: str | None
     """The blob that an import was read from."""
+    importer: str | None
+    """Who imported it."""
     created_at: datetime
 
 
