@@ -8,6 +8,7 @@ import {
   notFound,
   redirect,
 } from "@tanstack/react-router";
+import { AdminsOnly } from "./accounts/AdminsOnly";
 import { hasStatus } from "./api/errors";
 import { queries } from "./api/queries";
 import { RUN_STATES } from "./api/states";
@@ -15,7 +16,7 @@ import { LOG_SOURCES } from "./logs/sources";
 import { OVERLAY_QUERY } from "./overlays/address";
 import { Crashed, NotFound } from "./shell/DeadEnds";
 import { Shell } from "./shell/Shell";
-import { listOf, localPath, oneOf, positive, searchOf, text } from "./shell/search";
+import { flag, listOf, localPath, oneOf, positive, searchOf, text } from "./shell/search";
 import { VIEWER_QUERY } from "./traces/address";
 import { Loading } from "./ui/Loaded";
 
@@ -26,6 +27,12 @@ const signIn = createRoute({
   path: "sign-in",
   validateSearch: searchOf({ next: localPath }),
   component: lazyRouteComponent(() => import("./accounts/SignInPage"), "SignInPage"),
+});
+
+const invitation = createRoute({
+  getParentRoute: () => root,
+  path: "invitation",
+  component: lazyRouteComponent(() => import("./accounts/InvitationPage"), "InvitationPage"),
 });
 
 const lab = createRoute({
@@ -53,6 +60,27 @@ const numbered = {
   stringify: ({ id }: { id: number }) => ({ id: String(id) }),
 };
 
+const admin = createRoute({ getParentRoute, path: "admin", component: AdminsOnly });
+
+const adminPages = [
+  createRoute({
+    getParentRoute: () => admin,
+    path: "people",
+    component: lazyRouteComponent(() => import("./accounts/PeoplePage"), "PeoplePage"),
+  }),
+  createRoute({
+    getParentRoute: () => admin,
+    path: "worker-tokens",
+    component: lazyRouteComponent(() => import("./accounts/WorkerTokensPage"), "WorkerTokensPage"),
+  }),
+  createRoute({
+    getParentRoute: () => admin,
+    path: "audit",
+    validateSearch: searchOf({ page: positive, user: text, text, refused: flag }),
+    component: lazyRouteComponent(() => import("./accounts/AuditPage"), "AuditPage"),
+  }),
+] as const;
+
 const pages = [
   createRoute({
     getParentRoute,
@@ -77,6 +105,18 @@ const pages = [
     params: numbered,
     validateSearch: searchOf({ page: positive, state: oneOf(RUN_STATES) }),
     component: lazyRouteComponent(() => import("./campaigns/CampaignPage"), "CampaignPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "schedules",
+    component: lazyRouteComponent(() => import("./schedules/SchedulesPage"), "SchedulesPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "schedules/$id",
+    params: numbered,
+    validateSearch: searchOf({ page: positive }),
+    component: lazyRouteComponent(() => import("./schedules/SchedulePage"), "SchedulePage"),
   }),
   createRoute({
     getParentRoute,
@@ -136,15 +176,16 @@ const pages = [
   }),
   createRoute({
     getParentRoute,
-    path: "tokens",
-    component: lazyRouteComponent(() => import("./accounts/TokensPage"), "TokensPage"),
+    path: "account",
+    component: lazyRouteComponent(() => import("./accounts/AccountPage"), "AccountPage"),
   }),
+  admin.addChildren(adminPages),
   createRoute({ getParentRoute, path: "$", component: NotFound }),
 ] as const;
 
 export function createConsoleRouter(queryClient: QueryClient) {
   return createRouter({
-    routeTree: root.addChildren([signIn, lab.addChildren(pages)]),
+    routeTree: root.addChildren([signIn, invitation, lab.addChildren(pages)]),
     context: { queryClient },
     defaultPreload: "intent",
     defaultPendingComponent: Loading,

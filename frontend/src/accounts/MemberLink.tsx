@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-import type { ButtonProps } from "@mantine/core";
-import { Button } from "@mantine/core";
+import { Button, type ButtonProps } from "@mantine/core";
 import { createLink } from "@tanstack/react-router";
 import type { ComponentProps } from "react";
 import { ActionButton } from "../ui/buttons";

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 import { useQuery } from "@tanstack/react-query";
 import { Link, useParams } from "@tanstack/react-router";
+import { MemberLink } from "../accounts/MemberLink";
 import { downloads } from "../api/client";
 import type { Image } from "../api/generated";
 import { queries } from "../api/queries";
 import { formatBytes } from "../format/units";
 import { NotFound } from "../shell/DeadEnds";
-import { ButtonLink } from "../ui/buttons";
 import { DataTable } from "../ui/DataTable";
 import { Facts, RawFacts } from "../ui/Facts";
 import { Loaded } from "../ui/Loaded";
@@ -36,9 +36,9 @@ function ImageDetails({ image, newest }: { image: Image; newest: boolean }) {
       trail={<Link to="/images">Images</Link>}
       summary={newest ? undefined : "A newer image has taken this name."}
       actions={
-        <ButtonLink to="/campaigns/new" search={{ image: newest ? image.name : image.id }}>
+        <MemberLink to="/campaigns/new" search={{ image: newest ? image.name : image.id }}>
           Use in a campaign
-        </ButtonLink>
+        </MemberLink>
       }
     >
       <Panel title="Parts">

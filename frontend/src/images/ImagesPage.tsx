@@ -2,10 +2,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { Upload } from "lucide-react";
+import { MemberLink } from "../accounts/MemberLink";
 import type { Image } from "../api/generated";
 import { queries } from "../api/queries";
 import { formatBytes } from "../format/units";
-import { ButtonLink } from "../ui/buttons";
 import { Hash } from "../ui/copying";
 import { type Column, DataTable } from "../ui/DataTable";
 import { Empty } from "../ui/Empty";
@@ -45,9 +45,9 @@ const COLUMNS: Column<Image>[] = [
 export function ImagesPage() {
   const images = useQuery(queries.images());
   const upload = (
-    <ButtonLink to="/images/new" leftSection={<Upload />}>
+    <MemberLink to="/images/new" leftSection={<Upload />}>
       Upload an image
-    </ButtonLink>
+    </MemberLink>
   );
   return (
     <Page title="Images" summary="A name means the newest image that bears it." actions={upload}>

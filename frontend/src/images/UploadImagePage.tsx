@@ -12,6 +12,7 @@ import {
 } from "@mantine/core";
 import { Link, useNavigate } from "@tanstack/react-router";
 import { type SubmitEvent, useState } from "react";
+import { useWhyNot } from "../accounts/permissions";
 import { problemsOf } from "../api/errors";
 import { formatBytes } from "../format/units";
 import { messageAt } from "../forms/problems";
@@ -24,6 +25,7 @@ import { useImageUpload } from "./useImageUpload";
 
 export function UploadImagePage() {
   const navigate = useNavigate();
+  const whyNot = useWhyNot();
   const [name, setName] = useState("");
   const [description, setDescription] = useState("");
   const [kernelArgs, setKernelArgs] = useState("");
@@ -123,7 +125,10 @@ export function UploadImagePage() {
           <ActionButton
             type="submit"
             loading={uploading.isPending}
-            whyNot={name.trim() ? whyNotBootable(parts, wholeDisk) : "Name the image first."}
+            whyNot={
+              whyNot.create ??
+              (name.trim() ? whyNotBootable(parts, wholeDisk) : "Name the image first.")
+            }
           >
             Upload
           </ActionButton>

@@ -2,11 +2,13 @@
 import { useWindowEvent } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
+import { useWhyNot } from "../accounts/permissions";
 import type { ImportLimits } from "../api/generated";
 import { queries } from "../api/queries";
 import { formatBytes } from "../format/units";
 import { Facts } from "../ui/Facts";
 import { Loaded } from "../ui/Loaded";
+import { Notice } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Columns, Panel } from "../ui/Panel";
 import { FileDrop } from "./FileDrop";
@@ -29,6 +31,7 @@ const KINDS: [string, string][] = [
 ];
 
 export function ImportPage() {
+  const whyNot = useWhyNot().create;
   return (
     <Page
       title="Import a trace"
@@ -39,7 +42,7 @@ export function ImportPage() {
       }
     >
       <Loaded query={useQuery(queries.importLimits())}>
-        {(limits) => <Import limits={limits} />}
+        {(limits) => (whyNot ? <Notice tone="warn">{whyNot}</Notice> : <Import limits={limits} />)}
       </Loaded>
     </Page>
   );

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
 import { Button, Menu, Text } from "@mantine/core";
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { Link, useNavigate, useRouteContext } from "@tanstack/react-router";
-import { ChevronDown, KeyRound, LogOut } from "lucide-react";
+import { Link, useNavigate } from "@tanstack/react-router";
+import { ChevronDown, LogOut, ScrollText, Server, UserRound, Users } from "lucide-react";
+import { useAccount } from "../accounts/permissions";
 import { api, unwrap } from "../api/client";
 import { describeError } from "../api/errors";
 
 export function AccountMenu() {
-  const account = useRouteContext({ from: "/lab", select: (context) => context.account });
+  const account = useAccount();
   const queryClient = useQueryClient();
   const navigate = useNavigate();
   const signOut = useMutation({
@@ -30,9 +31,24 @@ export function AccountMenu() {
         </Button>
       </Menu.Target>
       <Menu.Dropdown>
-        <Menu.Item component={Link} to="/tokens" leftSection={<KeyRound />}>
-          API tokens
+        <Menu.Item component={Link} to="/account" leftSection={<UserRound />}>
+          Your account
         </Menu.Item>
+        {account.role === "admin" && (
+          <>
+            <Menu.Divider />
+            <Menu.Item component={Link} to="/admin/people" leftSection={<Users />}>
+              People
+            </Menu.Item>
+            <Menu.Item component={Link} to="/admin/worker-tokens" leftSection={<Server />}>
+              Worker tokens
+            </Menu.Item>
+            <Menu.Item component={Link} to="/admin/audit" leftSection={<ScrollText />}>
+              Audit log
+            </Menu.Item>
+            <Menu.Divider />
+          </>
+        )}
         <Menu.Item
           leftSection={<LogOut />}
           closeMenuOnClick={false}

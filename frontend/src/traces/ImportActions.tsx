@@ -2,6 +2,7 @@
 import { Button } from "@mantine/core";
 import { useQueryClient } from "@tanstack/react-query";
 import { Download } from "lucide-react";
+import { useWhyNot } from "../accounts/permissions";
 import { api, downloads, unwrap } from "../api/client";
 import type { TraceListing } from "../api/generated";
 import { liveKey } from "../api/queries";
@@ -10,7 +11,9 @@ import { ConfirmButton } from "../ui/ConfirmButton";
 type Props = { trace: TraceListing; onDeleted: () => unknown; inRow?: boolean };
 
 /** What can be done with an import, and not with a run's trace. */
-export function ImportActions({ trace: { id, name, source_sha256 }, onDeleted, inRow }: Props) {
+export function ImportActions({ trace, onDeleted, inRow }: Props) {
+  const { id, name, source_sha256, importer } = trace;
+  const whyNot = useWhyNot();
   const queryClient = useQueryClient();
   async function remove() {
     await unwrap(
@@ -39,6 +42,7 @@ export function ImportActions({ trace: { id, name, source_sha256 }, onDeleted, i
         label="Delete"
         question={`Delete ${name}?`}
         consequence="Links to this trace stop working. To get it back, import the file again."
+        whyNot={whyNot.change(importer)}
         action={remove}
       />
     </>

@@ -3,12 +3,12 @@ import { Button, Group, NativeSelect } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { getRouteApi, Link } from "@tanstack/react-router";
 import { Upload } from "lucide-react";
+import { MemberLink } from "../accounts/MemberLink";
 import type { TraceListing } from "../api/generated";
 import { formatBytes, formatNs, formatNumber } from "../format/units";
 import { choiceColumn, OverlayChosen } from "../overlays/buttons";
 import { oneOf } from "../shell/search";
 import { useAddress } from "../shell/useAddress";
-import { ButtonLink } from "../ui/buttons";
 import { type Column, DataTable } from "../ui/DataTable";
 import { Empty } from "../ui/Empty";
 import { Loaded } from "../ui/Loaded";
@@ -93,9 +93,9 @@ export function TracesPage() {
     },
   ];
   const importing = (
-    <ButtonLink to="/traces/import" leftSection={<Upload />}>
+    <MemberLink to="/traces/import" leftSection={<Upload />}>
       Import a file
-    </ButtonLink>
+    </MemberLink>
   );
   const empty =
     only || page > 1 ? (
