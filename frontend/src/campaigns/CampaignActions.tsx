@@ -6,6 +6,7 @@ import { useWhyNot } from "../accounts/permissions";
 import { api, unwrap } from "../api/client";
 import type { CampaignDetail } from "../api/generated";
 import { hasEnded, whyNotCancel, whyNotGrow } from "../api/states";
+import { ScheduleButton } from "../schedules/ScheduleButton";
 import { ActionButton } from "../ui/buttons";
 import { ConfirmButton } from "../ui/ConfirmButton";
 import { AddCells } from "./AddCells";
@@ -75,6 +76,7 @@ export function CampaignActions({ campaign, steering }: Props) {
       <MemberLink to="/campaigns/new" search={{ copy: campaign.id }} variant="default">
         Edit and run again
       </MemberLink>
+      <ScheduleButton campaign={campaign} />
       <ResultsMenu campaignId={campaign.id} />
     </>
   );

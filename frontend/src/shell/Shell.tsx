@@ -2,6 +2,7 @@
 import { Link, Outlet } from "@tanstack/react-router";
 import { Activity, Cpu, FlaskConical, HardDrive } from "lucide-react";
 import { useChanges } from "../api/useChanges";
+import { SchedulesLink } from "../schedules/SchedulesLink";
 import { AccountMenu } from "./AccountMenu";
 import { Brand } from "./Brand";
 import classes from "./Shell.module.css";
@@ -20,6 +21,7 @@ export function Shell() {
           <Link to="/campaigns">
             <FlaskConical /> Campaigns
           </Link>
+          <SchedulesLink />
           <Link to="/traces">
             <Activity /> Traces
           </Link>
