@@ -16,6 +16,7 @@ from boardyard.supervision.record import read_record
 from boardyard.terminal import printable
 from boardyard_backend.console import console_folder
 from boardyard_lab.builds import cache_dir, run_tool
+from boardyard_lab.checkup import check_description
 from boardyard_lab.debian import COMPILERS, EMULATOR, SERVERS, SIGROK, ToolSet, installed
 from boardyard_lab.errors import LabError
 from boardyard_lab.inventory import load_inventory
@@ -39,7 +40,7 @@ _FETCHED_PROGRAMS = (
 
 @dataclass(frozen=True)
 class Finding:
-    verdict: Literal["ok", "note", "wrong"]
+    verdict: Literal["ok", "note", "skip", "wrong"]
     subject: str
     text: str
     fix: str = ""
@@ -115,6 +116,9 @@ def _inventory() -> Iterator[Finding]:
     path = from_environment(HostSettings).inventory
     inventory = load_inventory(path)
     yield Finding("ok", "inventory", f"{path}, {len(inventory.boards)} boards")
+    for board in inventory.boards:
+        if (described := check_description(board)).verdict == "wrong":
+            yield Finding("wrong", board.name, described.text)
     if inventory.needs_sigrok and installed(SIGROK):
         yield from _tools([(SIGROK, "sigrok-cli", "--version")])
     elif inventory.needs_sigrok:
@@ -156,7 +160,7 @@ def _lab() -> Iterator[Finding]:
         yield Finding("wrong", "lab", "It has no stock image.", "Run 'boardyard images stock'.")
     for board in boards:
         if board.state is BoardState.OFFLINE:
-            fix = f"Check the agent, the exporter and the coordinator of host {board.host}."
+            fix = f"Check the agent of host {board.host}, and run 'boardyard boards check' there."
             yield Finding("wrong", board.name, board.reason or "offline", fix)
         else:
             yield Finding("ok", board.name, board.reason or board.state)

@@ -2,22 +2,20 @@
 """Boards in the hands of whoever holds their lease."""
 
 import logging
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-
-from labgrid import Target
-from labgrid.resource import NetworkSerialPort
 
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.debian import Progress, quietly
-from boardyard_lab.driving.flashing import Flasher, FlashResult
 from boardyard_lab.driving.strategy import BoardStrategy, State
-from boardyard_lab.driving.target import build_target, service_address
-from boardyard_lab.driving.uboot_tftp import UBootTftpFlasher
-from boardyard_lab.driving.watcher import watch_serial_port
+from boardyard_lab.driving.target import build_strategy, runner_address, service_address
+from boardyard_lab.driving.watcher import watch_console
 from boardyard_lab.errors import ImageError, LabError
+from boardyard_lab.flashing.methods import make_flasher
+from boardyard_lab.flashing.protocol import Flasher, FlashResult
 from boardyard_lab.images.disk import BootDisk
 from boardyard_lab.inventory import BoardDescription
 from boardyard_lab.meters.protocol import Meter
@@ -33,11 +31,13 @@ from boardyard_lab.meters.sigrok import SigrokMeter
 from boardyard_lab.meters.virtual import VirtualMeter
 from boardyard_lab.places import Coordinator
 from boardyard_lab.runner import Runner, start_command
-from boardyard_lab.virtual.wiring import tftp_dir
+from boardyard_lab.sites import Site, site_of
 
 __all__ = ["Board", "FlashResult", "open_boards"]
 
 _CONNECT_S = 15
+_SERIAL_SERVER_S = 5
+_IS_QEMU = "grep -qs linux,dummy-virt /sys/firmware/devicetree/base/compatible"
 
 _log = logging.getLogger(__name__)
 
@@ -48,68 +48,84 @@ class Board:
     Once `flash` or `boot` has failed or been interrupted, the board can only be powered off.
     """
 
-    def __init__(self, description: BoardDescription, target: Target, state_dir: Path) -> None:
-        self.description = description
-        self._target = target
-        self.meter = self._meter()
-        """Not touched until it is used."""
-        self._strategy: BoardStrategy = target.get_strategy()
-        self._flasher: Flasher = UBootTftpFlasher(
-            self._strategy.bootloader, description.flashing, tftp_dir(state_dir, description.name)
-        )
+    def __init__(self, strategy: BoardStrategy, site: Site, state_dir: Path) -> None:
+        self.description = strategy.description
+        self.strategy = strategy
+        self._site = site
+        self._state_dir = state_dir
+
+    @cached_property
+    def flasher(self) -> Flasher:
+        return make_flasher(self.strategy, self._state_dir)
+
+    @property
+    def runner_address(self) -> tuple[str, int]:
+        return runner_address(self.strategy.target, self.description)
 
     def watch_console(self, on_bytes: Callable[[bytes], None]) -> AbstractContextManager[None]:
-        """While the block runs, a thread passes everything that the board prints to `on_bytes`."""
-        return watch_serial_port(self._target.get_resource(NetworkSerialPort), on_bytes)
+        """While the block runs, what the board prints is passed to `on_bytes`, from any thread."""
+        return watch_console(self.strategy.serial, on_bytes)
 
     def flash(
         self, disk: BootDisk, deadline: Deadline, progress: Progress = quietly
     ) -> FlashResult:
-        """Write whatever the board's disk lacks of the image, and verify it."""
-        self._strategy.transition(self._flasher.needs, deadline)
-        with self._strategy.step(LabError, f"{self._target.name} was not flashed", deadline):
-            return self._flasher.flash(disk.path, deadline, progress)
+        """Write whatever the board's disk lacks of the image, and verify it if the method can."""
+        return self.flasher.flash(disk.path, deadline, progress)
 
     def boot(self, disk: BootDisk, deadline: Deadline) -> Runner:
         """Boot afresh, check that `disk` is what came up, and connect to its runner."""
-        host, port = service_address(self._target, "runner")
-        self._strategy.transition(State.BOOTLOADER, deadline)
-        self._strategy.transition(State.SHELL, deadline)
-        failure = f"The image did not start the runner on {self._target.name}"
-        with self._strategy.step(ImageError, failure, deadline):
-            disk.identity.check(self._run(disk.identity.probe, deadline)[0])
-            for command in (disk.runner_bootstrap, start_command(port)):
-                if status := self._run(command, deadline)[1]:
+        self.start_system(disk, deadline)
+        return self.start_runner(disk, deadline)
+
+    def start_system(self, disk: BootDisk | None, deadline: Deadline) -> None:
+        """Boot afresh to a shell. With no `disk`, whatever comes up will do."""
+        strategy, name = self.strategy, self.description.name
+        if strategy.status is State.SHELL:
+            strategy.transition(State.OFF)
+        strategy.transition(State.SHELL, deadline)
+        with strategy.step(ImageError, f"The image was not recognised on {name}", deadline):
+            if self.description.is_physical and strategy.run(_IS_QEMU, deadline)[1] == 0:
+                raise LabError(
+                    f"{name} is QEMU, whose numbers must not pass for measured. "
+                    "Give it 'emulated: true'."
+                )
+            if disk:
+                disk.identity.check(strategy.run(disk.identity.probe, deadline)[0])
+
+    def start_runner(self, disk: BootDisk, deadline: Deadline) -> Runner:
+        host, port = self.runner_address
+        failure = f"The image did not start the runner on {self.description.name}"
+        with self.strategy.step(ImageError, failure, deadline):
+            start = start_command(port, self.description.own_address)
+            for command in (disk.runner_bootstrap, start):
+                if status := self.strategy.run(command, deadline)[1]:
                     raise ImageError(f"{failure}: a command ended with status {status}.")
             return Runner.connect(host, port, deadline)
 
     def connect(self) -> Runner:
         """A further connection to the runner of a board that has booted."""
-        return Runner.connect(*service_address(self._target, "runner"), Deadline(_CONNECT_S))
+        return Runner.connect(*self.runner_address, Deadline(_CONNECT_S))
 
     def power_off(self) -> None:
-        self._strategy.transition(State.OFF)
+        self.strategy.transition(State.OFF)
 
-    def _meter(self) -> Meter | None:
+    @cached_property
+    def meter(self) -> Meter | None:
+        """Not touched until it is used."""
         settings, origin = self.description.meter, self.description.power_origin
         if settings is None or origin is None:
             return None
         match settings:
             case VirtualMeterSettings():
-                address = service_address(self._target, "meter")
-                return VirtualMeter(self.description.name, settings, *address)
+                address = service_address(self.strategy.target, "meter")
+                name = self.description.name if self._site.kind == "lock" else self._site.place
+                return VirtualMeter(name, settings, *address)
             case SigrokSettings():
                 return SigrokMeter(settings, origin)
             case ScpiSettings():
                 return ScpiMeter(settings, origin)
             case SensorSettings():
                 return SensorMeter(settings, origin, self.connect)
-
-    def _run(self, command: str, deadline: Deadline) -> tuple[str, int]:
-        lines, _, status = self._strategy.shell.run(
-            command, timeout=deadline.remaining_s + 1, decodeerrors="replace"
-        )
-        return "\n".join(lines), status
 
 
 @contextmanager
@@ -122,18 +138,30 @@ def open_boards(
     `state_dir` is the folder that the virtual-board daemon was given.
     """
     with ExitStack() as stack:
-        places = stack.enter_context(closing(Coordinator(coordinator)))
-        targets = []
+        held = []
         for description in descriptions:
-            stack.enter_context(_finally(partial(places.unlock, description.name, holder)))
-            places.lock(description.name, holder)
-            targets.append(build_target(description, places.resources(description.name)))
+            site = site_of(description, coordinator)
+            places = stack.enter_context(closing(Coordinator(site.coordinator)))
+            stack.enter_context(_finally(partial(places.unlock, site.place, holder)))
+            places.lock(site.place, holder)
+            _await_serial_server(places, site.place)
+            held.append((build_strategy(description, places, site.place), site))
         boards = []
-        for description, target in zip(descriptions, targets, strict=True):
-            stack.callback(target.cleanup)
-            boards.append(Board(description, target, state_dir))
+        for strategy, site in held:
+            stack.callback(strategy.target.cleanup)
+            boards.append(Board(strategy, site, state_dir))
             stack.enter_context(_finally(boards[-1].power_off))
         yield boards
+
+
+def _await_serial_server(places: Coordinator, place: str) -> None:
+    """An exporter starts ser2net when the place is locked, and then tells its port."""
+    patience = Deadline(_SERIAL_SERVER_S)
+    while not patience.expired and any(
+        each.cls == "NetworkSerialPort" and each.available and each.args.get("port") is None
+        for each in places.resources(place)
+    ):
+        time.sleep(0.1)
 
 
 @contextmanager

@@ -8,3 +8,12 @@ class LabError(Exception):
 
 class ImageError(LabError):
     """The image is corrupt, does not fit, does not boot, or is not the one that came up."""
+
+
+def in_words(error: BaseException) -> str:
+    """Someone else's exception and its cause, on one line. labgrid's keep their text in `msg`."""
+    text = " ".join(str(getattr(error, "msg", None) or error).split()).rstrip(".")
+    if isinstance(error, SyntaxError):
+        text += f" on line {error.lineno}"
+    words = f"{type(error).__name__}: {text}".removesuffix(": ")[:500]
+    return f"{words} ({in_words(error.__cause__)})" if error.__cause__ else words

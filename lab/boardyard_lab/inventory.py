@@ -1,20 +1,52 @@
 # SPDX-License-Identifier: Apache-2.0
 """The inventory: a YAML file that describes the boards of one lab host."""
 
+import os
 import re
 from collections import Counter
+from collections.abc import Iterator
+from ipaddress import IPv4Interface
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, PlainValidator, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    field_validator,
+    model_validator,
+)
 
-from boardyard_lab.meters.settings import MeterSettings, SigrokSettings, is_simulated, parse_meter
+from boardyard_lab.flashing.settings import (
+    FastbootFlashing,
+    FlashingSettings,
+    StrategyFlashing,
+    UBootCommand,
+    UBootTftpFlashing,
+    parse_flashing,
+)
+from boardyard_lab.meters.rails import refusal
+from boardyard_lab.meters.settings import (
+    MeterSettings,
+    SigrokSettings,
+    VirtualMeterSettings,
+    is_simulated,
+    parse_meter,
+)
 from boardyard_lab.shipped import shipped_dir
 from boardyard_schemas.base import Model, Origin
 from boardyard_schemas.names import Name, Title
+from boardyard_schemas.problems import Problem
 from boardyard_schemas.yaml_files import load_model
 
 _Seconds = Annotated[float, Field(gt=0, le=86_400)]
+_ConsoleText = Annotated[str, Field(pattern="^[ -~]+$", max_length=100)]
+_LABGRID_KEYS = {
+    *("place", "coordinator", "environment", "target", "states", "emulated"),
+    *("address", "runner_port"),
+}
+_QEMU_GUEST = IPv4Interface("10.0.2.15/24")
 
 
 def _check_tag_key(key: str) -> str:
@@ -28,6 +60,21 @@ def _check_tag_key(key: str) -> str:
     return key
 
 
+def _check_address(given: object) -> IPv4Interface:
+    try:
+        if "/" in str(given):
+            return IPv4Interface(str(given))
+    except ValueError:
+        pass
+    raise ValueError("This is not an address with its network. Write one such as 192.0.2.7/24.")
+
+
+def _check_coordinator(address: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][\w.-]*(:\d{1,5})?", address, re.ASCII):
+        raise ValueError("This is not a coordinator's address. Write HOST or HOST:PORT.")
+    return address
+
+
 class VirtualHardware(Model):
     """What QEMU emulates."""
 
@@ -36,11 +83,22 @@ class VirtualHardware(Model):
     disk_mib: int = Field(default=2048, ge=1, le=1_048_576)
 
 
-class UBootTftpFlashing(Model):
-    """U-Boot fetches the image into RAM by TFTP, a chunk at a time, and writes it to the disk."""
+class UBoot(Model):
+    """All of it is plain text, not patterns."""
 
-    method: Literal["uboot-tftp"] = "uboot-tftp"
-    chunk_mib: int = Field(default=8, ge=1, le=64)
+    prompt: _ConsoleText = "=> "
+    autoboot: _ConsoleText = "stop autoboot"
+    """What U-Boot prints while it can be stopped."""
+    interrupt: Annotated[str, Field(pattern=r"^[\x01-\x7f]+$", max_length=100)] = "\n"
+    boot_command: UBootCommand | None = None
+
+
+class StrategyStates(Model):
+    """What a user's own strategy calls its states."""
+
+    off: Name = "off"
+    bootloader: Name = "uboot"
+    shell: Name = "shell"
 
 
 class Login(Model):
@@ -58,11 +116,24 @@ class Timeouts(Model):
 
 class BoardDescription(Model):
     name: Name
-    """The name of its labgrid place."""
     kind: Name
     tags: dict[Annotated[str, AfterValidator(_check_tag_key)], Title] = Field(default_factory=dict)
     virtual: VirtualHardware | None = None
-    flashing: UBootTftpFlashing = UBootTftpFlashing()
+    place: Title | None = None
+    """An existing labgrid place."""
+    coordinator: Annotated[str, AfterValidator(_check_coordinator)] | None = None
+    """Where that place is, if not on the lab's own coordinator."""
+    environment: Path | None = None
+    """A labgrid environment file on the lab host."""
+    target: Title = "main"
+    states: StrategyStates = StrategyStates()
+    emulated: bool = False
+    """The place or the environment leads to an emulator."""
+    address: Annotated[IPv4Interface, BeforeValidator(_check_address)] | None = None
+    runner_port: int = Field(default=20_600, ge=1, le=65_535)
+    bootloader: UBoot | None = UBoot()
+    """Null for a board that boots its disk without being told to."""
+    flashing: Annotated[FlashingSettings, PlainValidator(parse_flashing)] = UBootTftpFlashing()
     meter: Annotated[MeterSettings | None, PlainValidator(parse_meter)] = None
     console: Annotated[str, Field(pattern=r"^[A-Za-z0-9,]+$")] = "ttyAMA0"
     """The kernel's console device."""
@@ -70,24 +141,70 @@ class BoardDescription(Model):
     timeouts: Timeouts = Timeouts()
 
     @property
+    def is_physical(self) -> bool:
+        return not (self.virtual or self.emulated)
+
+    @property
+    def own_address(self) -> IPv4Interface | None:
+        """What the board calls itself, which behind QEMU's NAT is not where it is reached."""
+        return self.address or (None if self.is_physical else _QEMU_GUEST)
+
+    @property
     def origin(self) -> Origin:
         """The origin of what programs on the board report."""
-        return Origin.EMULATED if self.virtual else Origin.MEASURED
+        return Origin.MEASURED if self.is_physical else Origin.EMULATED
 
     @property
     def power_origin(self) -> Origin | None:
         if self.meter is None:
             return None
-        simulated = is_simulated(self.meter, on_virtual_board=self.virtual is not None)
+        simulated = is_simulated(self.meter, on_virtual_board=not self.is_physical)
         return Origin.MODELLED if simulated else Origin.MEASURED
 
     @model_validator(mode="after")
-    def _check_hardware(self) -> Self:
-        if self.virtual is None:
-            raise ValueError("Only virtual boards are supported. Add 'virtual: {}'.")
-        if self.kind != "virt":
-            raise ValueError(f"No virtual board is of kind '{self.kind}'. Write 'kind: virt'.")
+    def _check(self) -> Self:
+        if not (self.virtual or self.place or self.environment):
+            raise ValueError(
+                "This does not say where the board is. "
+                "Add 'virtual: {}', a labgrid 'place' or an 'environment' file."
+            )
+        faults = self._virtual_faults() if self.virtual else self._labgrid_faults()
+        if problems := [
+            Problem(path=tuple(key.split(".")), message=fault, fix="")
+            for key, fault in (*faults, *self._flashing_faults())
+        ]:
+            raise refusal(problems)
         return self
+
+    def _virtual_faults(self) -> Iterator[tuple[str, str]]:
+        if self.kind != "virt":
+            yield "kind", f"No virtual board is of kind '{self.kind}'. Write 'kind: virt'."
+        for key in sorted(self.model_fields_set & _LABGRID_KEYS):
+            yield key, "A virtual board does not take this. Remove it, or remove 'virtual'."
+        if not isinstance(self.flashing, UBootTftpFlashing):
+            yield "flashing.method", "A virtual board cannot be flashed so. Use uboot-tftp."
+
+    def _labgrid_faults(self) -> Iterator[tuple[str, str]]:
+        if self.environment is None:
+            for key in sorted(self.model_fields_set & {"target", "states"}):
+                yield key, "This is about an environment file. Add 'environment', or remove it."
+        if isinstance(self.meter, VirtualMeterSettings) and self.is_physical:
+            yield "meter", "A physical board has no virtual meter. For QEMU, add 'emulated: true'."
+        if "flashing" not in self.model_fields_set:
+            yield "flashing", "This is required. Add it, as in 'flashing: {method: sd-mux}'."
+        elif isinstance(self.flashing, UBootTftpFlashing) and self.is_physical:
+            for key in sorted(
+                {"interface", "load_address", "server"} - self.flashing.model_fields_set
+            ):
+                yield f"flashing.{key}", "A physical board needs this. Add it."
+
+    def _flashing_faults(self) -> Iterator[tuple[str, str]]:
+        flashing = self.flashing
+        if isinstance(flashing, StrategyFlashing) and self.environment is None:
+            yield "flashing.method", "A strategy comes from an environment file. Add 'environment'."
+        commanded = isinstance(flashing, FastbootFlashing) and flashing.command
+        if self.bootloader is None and (commanded or isinstance(flashing, UBootTftpFlashing)):
+            yield "bootloader", "This way of flashing needs U-Boot. Remove 'bootloader: null'."
 
 
 class Inventory(Model):
@@ -103,12 +220,22 @@ class Inventory(Model):
         for name, count in Counter(board.name for board in boards).items():
             if count > 1:
                 raise ValueError(f"{count} boards are named '{name}'. Give each its own name.")
+        for (_, place), count in Counter((b.coordinator, b.place) for b in boards).items():
+            if place and count > 1:
+                raise ValueError(f"{count} boards are at the place '{place}'. Keep one.")
         return boards
 
 
 def load_inventory(path: Path) -> Inventory:
     """Raises BadInputError with the line, the field and the fix."""
-    return load_model(path, Inventory)
+    boards = load_model(path, Inventory).boards
+    return Inventory(boards=[_anchored(board, path.absolute().parent) for board in boards])
+
+
+def _anchored(board: BoardDescription, folder: Path) -> BoardDescription:
+    if board.environment is None:
+        return board
+    return board.model_copy(update={"environment": folder / os.path.expanduser(board.environment)})  # noqa: PTH111
 
 
 def default_inventory() -> Path:

@@ -47,6 +47,8 @@ class ExportedResource:
     name: str
     cls: str
     args: dict[str, Any]
+    extra: dict[str, Any]
+    available: bool
 
 
 class Coordinator:
@@ -79,15 +81,22 @@ class Coordinator:
                 removed = dict.fromkeys(place.tags, "")
                 session.call("SetPlaceTags", placename=name, tags=removed | tags)
 
+    def add_place(self, name: str) -> None:
+        with self._observer() as session:
+            session.call("AddPlace", name=name)
+
     def status(self) -> dict[str, PlaceStatus]:
         with self._observer() as session:
             return {
-                name: PlaceStatus(place.acquired or None, bool(session.resources_of(place)))
+                name: PlaceStatus(
+                    place.acquired or None,
+                    any(each.available for each in session.resources_of(place)),
+                )
                 for name, place in session.places.items()
             }
 
     def resources(self, place: str) -> list[ExportedResource]:
-        """What exporters offer for the place at this moment."""
+        """What exporters list for the place at this moment, plugged in or not."""
         with self._observer() as session:
             return session.resources_of(session.place(place))
 
@@ -189,15 +198,15 @@ class _Session:
         if name not in self.places:
             raise LabError(
                 f"The labgrid coordinator has no place named {name}. "
-                "Check that the lab agent of its host is running."
+                "Check the name, and that the lab agent of its host is running."
             )
         return self.places[name]
 
     def resources_of(self, place: Place) -> list[ExportedResource]:
         return [
-            ExportedResource(match.rename or name, entry.cls, entry.args)
+            ExportedResource(match.rename or name, entry.cls, entry.args, entry.extra, entry.avail)
             for (exporter, group, name), entry in self._resources.items()
-            if entry.avail and (match := place.getmatch((exporter, group, entry.cls, name)))
+            if (match := place.getmatch((exporter, group, entry.cls, name)))
         ]
 
     def close(self) -> None:

@@ -22,7 +22,7 @@ def test_the_shipped_boards_say_where_their_numbers_come_from():
         ("name: b, kind: virt, virtual: {cores: 9}", 3, "less than or equal to 8"),
         ("name: ../b, kind: virt, virtual: {}", 3, "not a usable name"),
         ("name: b, kind: rpi9, virtual: {}", 3, "Write 'kind: virt'"),
-        ("name: b, kind: virt", 3, "Add 'virtual: {}'"),
+        ("name: b, kind: virt", 3, "a labgrid 'place' or an 'environment'"),
         ("name: b, kind: virt, virtual: {}, tags: {Rack: x}", 3, "labgrid does not accept"),
         ("name: a, kind: virt, virtual: {}", 1, "2 boards are named 'a'"),
     ],

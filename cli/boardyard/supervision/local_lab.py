@@ -17,7 +17,7 @@ from boardyard.supervision.supervisor import Supervisor
 from boardyard.terminal import say, status_lines
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.errors import LabError
-from boardyard_lab.inventory import load_inventory
+from boardyard_lab.inventory import Inventory, load_inventory
 from boardyard_schemas.client import Client, LabUnreachableError
 from boardyard_schemas.experiments import ExperimentInfo
 from boardyard_schemas.farm import Board, BoardState
@@ -36,7 +36,6 @@ Awaited = Callable[[Client], str | None]
 def local_lab(*, private: bool, port: int | None = None) -> Iterator[LabRecord]:
     settings = from_environment(HostSettings)
     inventory = load_inventory(settings.inventory)
-    boards = {board.name for board in inventory.boards}
     with owning(settings.home):
         stock = set_up(inventory)
         plan = plan_lab(settings.home, settings.inventory, private=private, port=port)
@@ -45,7 +44,7 @@ def local_lab(*, private: bool, port: int | None = None) -> Iterator[LabRecord]:
             experiments = list(describe_experiments().values())
             wait_for(_api)
             publish_stock(client, stock)
-            wait_for(lambda client: _worker(client, experiments) or _boards(client, boards))
+            wait_for(lambda client: _worker(client, experiments) or _boards(client, inventory))
 
         with _running(settings.home, plan, prepare) as record:
             yield record
@@ -127,6 +126,10 @@ def _worker(client: Client, experiments: list[ExperimentInfo]) -> str | None:
     return None if all(info in registered for info in experiments) else "the worker"
 
 
-def _boards(client: Client, names: set[str]) -> str | None:
-    online = {b.name for b in client.get("/boards", list[Board]) if b.state != BoardState.OFFLINE}
-    return None if names <= online else "the boards"
+def _boards(client: Client, inventory: Inventory) -> str | None:
+    """Boards that this lab does not start itself may be offline without holding it up."""
+    states = {board.name: board.state for board in client.get("/boards", list[Board])}
+    for board in inventory.boards:
+        if board.name not in states or (board.virtual and states[board.name] == BoardState.OFFLINE):
+            return "the boards"
+    return None

@@ -12,7 +12,7 @@ from contextlib import suppress
 from labgrid import Target
 from labgrid.driver import Driver
 from labgrid.driver.consoleexpectmixin import ConsoleExpectMixin
-from labgrid.protocol import ConsoleProtocol, PowerProtocol
+from labgrid.protocol import ConsoleProtocol
 from labgrid.util import PtxExpect
 from pexpect import TIMEOUT
 
@@ -34,12 +34,12 @@ class ConsoleAlarmError(Exception):
 
 
 class GuardedConsole(ConsoleExpectMixin, Driver, ConsoleProtocol):  # type: ignore[misc]
-    bindings: Mapping[str, object] = {"serial": ConsoleProtocol, "power": PowerProtocol}
+    bindings: Mapping[str, object] = {"serial": ConsoleProtocol}
     txdelay = 0.0
 
-    def __init__(self, target: Target, name: str) -> None:
+    def __init__(self, target: Target, name: str, switch: PowerSwitch) -> None:
         super().__init__(target, name)
-        self._switch = PowerSwitch(self.power)
+        self._switch = switch
         self._filter = KernelMessageFilter()
         self._tail = b""
         self.guard(Deadline(0), {})
@@ -95,6 +95,6 @@ class GuardedConsole(ConsoleExpectMixin, Driver, ConsoleProtocol):  # type: igno
 
     def _check_power(self) -> None:
         if self._power_check.expired:
-            if not self._switch.is_on():
+            if self._switch.is_on() is False:
                 raise LabError(f"{self.target.name} lost power.")
             self._power_check = Deadline(_SILENCE_BEFORE_POWER_CHECK_S)

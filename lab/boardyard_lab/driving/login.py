@@ -15,7 +15,7 @@ LOGIN_PROMPT = r"(?<!Last )login: "
 SHELL_PROMPT = r"[#$] "
 _PASSWORD_PROMPT = "Password: "
 _REFUSED = "Login incorrect"
-_INVITATION = "press Enter"
+INVITATION = "press Enter"
 
 _NUDGE_AFTER_S = 2
 # Only a prompt that no other follows is answered: the rest were banners, or are answered already.
@@ -27,7 +27,7 @@ _MAX_REFUSALS = 3
 def log_in(console: GuardedConsole, login: Login) -> None:
     """Return with a shell's prompt as the next thing to read. The console's guard ends the wait."""
     marker = gen_marker()
-    questions = {LOGIN_PROMPT: login.username, _PASSWORD_PROMPT: login.password, _INVITATION: ""}
+    questions = {LOGIN_PROMPT: login.username, _PASSWORD_PROMPT: login.password, INVITATION: ""}
     replies = {**questions, SHELL_PROMPT: f"echo {marker[:4]}''{marker[4:]}"}
     reply: str | None = None
     refusals = 0

@@ -2,122 +2,140 @@
 """Brings a board to a state, and says whose fault it is when that fails."""
 
 import enum
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from subprocess import CalledProcessError
+from typing import Any
 
 from labgrid import Target
-from labgrid.protocol import LinuxBootProtocol, PowerProtocol
-from labgrid.strategy import Strategy
+from labgrid.strategy import StrategyError
 from pexpect import TIMEOUT
 
 from boardyard_lab.deadline import Deadline
-from boardyard_lab.driving.console import Alarms, ConsoleAlarmError, GuardedConsole
-from boardyard_lab.driving.login import log_in
+from boardyard_lab.driving.console import ConsoleAlarmError
+from boardyard_lab.driving.console_text import last_lines
+from boardyard_lab.driving.drivers import console_driver, power_driver
+from boardyard_lab.driving.overdue import ending_at
 from boardyard_lab.driving.power import PowerSwitch
-from boardyard_lab.errors import ImageError, LabError
+from boardyard_lab.errors import ImageError, LabError, in_words
 from boardyard_lab.inventory import BoardDescription
-
-BOOTLOADER_PROMPT = r"\n=> "
-KERNEL_STARTS = r"Starting kernel|Booting /"
-
-_MISSED_AUTOBOOT: Alarms = {KERNEL_STARTS.encode(): "it booted before it could be stopped"}
-_RESTARTED: Alarms = {rb"\nU-Boot 2\d{3}\.\d\d": "the board restarted"}
-_NO_KERNEL: Alarms = {
-    BOOTLOADER_PROMPT.encode(): "U-Boot found nothing that it could start",
-    **_RESTARTED,
-}
-_KERNEL_DIED: Alarms = {
-    rb"Kernel panic - not syncing: (.*)\n": "the kernel panicked ({})",
-    rb"reboot: (Power down|System halted|Restarting system)": "the kernel stopped ({})",
-    rb"Dropping to a shell": "its initrd found no root file system",
-    **_RESTARTED,
-}
 
 
 class State(enum.Enum):
     UNKNOWN = enum.auto()
     OFF = enum.auto()
+    ON = enum.auto()
+    """Just switched on, with the console open."""
     BOOTLOADER = enum.auto()
     SHELL = enum.auto()
 
 
-class BoardStrategy(Strategy):  # type: ignore[misc]
+class BoardStrategy(ABC):
     """After a step has failed it only powers off, and refuses the rest with the first cause."""
 
-    bindings: Mapping[str, object] = {
-        "power": PowerProtocol,
-        "console": GuardedConsole,
-        "bootloader": LinuxBootProtocol,
-        "shell": "ShellDriver",
-    }
-
     def __init__(self, target: Target, description: BoardDescription) -> None:
-        super().__init__(target, None)
+        self.target = target
+        self.description = description
         self.status = State.UNKNOWN
-        self.broken: BaseException | None = None
-        self._description = description
-        self._switch = PowerSwitch(self.power)
+        self.power = power_driver(target)
+        self.switch = PowerSwitch(self.power, rests=description.is_physical)
+        self.serial = console_driver(target)
+        self.console = self.serial
+        """What to read and write through."""
+        self._broken: BaseException | None = None
+
+    @property
+    @abstractmethod
+    def has_bootloader(self) -> bool:
+        """Whether State.BOOTLOADER can be reached."""
+
+    @property
+    @abstractmethod
+    def bootloader(self) -> Any:
+        """labgrid's U-Boot driver, in State.BOOTLOADER."""
+
+    @property
+    @abstractmethod
+    def shell(self) -> Any:
+        """A driver with labgrid's CommandProtocol, in State.SHELL."""
 
     def transition(self, state: State, deadline: Deadline | None = None) -> None:
-        deadline = deadline or Deadline(self._description.timeouts.boot_s)
+        name, timeouts = self.target.name, self.description.timeouts
+        deadline = deadline or Deadline(timeouts.boot_s)
         if state is State.OFF:
+            self.status = State.UNKNOWN
             self._power_off()
-        elif state is State.BOOTLOADER and self.status is not state:
-            self._enter_bootloader(deadline)
-        elif state is State.SHELL and self.status is not state:
-            self.transition(State.BOOTLOADER, deadline)
-            self._enter_shell(deadline)
+        elif state is self.status:
+            return
+        elif state is State.ON:
+            with self.step(LabError, f"{name} was not switched on", deadline):
+                self._power_on()
+        elif state is State.BOOTLOADER:
+            deadline = deadline.at_most(timeouts.bootloader_s)
+            with self.step(LabError, f"{name} did not reach U-Boot's prompt", deadline):
+                self._enter_bootloader(deadline)
+        elif state is State.SHELL:
+            self._approach_shell(deadline)
+            with self.step(ImageError, f"The image did not boot on {name}", deadline):
+                self._enter_shell(deadline)
+        self.status = state
+
+    def run(self, command: str, deadline: Deadline) -> tuple[str, int]:
+        """A shell command's output and status. Call it within a step."""
+        lines, _, status = self.shell.run(
+            command, timeout=deadline.remaining_s + 1, decodeerrors="replace"
+        )
+        return "\n".join(lines), status
 
     @contextmanager
     def step(self, blame: type[LabError], failure: str, deadline: Deadline) -> Iterator[None]:
-        """Work at the console. What goes wrong there is raised as `blame`, with the last lines."""
-        if self.broken:
-            cause = str(self.broken) or type(self.broken).__name__
+        """Work at the board. What goes wrong there is raised as `blame`, with the last lines."""
+        if self._broken:
+            cause = str(self._broken) or type(self._broken).__name__
             raise LabError(
                 f"An earlier step on {self.target.name} failed: {cause}"
-            ) from self.broken
-        self.console.guard(deadline, _KERNEL_DIED)
+            ) from self._broken
         try:
-            yield
+            with self._watching(deadline), ending_at(deadline):
+                yield
         except BaseException as error:
-            self.status, self.broken = State.UNKNOWN, error
+            self.status, self._broken = State.UNKNOWN, error
             if not isinstance(error, Exception):
                 raise
-            self.broken = self._explain(error, blame, failure, deadline)
-            raise self.broken from error
+            self._broken = self._explain(error, blame, failure, deadline)
+            raise self._broken from error
 
-    def _power_off(self) -> None:
-        self.status = State.UNKNOWN
-        self.target.deactivate(self.console)
-        self._switch.off()
-        self.status = State.OFF
+    def _power_on(self) -> None:
+        self.transition(State.OFF)
+        self.target.activate(self.console)
+        self.switch.on()
 
-    def _enter_bootloader(self, deadline: Deadline) -> None:
-        deadline = deadline.at_most(self._description.timeouts.bootloader_s)
-        with self.step(LabError, f"{self.target.name} did not reach U-Boot's prompt", deadline):
-            self._power_off()
-            self.target.activate(self.console)
-            self._switch.on()
-            self.console.guard(deadline, _MISSED_AUTOBOOT)
-            while self.status is not State.BOOTLOADER:
-                # labgrid gives U-Boot two seconds to answer, which a busy host can exceed.
-                with suppress(TIMEOUT):
-                    self.target.activate(self.bootloader)
-                    self.status = State.BOOTLOADER
+    @abstractmethod
+    def _power_off(self) -> None: ...
 
-    def _enter_shell(self, deadline: Deadline) -> None:
-        with self.step(ImageError, f"The image did not boot on {self.target.name}", deadline):
-            self.console.guard(deadline, _NO_KERNEL)
-            self.bootloader.boot()
-            self.bootloader.await_boot()
-            self.console.guard(deadline, _KERNEL_DIED)
-            log_in(self.console, self._description.login)
-            self.target.activate(self.shell)
-            self.status = State.SHELL
+    @abstractmethod
+    def _enter_bootloader(self, deadline: Deadline) -> None: ...
+
+    @abstractmethod
+    def _approach_shell(self, deadline: Deadline) -> None:
+        """The part of a boot that cannot be the image's fault."""
+
+    @abstractmethod
+    def _enter_shell(self, deadline: Deadline) -> None: ...
+
+    @abstractmethod
+    def _watching(self, deadline: Deadline) -> AbstractContextManager[None]:
+        """Keeps an eye on the console for one step."""
+
+    @abstractmethod
+    def _last_lines(self) -> str: ...
 
     def _explain(
-        self, error: Exception, blame: type[LabError], failure: str, deadline: Deadline
+        self, error: BaseException, blame: type[LabError], failure: str, deadline: Deadline
     ) -> LabError:
+        while isinstance(error, StrategyError) and error.__cause__:
+            error = error.__cause__
         match error:
             case LabError():
                 blame, message = type(error), str(error)
@@ -127,10 +145,19 @@ class BoardStrategy(Strategy):  # type: ignore[misc]
                 message = f"{failure} within {deadline.seconds:g} s."
             case TIMEOUT():
                 message = f"{failure}: the console stopped answering."
+            case CalledProcessError():
+                said = last_lines(error.stderr or error.output or b"", 5)
+                blame = LabError
+                message = f"{failure}: a program ended with status {error.returncode}.\n{said}"
+            case FileNotFoundError():
+                blame, message = (
+                    LabError,
+                    f"{failure}: the lab host has no {error.filename or error}.",
+                )
             case OSError():
                 blame, message = LabError, f"The lab lost hold of {self.target.name}: {error}."
             case _:
-                blame, message = LabError, f"{failure}: {type(error).__name__}: {error}."
-        if lines := self.console.last_lines:
+                blame, message = LabError, f"{failure}: {in_words(error)}."
+        if lines := self._last_lines():
             message += f"\nThe last lines on the console:\n{lines}"
         return blame(message)

@@ -3,26 +3,58 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from typing import Any
 
 import serial
 from labgrid.resource import NetworkSerialPort
+from labgrid.step import steps
+from labgrid.util.proxy import proxymanager
 
 from boardyard_lab.errors import LabError
 
 _GATHER_S = 0.05
 
 
+OnBytes = Callable[[bytes], None]
+
+
+def watch_console(console: Any, on_bytes: OnBytes) -> AbstractContextManager[None]:
+    """Only an RFC 2217 server takes a second reader. Elsewhere, one would steal the bytes."""
+    port = getattr(console, "port", None)
+    if isinstance(port, NetworkSerialPort) and port.protocol == "rfc2217":
+        return _watch_serial_port(port, on_bytes)
+    return overhear(console, on_bytes)
+
+
 @contextmanager
-def watch_serial_port(port: NetworkSerialPort, on_bytes: Callable[[bytes], None]) -> Iterator[None]:
+def overhear(console: Any, on_bytes: OnBytes) -> Iterator[None]:
+    """Pass on whatever anyone reads from this labgrid driver, until the block ends."""
+
+    def notice(event: Any) -> None:
+        step = event.step
+        finished_read = step.title == "read" and event.data.get("state") == "stop"
+        if step.source is console and finished_read and step.result:
+            on_bytes(step.result)
+
+    steps.subscribe(notice)
+    try:
+        yield
+    finally:
+        steps.unsubscribe(notice)
+
+
+@contextmanager
+def _watch_serial_port(port: NetworkSerialPort, on_bytes: OnBytes) -> Iterator[None]:
     """Pass everything that the board prints to `on_bytes`, in a thread, until the block ends."""
-    url = f"rfc2217://{port.host}:{port.port}?timeout=10"
+    host, number = proxymanager.get_host_and_port(port)
+    url = f"rfc2217://{host}:{number}?ign_set_control&timeout=10"
     try:
         line = serial.serial_for_url(url, baudrate=port.speed, timeout=_GATHER_S)
     except OSError as error:
         raise LabError(
             f"The console of {port.target.name} cannot be opened: {error}. "
-            "Check that the virtual-board daemon is running."
+            "Check that its exporter, or the virtual-board daemon, is running."
         ) from error
     stopping, drained = threading.Event(), threading.Event()
 

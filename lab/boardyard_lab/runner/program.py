@@ -28,13 +28,10 @@ def build_runner(progress: Progress = quietly, *, compiler: str = "aarch64-linux
     return cached_build("runner", inputs, compile_into) / "boardyard-runner"
 
 
-def start_command(port: int, address: str = "10.0.2.15/24") -> str:
+def start_command(port: int, address: ipaddress.IPv4Interface | None) -> str:
     """A shell line that returns once the runner listens, or fails and says why.
 
-    A board with no IPv4 address takes `address`; the default suits QEMU's user network.
+    A board with no IPv4 address takes `address`.
     """
-    fallback = ipaddress.IPv4Interface(address)
-    return (
-        f"{PATH_ON_BOARD} --listen 0.0.0.0 --port {port:d} "
-        f"--fallback-address {fallback} --background"
-    )
+    fallback = f"--fallback-address {address} " if address else ""
+    return f"{PATH_ON_BOARD} --listen 0.0.0.0 --port {port:d} {fallback}--background"

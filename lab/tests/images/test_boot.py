@@ -5,6 +5,7 @@ import gzip
 import shutil
 import socket
 from contextlib import contextmanager
+from ipaddress import IPv4Interface
 
 import pexpect
 import pytest
@@ -63,7 +64,8 @@ def boot(emulator, tmp_path):
             type_line("run bootcmd", until="login: ")
             type_line("root")
             answer = type_line(disk.identity.probe)
-            assert "listening" in type_line(f"{disk.runner_bootstrap} && {start_command(7000)}")
+            start = start_command(7000, IPv4Interface("10.0.2.15/24"))
+            assert "listening" in type_line(f"{disk.runner_bootstrap} && {start}")
             with Runner.connect("127.0.0.1", port, Deadline(60)) as runner:
                 yield answer, lambda command: run(runner, command)
 

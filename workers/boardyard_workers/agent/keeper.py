@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from boardyard_lab.board import open_boards
 from boardyard_lab.errors import LabError
 from boardyard_lab.inventory import BoardDescription
-from boardyard_lab.places import Coordinator, PlaceStatus
+from boardyard_lab.sites import BoardStatus, Sites
 from boardyard_schemas.agent_link import AttemptOrder, BoardReport, HostReport, Orders
 from boardyard_schemas.dispatch import holder_of
 from boardyard_workers.settings import HostSettings
@@ -24,8 +24,7 @@ class Keeper:
     def __init__(self, settings: HostSettings, boards: list[BoardDescription]) -> None:
         self._settings = settings
         self._boards = {board.name: board for board in boards}
-        self._coordinator = Coordinator(settings.coordinator, timeout_s=3)
-        self._places_are_current = False
+        self._sites = Sites(boards, settings.coordinator, settings.host, timeout_s=3)
         self._fenced: set[int] = set()
 
     def reconcile(self, orders: Orders | None) -> HostReport:
@@ -34,29 +33,18 @@ class Keeper:
         dead = [order for order in ordered.values() if order.ended and self._kill(order)]
         if orders:
             self._forget_all_but(ordered)
-        try:
-            places = self._places()
-            for order in ordered.values():
-                self._mirror_lease(order, places, is_dead=order in dead)
-            places = self._places()
-            boards = (_report(board, places[name]) for name, board in self._boards.items())
-            return HostReport(boards=tuple(boards), settled=tuple(self._fenced))
-        except LabError as error:
-            self._places_are_current = False
-            return self.report_fault(str(error))
+        places = self._sites.status()
+        for order in ordered.values():
+            self._mirror_lease(order, places, is_dead=order in dead)
+        return self._report(self._sites.status() if ordered else places)
 
     def report_fault(self, fault: str) -> HostReport:
-        boards = (_report(board, None, fault) for board in self._boards.values())
-        return HostReport(boards=tuple(boards), settled=tuple(self._fenced))
+        unknown = BoardStatus(known=False, locked_by=None, fault=fault)
+        return self._report(dict.fromkeys(self._boards, unknown))
 
-    def _places(self) -> dict[str, PlaceStatus]:
-        places = self._coordinator.status()
-        if self._places_are_current and self._boards.keys() <= places.keys():
-            return places
-        for board in self._boards.values():
-            self._coordinator.ensure_place(board, self._settings.host)
-        self._places_are_current = True
-        return self._coordinator.status()
+    def _report(self, places: Mapping[str, BoardStatus]) -> HostReport:
+        boards = (_report(board, places[name]) for name, board in self._boards.items())
+        return HostReport(boards=tuple(boards), settled=tuple(self._fenced))
 
     def _kill(self, order: AttemptOrder) -> bool:
         """Says whether the attempt's processes are dead."""
@@ -68,27 +56,26 @@ class Keeper:
         return not spool.is_held()
 
     def _mirror_lease(
-        self, order: AttemptOrder, places: Mapping[str, PlaceStatus], *, is_dead: bool
+        self, order: AttemptOrder, places: Mapping[str, BoardStatus], *, is_dead: bool
     ) -> None:
         holder, spool = holder_of(order.attempt_id), self._spool(order)
+        mine = [name for name in order.boards if name in self._boards]
+        if not all(places[name].known for name in mine):
+            return
         # A board that someone else has locked meanwhile is theirs to power.
-        ours = [
-            name
-            for name in order.boards
-            if name in self._boards and places[name].locked_by in (None, holder)
-        ]
+        ours = [name for name in mine if places[name].locked_by in (None, holder)]
         try:
             if is_dead and order.attempt_id not in self._fenced:
                 if spool.driving.exists():
                     self._power_off(ours, holder)
                 for name in ours:
-                    self._coordinator.unlock(name, holder)
+                    self._sites.unlock(name, holder)
                 self._fenced.add(order.attempt_id)
             elif not order.ended and spool.driving.exists():
                 # A coordinator that restarts forgets its locks.
                 for name in ours:
                     if places[name].locked_by is None:
-                        self._coordinator.lock(name, holder)
+                        self._sites.lock(name, holder)
         except LabError as error:
             logger.warning("attempt %d: %s", order.attempt_id, error)
 
@@ -112,17 +99,13 @@ class Keeper:
         return Spool(self._settings.state_dir, order.attempt_id)
 
 
-def _report(
-    board: BoardDescription, place: PlaceStatus | None, fault: str | None = None
-) -> BoardReport:
-    if place and not place.available:
-        fault = "No labgrid exporter offers this board."
+def _report(board: BoardDescription, place: BoardStatus) -> BoardReport:
     return BoardReport(
         name=board.name,
         kind=board.kind,
         tags=board.tags,
-        virtual=board.virtual is not None,
+        virtual=not board.is_physical,
         power_origin=board.power_origin,
-        fault=fault,
-        locked_by=place.locked_by if place else None,
+        fault=place.fault,
+        locked_by=place.locked_by,
     )

@@ -116,12 +116,7 @@ class Attempt:
         phase = capture.phase if capture else nullcontext
         deadline, timeouts = self.lease.deadline, board.description.timeouts
         with self.journal.step(f"Flash {assigned.name}") as show, phase("flash"):
-            flashed = board.flash(disk, deadline.at_most(timeouts.flash_s), show)
-            show(
-                "Skipped: the disk already holds this image"
-                if flashed.skipped
-                else f"Wrote and verified {flashed.written_bytes >> 20} MiB"
-            )
+            show(str(board.flash(disk, deadline.at_most(timeouts.flash_s), show)))
         with self.journal.step(f"Boot {assigned.name}") as show, phase("boot"):
             runner = running.enter_context(board.boot(disk, deadline.at_most(timeouts.boot_s)))
             show(f"Image {assigned.image.id[:12]} came up")

@@ -1,0 +1,107 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Flashing through U-Boot: TFTP into RAM, write to the disk, read back and compare."""
+
+import re
+import zlib
+from pathlib import Path
+
+from boardyard_lab.deadline import Deadline
+from boardyard_lab.debian import Progress
+from boardyard_lab.driving.strategy import BoardStrategy, State
+from boardyard_lab.errors import LabError
+from boardyard_lab.flashing.protocol import MIB, FlashResult, too_large
+from boardyard_lab.flashing.settings import UBootTftpFlashing
+from boardyard_lab.flashing.tftp import Stage
+
+_SECTOR_BYTES = 512
+_GLANCE_BYTES = 1 << 16
+_READ_OK = "blocks read: OK"
+
+
+class UBootTftpFlasher:
+    """Works a chunk at a time, and writes only the chunks that the disk does not hold."""
+
+    def __init__(self, strategy: BoardStrategy, settings: UBootTftpFlashing, stage: Stage) -> None:
+        self._strategy = strategy
+        self._board = strategy.description.name
+        self._settings = settings
+        self._stage = stage
+        self._chunk_bytes = settings.chunk_mib * MIB
+        self._read_back_address = settings.load_address + self._chunk_bytes
+
+    def flash(self, image: Path, deadline: Deadline, progress: Progress) -> FlashResult:
+        self._strategy.transition(State.BOOTLOADER, deadline)
+        with self._strategy.step(LabError, f"{self._board} was not flashed", deadline):
+            for command in self._settings.setup:
+                self._output(command, deadline)
+            self._check_fit(image.stat().st_size, deadline)
+            written = self._write_what_differs(image, deadline, progress)
+        return FlashResult(written, skipped=written == 0)
+
+    def _write_what_differs(self, image: Path, deadline: Deadline, progress: Progress) -> int:
+        size, written = image.stat().st_size, 0
+        with image.open("rb") as file:
+            for offset in range(0, size, self._chunk_bytes):
+                chunk = file.read(self._chunk_bytes)
+                chunk += bytes(-len(chunk) % _SECTOR_BYTES)
+                doing = "Writing" if written else "Checking"
+                progress(f"{doing} the disk: {offset // MIB} of {-(-size // MIB)} MiB")
+                # After one chunk has differed most do, and their first bytes show it sooner.
+                parts = (chunk[:_GLANCE_BYTES], chunk) if written else (chunk,)
+                if not all(self._holds(offset, part, deadline) for part in parts):
+                    self._write(offset, chunk, deadline)
+                    written += len(chunk)
+        return written
+
+    def _check_fit(self, size: int, deadline: Deadline) -> None:
+        select = f"{self._settings.interface} dev {self._settings.device}"
+        answer = self._run(select, "is (now )?current device", deadline).string
+        if sectors := re.search(rf"\((\d+) x {_SECTOR_BYTES}\)", answer):
+            if size > (capacity := int(sectors[1]) * _SECTOR_BYTES):
+                raise too_large(size, self._board, capacity)
+            return
+        # `mmc` gives only a rounded size, so try the first and the last sector that are needed.
+        first, last = (
+            self._transfer("read", self._read_back_address, offset, _SECTOR_BYTES)
+            for offset in (0, size - 1)
+        )
+        self._run(first, _READ_OK, deadline)
+        if _READ_OK not in self._output(last, deadline):
+            raise too_large(size, self._board, None)
+
+    def _holds(self, offset: int, chunk: bytes, deadline: Deadline) -> bool:
+        read = self._transfer("read", self._read_back_address, offset, len(chunk))
+        command = f"{read} && crc32 {self._read_back_address:x} {len(chunk):x}"
+        found = self._run(command, rf"{_READ_OK}.*==> ([0-9a-f]{{8}})", deadline)[1]
+        return int(found, 16) == zlib.crc32(chunk)
+
+    def _write(self, offset: int, chunk: bytes, deadline: Deadline) -> None:
+        address = self._settings.load_address
+        write = self._transfer("write", address, offset, len(chunk))
+        with self._stage.offer(chunk) as name:
+            download = f"{self._network()}; tftpboot {address:x} {name}"
+            self._run(f"{download} && {write}", "blocks written: OK", deadline)
+        if not self._holds(offset, chunk, deadline):
+            raise LabError(
+                f"The disk of {self._board} does not hold what was just written at "
+                f"{offset // MIB} MiB. It may be failing."
+            )
+
+    def _network(self) -> str:
+        own = self._strategy.description.own_address
+        mine = f"setenv ipaddr {own.ip}; setenv netmask {own.netmask}; " if own else ""
+        return f"{mine}setenv serverip {self._settings.server}"
+
+    def _transfer(self, direction: str, address: int, offset: int, size: int) -> str:
+        first, count = offset // _SECTOR_BYTES, size // _SECTOR_BYTES
+        return f"{self._settings.interface} {direction} {address:x} {first:x} {count:x}"
+
+    def _run(self, command: str, success: str, deadline: Deadline) -> re.Match[str]:
+        if match := re.search(success, self._output(command, deadline), re.DOTALL):
+            return match
+        raise LabError(f"U-Boot on {self._board} failed to run: {command}")
+
+    def _output(self, command: str, deadline: Deadline) -> str:
+        # The step ends the wait at the deadline, so labgrid's timeout comes after it.
+        lines, _, _ = self._strategy.bootloader.run(command, timeout=deadline.remaining_s + 1)
+        return "\n".join(lines)
