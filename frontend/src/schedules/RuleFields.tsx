@@ -7,13 +7,7 @@ import { describeError } from "../api/errors";
 import type { ScheduleRulesOutput, WatchOutput } from "../api/generated";
 import { useNewest } from "../api/useNewest";
 import { bind } from "../forms/bind";
-import {
-  ChoiceField,
-  type FieldProps,
-  NumberField,
-  TextField,
-  useInputProps,
-} from "../forms/fields";
+import { ChoiceField, type FieldProps, NumberField, useInputProps } from "../forms/fields";
 import { ListField } from "../forms/groups";
 import { NextTimes } from "./labels";
 
@@ -30,8 +24,11 @@ export function RuleFields({ rules, edit, figures }: Props) {
     <>
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
         <Stack gap={8}>
-          <TextField
-            {...field("cron", "Cron line")}
+          <TextInput
+            {...useInputProps(field("cron", "Cron line"))}
+            styles={{ input: { fontFamily: "var(--mantine-font-family-monospace)" } }}
+            value={rules.cron}
+            onChange={(event) => edit({ cron: event.target.value })}
             description="Minute, hour, day, month and weekday"
           />
           <Autocomplete
