@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """`boardyard serve PART`: each part of a lab alone. docs/running-a-lab.md lists their settings."""
 
+import gc
 import logging
 from typing import TYPE_CHECKING, Annotated
 
@@ -38,6 +39,7 @@ def api(bind: Bind = LOOPBACK, port: Port = 8470) -> None:
     from boardyard_backend.settings import Settings
 
     application = create_app(from_environment(Settings))
+    gc.freeze()  # or each full collection walks every imported module, and stalls a request
     uvicorn.run(
         application,
         host=bind,

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from jsonschema import Draft202012Validator, FormatChecker, ValidationError
+from jsonschema import ValidationError
 from jsonschema.exceptions import best_match
-from referencing import Registry
 
+from boardyard_schemas.campaigns.cell_validator import cell_validator
 from boardyard_schemas.campaigns.matrix import cells, params_of
 from boardyard_schemas.campaigns.spec import MAX_RUNS, BoardRequest, CampaignSpec, Params
 from boardyard_schemas.campaigns.sweep_checks import sweep_problems
-from boardyard_schemas.experiments import FILE_FORMAT, ExperimentInfo
+from boardyard_schemas.experiments import ExperimentInfo
 from boardyard_schemas.problems import BadInputError, FieldPath, Problem, suggest
 
 _FIX_BY_TYPE = {
@@ -73,13 +73,7 @@ def _role_problems(spec: CampaignSpec, experiment: ExperimentInfo) -> Iterator[P
 def _schema_errors(
     spec: CampaignSpec, experiment: ExperimentInfo
 ) -> Iterator[tuple[Params, ValidationError]]:
-    # Refusing every file makes the validator report where each one stands.
-    files = FormatChecker(formats=[])
-    files.checks(FILE_FORMAT)(lambda value: not isinstance(value, str))
-    # The empty registry keeps a schema's $ref from being fetched.
-    validator = Draft202012Validator(
-        experiment.params_schema, format_checker=files, registry=Registry()
-    )
+    validator = cell_validator(experiment.params_schema)
     for cell in cells(spec):
         for error in validator.iter_errors(params_of(spec, cell)):
             yield from ((cell, cause) for cause in _causes(error))
