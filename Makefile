@@ -72,7 +72,7 @@ test-console: $(NODE_READY)
 	npm run --silent test
 
 test-python: setup
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
 
 test-browser: setup
 	command -v chromium >/dev/null || { tools=$$($(DEBIAN) browser) && PATH="$$tools:$$PATH"; } && \
