@@ -102,8 +102,9 @@ def list_runs(
     runs = runs_of(campaign_id)
     if state:
         runs = runs.where(RunRow.state == state)
-    total = session.execute(select(func.count()).select_from(runs.subquery())).scalar_one()
-    page = session.scalars(runs.offset(offset).limit(limit))
+    total = session.execute(runs.with_only_columns(func.count()).order_by(None)).scalar_one()
+    ids = session.scalars(runs.with_only_columns(RunRow.id).offset(offset).limit(limit)).all()
+    page = session.scalars(runs.where(RunRow.id.in_(ids)))  # so that only ids are sorted
     reasons = WaitingReasons(session)
     return Page(items=tuple(run_view(run, reasons.of(run)) for run in page), total=total)
 

@@ -5,7 +5,7 @@ import logging
 from datetime import timedelta
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session, lazyload
+from sqlalchemy.orm import Session, lazyload, selectinload
 
 from boardyard_backend.context import Backend
 from boardyard_backend.runs.attempts import settle_attempt
@@ -53,7 +53,7 @@ def orders_for(backend: Backend, name: str) -> Orders:
                 boards=tuple(placement.board for placement in attempt.placements),
                 streams={a.id: backend.files.size(a) for a in attempt.artifacts if not a.sha256},
             )
-            for attempt in session.scalars(unsettled)
+            for attempt in session.scalars(unsettled.options(selectinload(AttemptRow.artifacts)))
         )
         return Orders(attempts=tuple(orders))
 
@@ -61,7 +61,8 @@ def orders_for(backend: Backend, name: str) -> Orders:
 def _update_boards(session: Session, host: HostRow, reports: tuple[BoardReport, ...]) -> None:
     names = {report.name for report in reports}
     concerned = select(BoardRow).where(BoardRow.name.in_(names) | (BoardRow.host == host))
-    boards = {row.name: row for row in session.scalars(concerned.options(lazyload(BoardRow.lease)))}
+    concerned = concerned.options(lazyload(BoardRow.lease), selectinload(BoardRow.host))
+    boards = {row.name: row for row in session.scalars(concerned)}
     for name in boards.keys() - names:
         if boards[name].host is host:
             boards[name].host = None

@@ -7,7 +7,7 @@ from sqlalchemy.orm import contains_eager, selectinload
 from boardyard_backend.store.files import ArtifactFiles
 from boardyard_backend.store.tables import AttemptRow, RunRow, StageRow
 from boardyard_schemas.results import Quantity
-from boardyard_schemas.runs import Artifact, Attempt, Run, RunDetail, RunState
+from boardyard_schemas.runs import Artifact, Attempt, Run, RunDetail, RunState, Step
 
 
 def runs_of(campaign_id: int) -> Select[RunRow]:
@@ -24,11 +24,12 @@ def runs_of(campaign_id: int) -> Select[RunRow]:
     )
 
 
-def current_step(attempt: AttemptRow) -> str | None:
-    if attempt.state is RunState.QUEUED:
+def current_step(state: RunState, steps: tuple[Step, ...]) -> str | None:
+    """Of an attempt."""
+    if state is RunState.QUEUED:
         return "Waiting for the worker"
-    if attempt.state is RunState.RUNNING and attempt.steps:
-        return attempt.steps[-1].name
+    if state is RunState.RUNNING and steps:
+        return steps[-1].name
     return None
 
 
@@ -40,7 +41,7 @@ def run_view(run: RunRow, waiting: str | None = None) -> Run:
         campaign_id=run.stage.campaign_id,
         state=run.state,
         message=latest.message if latest else None,
-        step=current_step(latest) if latest else None,
+        step=current_step(latest.state, latest.steps) if latest else None,
         waiting=waiting,
         board=",".join(placement.board for placement in placements) or None,
         placements=placements,

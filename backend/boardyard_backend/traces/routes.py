@@ -15,7 +15,7 @@ from boardyard_backend.context import Reading, TheBackend
 from boardyard_backend.downloads import Download
 from boardyard_backend.paging import Limit, Offset
 from boardyard_backend.store.database import announce
-from boardyard_backend.store.tables import ArtifactRow, AttemptRow
+from boardyard_backend.store.tables import ArtifactRow, AttemptRow, RunRow, StageRow
 from boardyard_backend.traces.lookup import Span, TheGauge, TheRow, TheTrace, trace_row
 from boardyard_backend.traces.views import trace_listing
 from boardyard_schemas.listings import Page
@@ -41,8 +41,9 @@ def list_traces(
     if imported is not None:
         wanted.append(ArtifactRow.attempt_id.is_(None) == imported)
     page = select(ArtifactRow).where(*wanted).order_by(ArtifactRow.id.desc())
-    runs = selectinload(ArtifactRow.attempt).selectinload(AttemptRow.run)
-    rows = session.scalars(page.offset(offset).limit(limit).options(runs))
+    runs = selectinload(ArtifactRow.attempt).joinedload(AttemptRow.run)
+    campaigns = runs.joinedload(RunRow.stage).joinedload(StageRow.campaign)
+    rows = session.scalars(page.offset(offset).limit(limit).options(campaigns))
     total = session.execute(select(func.count(ArtifactRow.id)).where(*wanted)).scalar_one()
     return Page(items=tuple(trace_listing(backend, row) for row in rows), total=total)
 
