@@ -3,6 +3,7 @@
 
 import csv
 import json
+import os
 import signal
 from pathlib import Path
 
@@ -50,6 +51,17 @@ def test_ctrl_c_during_a_run_leaves_nothing_running(home):
         assert lab.process.wait(60) == 0
     assert home.processes() == {}
     assert not (home.data / "lab.json").exists()
+
+
+def test_ctrl_c_ends_an_attempt_that_is_stuck(home, until):
+    with home.up() as lab:
+        spec = {"name": "long", "experiment": "shell", "params": {"commands": ["sleep 600"]}}
+        lab.request("POST", "/campaigns", json=spec)
+        attempt = lab.holder_at("Flash")["holder"]["attempt_id"]
+        stuck = int((home.data / f"host/spool/{attempt}/holder").read_text())
+        assert stuck in home.processes()
+        os.kill(stuck, signal.SIGSTOP)
+    assert until(lambda: not home.processes())
 
 
 def test_a_killed_supervisor_takes_its_parts_with_it(home):

@@ -6,8 +6,10 @@ import multiprocessing
 import multiprocessing.forkserver
 import os
 import signal
+import threading
 import traceback
 from contextlib import suppress
+from multiprocessing.process import BaseProcess
 from typing import Any
 
 from celery import Celery, signals
@@ -32,6 +34,29 @@ class CelerySettings(WorkerSettings):
     broker_url: str
 
 
+class AttemptProcesses:
+    def __init__(self, settings: WorkerSettings) -> None:
+        self._settings = settings
+        self._lock = threading.RLock()  # a second signal may interrupt `stop`
+        self._stopping = False
+
+    def run(self, attempt_id: int) -> None:
+        process = _processes.Process(target=_attempt_main, args=(self._settings, attempt_id))
+        with self._lock:
+            # Celery may deliver one more message, such as the retry of what was just stopped.
+            # Left unclaimed, it is announced again.
+            if self._stopping:
+                return
+            process.start()
+        _see_out(self._settings, attempt_id, process)
+
+    def stop(self, **_: Any) -> None:
+        self._stopping = True
+        with self._lock:
+            for process in _processes.active_children():
+                process.terminate()
+
+
 def serve(settings: CelerySettings) -> None:
     _processes.set_forkserver_preload(["__main__", __name__, "boardyard_workers.attempts.process"])
     multiprocessing.forkserver.ensure_running()
@@ -39,8 +64,9 @@ def serve(settings: CelerySettings) -> None:
     catalog = local_catalog()
     with settings.client() as client:
         patiently(lambda: client.tell("PUT", f"/hosts/{settings.host}/catalog", catalog))
-    app = _create_app(settings)
-    signals.worker_shutting_down.connect(_stop_attempts)
+    attempts = AttemptProcesses(settings)
+    app = _create_app(settings, attempts)
+    signals.worker_shutting_down.connect(attempts.stop)
     app.Worker(
         hostname=f"boardyard@{settings.host}",
         queues=[queue_of(settings.host)],
@@ -54,7 +80,7 @@ def serve(settings: CelerySettings) -> None:
     ).start()
 
 
-def _create_app(settings: CelerySettings) -> Celery:
+def _create_app(settings: CelerySettings, attempts: AttemptProcesses) -> Celery:
     app = Celery(broker=settings.broker_url)
     app.conf.update(
         # Acknowledged early: a redelivered message would only find its attempt taken.
@@ -67,7 +93,7 @@ def _create_app(settings: CelerySettings) -> Celery:
     )
 
     def run_attempt(attempt_id: int) -> None:
-        _run_attempt(settings, attempt_id)
+        attempts.run(attempt_id)
 
     def summarize(campaign_id: int) -> None:
         _summarize(settings, campaign_id)
@@ -77,9 +103,7 @@ def _create_app(settings: CelerySettings) -> Celery:
     return app
 
 
-def _run_attempt(settings: WorkerSettings, attempt_id: int) -> None:
-    process = _processes.Process(target=_attempt_main, args=(settings, attempt_id))
-    process.start()
+def _see_out(settings: WorkerSettings, attempt_id: int, process: BaseProcess) -> None:
     process.join()
     assert process.pid
     with suppress(ProcessLookupError):
@@ -97,11 +121,6 @@ def _attempt_main(settings: WorkerSettings, attempt_id: int) -> None:
     from boardyard_workers.attempts.process import carry_out
 
     carry_out(settings, attempt_id)
-
-
-def _stop_attempts(**_: Any) -> None:
-    for process in _processes.active_children():
-        process.terminate()
 
 
 def _summarize(settings: WorkerSettings, campaign_id: int) -> None:

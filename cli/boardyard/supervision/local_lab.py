@@ -24,6 +24,7 @@ from boardyard_schemas.farm import Board, BoardState
 from boardyard_schemas.listings import Health
 from boardyard_workers.catalog import describe_experiments
 from boardyard_workers.settings import HostSettings
+from boardyard_workers.spool import Spool
 
 START_LIMIT_S = 120
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -46,8 +47,13 @@ def local_lab(*, private: bool, port: int | None = None) -> Iterator[LabRecord]:
             publish_stock(client, stock)
             wait_for(lambda client: _worker(client, experiments) or _boards(client, inventory))
 
-        with _running(settings.home, plan, prepare) as record:
-            yield record
+        try:
+            with _running(settings.home, plan, prepare) as record:
+                yield record
+        finally:
+            # Attempts lead their own process groups, so a stuck one outlives its worker.
+            for spool in Spool.existing(settings.state_dir):
+                spool.kill_holder()
 
 
 @contextmanager
