@@ -6,10 +6,9 @@ import type { AuditEntry } from "../api/generated";
 import { useAddress } from "../shell/useAddress";
 import { type Column, DataTable } from "../ui/DataTable";
 import { Empty } from "../ui/Empty";
-import { Loaded } from "../ui/Loaded";
+import { LoadedRows } from "../ui/LoadedRows";
 import { Badge } from "../ui/labels";
 import { Page } from "../ui/Page";
-import { Pager } from "../ui/Pager";
 import { Panel } from "../ui/Panel";
 import { Moment } from "../ui/times";
 import { accountQueries } from "./queries";
@@ -75,20 +74,17 @@ export function AuditPage() {
   return (
     <Page title="Audit log">
       <Panel title="Changes and sign-ins" note="Newest first" actions={filters}>
-        <Loaded query={entries}>
-          {({ items, total }) => (
-            <>
-              <DataTable
-                label="Audit log"
-                rows={items}
-                columns={COLUMNS}
-                rowKey={({ id }) => id}
-                empty={<Empty>No entry matches.</Empty>}
-              />
-              <Pager page={page} total={total} onChange={(page) => go({ page })} />
-            </>
+        <LoadedRows query={entries} page={page} onPage={(page) => go({ page })}>
+          {(items) => (
+            <DataTable
+              label="Audit log"
+              rows={items}
+              columns={COLUMNS}
+              rowKey={({ id }) => id}
+              empty={<Empty>No entry matches.</Empty>}
+            />
           )}
-        </Loaded>
+        </LoadedRows>
       </Panel>
     </Page>
   );

@@ -8,8 +8,8 @@ import type { Account } from "../api/generated";
 import { queries } from "../api/queries";
 import { Brand } from "../shell/Brand";
 import { ThemeSwitch } from "../shell/ThemeSwitch";
+import { Form } from "../ui/Form";
 import { Panel } from "../ui/Panel";
-import { Form } from "./Form";
 
 type Props = { title: string; onSubmit: () => void; children: ReactNode };
 

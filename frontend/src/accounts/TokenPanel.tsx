@@ -7,11 +7,11 @@ import { ActionButton } from "../ui/buttons";
 import { ConfirmButton } from "../ui/ConfirmButton";
 import { type Column, DataTable } from "../ui/DataTable";
 import { Empty } from "../ui/Empty";
+import { Form } from "../ui/Form";
 import { Loaded } from "../ui/Loaded";
 import { ErrorNotice } from "../ui/Notice";
 import { Panel } from "../ui/Panel";
 import { Moment } from "../ui/times";
-import { Form } from "./Form";
 import { ShownOnce } from "./ShownOnce";
 
 type Props = {

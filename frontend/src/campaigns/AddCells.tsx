@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
-import { Button, Group, Modal, Stack, Text } from "@mantine/core";
+import { Text } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { type SubmitEvent, useState } from "react";
+import { useState } from "react";
 import { api, unwrap } from "../api/client";
 import { problemsOf } from "../api/errors";
 import type { CampaignDetail } from "../api/generated";
@@ -12,6 +12,7 @@ import { FormProblems, unmended } from "../forms/problems";
 import { CellFields } from "../launch/CellFields";
 import { paramsSchema } from "../launch/draft";
 import type { Cells } from "../launch/sweep";
+import { FormDialog } from "../ui/FormDialog";
 import { ErrorNotice } from "../ui/Notice";
 
 export function AddCells({ campaign, onClose }: { campaign: CampaignDetail; onClose: () => void }) {
@@ -26,40 +27,22 @@ export function AddCells({ campaign, onClose }: { campaign: CampaignDetail; onCl
     onSuccess: onClose,
   });
 
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
-    adding.mutate(cells);
-  }
-
   return (
-    <Modal
-      opened
-      onClose={onClose}
+    <FormDialog
       title="Add cells"
-      withCloseButton={false}
-      size="lg"
-      styles={{ title: { fontWeight: 600 } }}
+      submitLabel="Run what is new"
+      pending={adding.isPending}
+      onSubmit={() => adding.mutate(cells)}
+      onClose={onClose}
     >
-      <form onSubmit={submit}>
-        <Stack>
-          <Text>
-            Only new cells and repeats run, on the same image. The summary is then made again.
-          </Text>
-          <ErrorNotice error={adding.error} />
-          <FormProblems value={unmended(problemsOf(adding.error), adding.variables, cells)}>
-            <CellFields cells={cells} edit={edit} schema={paramsSchema(known)} />
-            <NumberField {...bind(cells, edit)("repeats", "Repeats")} />
-          </FormProblems>
-          <Group justify="flex-end" gap={8}>
-            <Button variant="default" onClick={onClose}>
-              Back
-            </Button>
-            <Button type="submit" loading={adding.isPending}>
-              Run what is new
-            </Button>
-          </Group>
-        </Stack>
-      </form>
-    </Modal>
+      <Text>
+        Only new cells and repeats run, on the same image. The summary is then made again.
+      </Text>
+      <ErrorNotice error={adding.error} />
+      <FormProblems value={unmended(problemsOf(adding.error), adding.variables, cells)}>
+        <CellFields cells={cells} edit={edit} schema={paramsSchema(known)} />
+        <NumberField {...bind(cells, edit)("repeats", "Repeats")} />
+      </FormProblems>
+    </FormDialog>
   );
 }

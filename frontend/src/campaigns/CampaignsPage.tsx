@@ -2,9 +2,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { getRouteApi } from "@tanstack/react-router";
 import { queries } from "../api/queries";
-import { Loaded } from "../ui/Loaded";
+import { LoadedRows } from "../ui/LoadedRows";
 import { Page } from "../ui/Page";
-import { Pager } from "../ui/Pager";
 import { Panel } from "../ui/Panel";
 import { CampaignTable, NewCampaignButton } from "./CampaignTable";
 import { Templates } from "./Templates";
@@ -19,18 +18,13 @@ export function CampaignsPage() {
     <Page title="Campaigns" actions={<NewCampaignButton />}>
       <Templates />
       <Panel title="History" note="Newest first">
-        <Loaded query={campaigns}>
-          {({ items, total }) => (
-            <>
-              <CampaignTable campaigns={items} />
-              <Pager
-                page={page}
-                total={total}
-                onChange={(page) => navigate({ search: { page }, resetScroll: false })}
-              />
-            </>
-          )}
-        </Loaded>
+        <LoadedRows
+          query={campaigns}
+          page={page}
+          onPage={(page) => navigate({ search: { page }, resetScroll: false })}
+        >
+          {(items) => <CampaignTable campaigns={items} />}
+        </LoadedRows>
       </Panel>
     </Page>
   );

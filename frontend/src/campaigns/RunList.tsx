@@ -13,10 +13,9 @@ import { useRunOverlay } from "../overlays/useRunOverlay";
 import { oneOf } from "../shell/search";
 import { type Column, DataTable } from "../ui/DataTable";
 import { Empty } from "../ui/Empty";
-import { Loaded } from "../ui/Loaded";
+import { LoadedRows } from "../ui/LoadedRows";
 import { StateBadge } from "../ui/labels";
 import { ErrorNotice } from "../ui/Notice";
-import { Pager } from "../ui/Pager";
 import { Panel } from "../ui/Panel";
 import { Elapsed } from "../ui/times";
 import { RunProgress } from "./RunProgress";
@@ -112,20 +111,17 @@ export function RunList({ campaign }: { campaign: CampaignDetail }) {
           <ErrorNotice title="These runs cannot be overlaid" error={overlaying.error} />
         </Box>
       )}
-      <Loaded query={runs}>
-        {({ items, total }) => (
-          <>
-            <DataTable
-              label="Runs"
-              rows={items}
-              columns={[...(overlay ? [choice] : []), ...columnsFor(sweptKeys(campaign.spec))]}
-              rowKey={(run) => run.id}
-              empty={<Empty action={showAll}>No run matches.</Empty>}
-            />
-            <Pager page={page} total={total} onChange={(page) => show({ page, state })} />
-          </>
+      <LoadedRows query={runs} page={page} onPage={(page) => show({ page, state })}>
+        {(items) => (
+          <DataTable
+            label="Runs"
+            rows={items}
+            columns={[...(overlay ? [choice] : []), ...columnsFor(sweptKeys(campaign.spec))]}
+            rowKey={(run) => run.id}
+            empty={<Empty action={showAll}>No run matches.</Empty>}
+          />
         )}
-      </Loaded>
+      </LoadedRows>
     </Panel>
   );
 }

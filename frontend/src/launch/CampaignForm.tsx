@@ -3,7 +3,7 @@ import { Button, FileButton, SimpleGrid, Stack } from "@mantine/core";
 import { useIsMutating, useMutation } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { FileUp, Play } from "lucide-react";
-import { type SubmitEvent, useRef, useState } from "react";
+import { useRef, useState } from "react";
 import { useWhyNot } from "../accounts/permissions";
 import { problemsOf } from "../api/errors";
 import type { ExperimentInfoOutput } from "../api/generated";
@@ -14,6 +14,7 @@ import { ChoiceField, TextField } from "../forms/fields";
 import { FormProblems, unmended } from "../forms/problems";
 import { SchemaFields } from "../forms/SchemaFields";
 import { ActionButton } from "../ui/buttons";
+import { Form } from "../ui/Form";
 import { ErrorNotice } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Columns, Panel } from "../ui/Panel";
@@ -51,8 +52,7 @@ export function CampaignForm({ start, experiments }: Props) {
   const whyNot = useWhyNot();
   const forecast = launching.data ?? (launching.isPending && launching.variables.confirmed);
 
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
+  function submit() {
     loading.reset();
     launching.mutate({ draft });
   }
@@ -79,7 +79,7 @@ export function CampaignForm({ start, experiments }: Props) {
   );
 
   return (
-    <form onSubmit={submit}>
+    <Form onSubmit={submit}>
       <Page
         title="New campaign"
         trail={<Link to="/campaigns">Campaigns</Link>}
@@ -151,6 +151,6 @@ export function CampaignForm({ start, experiments }: Props) {
           />
         )}
       </Page>
-    </form>
+    </Form>
   );
 }

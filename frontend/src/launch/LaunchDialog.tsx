@@ -40,14 +40,7 @@ export function LaunchDialog({ draft, forecast: first, launching, onLaunch, onCl
   });
   const { runs, cells, at_once, duration_s, disk_bytes } = forecast;
   return (
-    <Modal
-      opened
-      onClose={onClose}
-      title="Before it starts"
-      withCloseButton={false}
-      size={480}
-      styles={{ title: { fontWeight: 600 } }}
-    >
+    <Modal opened onClose={onClose} title="Before it starts" withCloseButton={false} size={480}>
       <Stack>
         <Facts
           facts={Object.entries({

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
-import { Button, Group, Modal, Stack } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { problemsOf } from "../api/errors";
 import { FormProblems, unmended } from "../forms/problems";
+import { FormDialog } from "../ui/FormDialog";
 import { ErrorNotice } from "../ui/Notice";
 import { RuleFields, type Rules } from "./RuleFields";
 
@@ -24,39 +24,21 @@ export function RulesDialog({ title, initial, figures, save, onClose }: Props) {
   );
   const metrics = figures.map((name) => name.replace(/\[.*/, ""));
   return (
-    <Modal
-      opened
-      onClose={onClose}
+    <FormDialog
       title={title}
-      withCloseButton={false}
-      size="lg"
-      styles={{ title: { fontWeight: 600, overflowWrap: "anywhere" } }}
+      submitLabel="Save schedule"
+      pending={saving.isPending}
+      onSubmit={() => saving.mutate(rules)}
+      onClose={onClose}
     >
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          saving.mutate(rules);
-        }}
-      >
-        <Stack>
-          <ErrorNotice error={saving.error} />
-          <FormProblems value={unmended(problems, saving.variables, rules)}>
-            <RuleFields
-              rules={rules}
-              edit={(change) => setRules((current) => ({ ...current, ...change }))}
-              figures={[...new Set([...metrics, ...figures])]}
-            />
-          </FormProblems>
-          <Group justify="flex-end" gap={8}>
-            <Button variant="default" onClick={onClose}>
-              Back
-            </Button>
-            <Button type="submit" loading={saving.isPending}>
-              Save schedule
-            </Button>
-          </Group>
-        </Stack>
-      </form>
-    </Modal>
+      <ErrorNotice error={saving.error} />
+      <FormProblems value={unmended(problems, saving.variables, rules)}>
+        <RuleFields
+          rules={rules}
+          edit={(change) => setRules((current) => ({ ...current, ...change }))}
+          figures={[...new Set([...metrics, ...figures])]}
+        />
+      </FormProblems>
+    </FormDialog>
   );
 }

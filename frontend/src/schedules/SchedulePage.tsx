@@ -9,11 +9,10 @@ import type { ScheduleDetail } from "../api/generated";
 import { ActionButton } from "../ui/buttons";
 import { ConfirmButton } from "../ui/ConfirmButton";
 import { Facts } from "../ui/Facts";
-import { Loaded } from "../ui/Loaded";
 import { LoadedPage } from "../ui/LoadedPage";
+import { LoadedRows } from "../ui/LoadedRows";
 import { ErrorNotice } from "../ui/Notice";
 import { Page } from "../ui/Page";
-import { Pager } from "../ui/Pager";
 import { Columns, Panel } from "../ui/Panel";
 import { FigureHistories } from "./FigureHistories";
 import { FiringTable } from "./FiringTable";
@@ -109,18 +108,13 @@ function Schedule({ schedule }: { schedule: ScheduleDetail }) {
       </Columns>
       <FigureHistories firings={shown} />
       <Panel title="Firings" note="Newest first">
-        <Loaded query={firings}>
-          {({ items, total }) => (
-            <>
-              <FiringTable scheduleId={id} firings={items} whyNot={whyNot} />
-              <Pager
-                page={page}
-                total={total}
-                onChange={(page) => navigate({ search: { page }, resetScroll: false })}
-              />
-            </>
-          )}
-        </Loaded>
+        <LoadedRows
+          query={firings}
+          page={page}
+          onPage={(page) => navigate({ search: { page }, resetScroll: false })}
+        >
+          {(items) => <FiringTable scheduleId={id} firings={items} whyNot={whyNot} />}
+        </LoadedRows>
       </Panel>
     </Page>
   );

@@ -7,6 +7,7 @@ import type { Delivery } from "../api/generated";
 import { ActionButton } from "../ui/buttons";
 import { ConfirmButton } from "../ui/ConfirmButton";
 import { type Column, DataTable } from "../ui/DataTable";
+import { Form } from "../ui/Form";
 import { Loaded } from "../ui/Loaded";
 import { Badge } from "../ui/labels";
 import { ErrorNotice } from "../ui/Notice";
@@ -56,12 +57,7 @@ function UrlForm({ saved }: { saved: string | null }) {
   const testing = useMutation({ mutationFn: () => unwrap(api.POST("/api/webhook/test")) });
   const edited = url.trim() !== (saved ?? "");
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        saving.mutate();
-      }}
-    >
+    <Form onSubmit={saving.mutate}>
       <Stack p={14}>
         <ErrorNotice error={saving.error ?? testing.error} />
         <Group gap={8}>
@@ -99,6 +95,6 @@ function UrlForm({ saved }: { saved: string | null }) {
           />
         </Group>
       </Stack>
-    </form>
+    </Form>
   );
 }

@@ -29,6 +29,7 @@ export const theme = createTheme({
     ActionIcon: { defaultProps: { variant: "subtle", color: "gray" } },
     Tooltip: { defaultProps: { events: { hover: true, focus: true, touch: true } } },
     Input: { styles: { input: { "--input-height-sm": "32px" } } },
+    Modal: { styles: { title: { fontWeight: 600, overflowWrap: "anywhere" } } },
     Text: { defaultProps: { size: "sm" } },
     InputWrapper: {
       styles: { label: { fontWeight: 500 } },

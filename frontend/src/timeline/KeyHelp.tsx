@@ -32,7 +32,7 @@ export function KeyHelp({ opened, onClose }: { opened: boolean; onClose: () => v
       size={820}
       title="Getting around a trace"
       closeButtonProps={{ "aria-label": "Close" }}
-      styles={{ title: { fontWeight: 600 }, body: { padding: "0 2px 6px" } }}
+      styles={{ body: { padding: "0 2px 6px" } }}
     >
       <SimpleGrid cols={{ base: 1, sm: 2 }} spacing={0} style={{ alignItems: "start" }}>
         <Facts facts={BINDINGS.map(({ does, keys }) => [does, caps(keys)])} />

@@ -11,10 +11,9 @@ import { oneOf } from "../shell/search";
 import { useAddress } from "../shell/useAddress";
 import { type Column, DataTable } from "../ui/DataTable";
 import { Empty } from "../ui/Empty";
-import { Loaded } from "../ui/Loaded";
+import { LoadedRows } from "../ui/LoadedRows";
 import { Badge, OriginTag } from "../ui/labels";
 import { Page } from "../ui/Page";
-import { Pager } from "../ui/Pager";
 import { Panel } from "../ui/Panel";
 import { Moment } from "../ui/times";
 import { ImportActions } from "./ImportActions";
@@ -141,20 +140,17 @@ export function TracesPage() {
           </>
         }
       >
-        <Loaded query={traces}>
-          {({ items, total }) => (
-            <>
-              <DataTable
-                label="Traces"
-                rows={items}
-                columns={columns}
-                rowKey={({ id }) => id}
-                empty={empty}
-              />
-              <Pager page={page} total={total} onChange={(page) => go({ page })} />
-            </>
+        <LoadedRows query={traces} page={page} onPage={(page) => go({ page })}>
+          {(items) => (
+            <DataTable
+              label="Traces"
+              rows={items}
+              columns={columns}
+              rowKey={({ id }) => id}
+              empty={empty}
+            />
           )}
-        </Loaded>
+        </LoadedRows>
       </Panel>
     </Page>
   );

@@ -28,7 +28,6 @@ export function ConfirmButton({ label, question, consequence, whyNot, action, ..
         onExitTransitionEnd={doing.reset}
         title={question}
         withCloseButton={false}
-        styles={{ title: { fontWeight: 600, overflowWrap: "anywhere" } }}
       >
         <Stack>
           <Text>{consequence}</Text>
