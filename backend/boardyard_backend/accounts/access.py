@@ -10,6 +10,8 @@ from boardyard_backend.accounts.tokens import find_token
 from boardyard_backend.context import TheBackend
 from boardyard_backend.store.account_tables import TokenRow
 from boardyard_schemas.accounts import Role
+from boardyard_schemas.campaigns.spec import CampaignSpec
+from boardyard_schemas.problems import BadInputError, FieldPath
 
 
 def session_cookie(connection: HTTPConnection) -> str:
@@ -49,6 +51,12 @@ def check_owner(caller: TokenRow, owner_id: int | None) -> None:
         raise HTTPException(403, "Only its owner or an admin can change this.")
 
 
+def check_priority(caller: TokenRow, spec: CampaignSpec, within: FieldPath = ()) -> None:
+    if spec.priority == "high" and not is_admin(caller):
+        place = (*within, "priority")
+        raise BadInputError.at(place, "Only an admin may give this.", "Use normal or low.")
+
+
 def check_host(caller: TokenRow, host: str | None) -> None:
     """Only the configured worker token acts for every host."""
     if caller.kind == "worker" and caller.name != host:
@@ -76,8 +84,8 @@ Caller = Annotated[TokenRow, Depends(_caller)]
 
 
 async def _anyone(caller: Caller, connection: HTTPConnection) -> None:
-    if not only_reads(connection):
-        _refuse_viewers(caller)
+    if caller.user.role is Role.VIEWER and not only_reads(connection):
+        raise HTTPException(403, "A viewer can only look. Ask an admin to make you a member.")
 
 
 async def _any_person(caller: Caller) -> TokenRow:
@@ -95,11 +103,6 @@ async def _person(caller: AnyPerson, connection: HTTPConnection) -> TokenRow:
     return caller
 
 
-async def _member(caller: AnyPerson) -> TokenRow:
-    _refuse_viewers(caller)
-    return caller
-
-
 async def _admin(caller: Caller) -> TokenRow:
     if not is_admin(caller):
         raise HTTPException(403, "Only an admin can do this.")
@@ -114,15 +117,8 @@ async def _worker(caller: Caller, connection: HTTPConnection) -> TokenRow:
     return caller
 
 
-def _refuse_viewers(caller: TokenRow) -> None:
-    if caller.user.role is Role.VIEWER:
-        raise HTTPException(403, "A viewer can only look. Ask an admin to make you a member.")
-
-
 Person = Annotated[TokenRow, Depends(_person)]
 """A viewer if the request only reads, and otherwise a member."""
-Member = Annotated[TokenRow, Depends(_member)]
-"""For a WebSocket through which something can be changed."""
 Admin = Annotated[TokenRow, Depends(_admin)]
 Worker = Annotated[TokenRow, Depends(_worker)]
 """Held to the path's `host`, if it has one. Otherwise the route calls `check_host`."""

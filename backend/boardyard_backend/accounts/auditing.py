@@ -17,6 +17,7 @@ from boardyard_backend.accounts.throttle import Throttle
 from boardyard_backend.accounts.tokens import without_secrets
 from boardyard_backend.context import Backend
 from boardyard_backend.store.account_tables import AuditRow
+from boardyard_backend.text import one_line
 from boardyard_schemas.accounts import Role
 
 REFUSED_SIGN_INS_FROM_AN_ADDRESS = 100
@@ -98,7 +99,7 @@ def _made(reply: bytes) -> str:
 
 
 def _tidy(text: str) -> str:
-    return "".join(c if c.isprintable() else " " for c in without_secrets(text)[:_MAX_TEXT])
+    return one_line(without_secrets(text), _MAX_TEXT)
 
 
 def _write(backend: Backend, entry: AuditRow) -> None:

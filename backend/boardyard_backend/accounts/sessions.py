@@ -13,8 +13,8 @@ from boardyard_backend.accounts.access import (
     refuse_other_sites,
     session_cookie,
 )
-from boardyard_backend.accounts.auditing import note_detail, note_user
-from boardyard_backend.accounts.token_routes import own_token
+from boardyard_backend.accounts.auditing import note_user
+from boardyard_backend.accounts.token_routes import revoke_own
 from boardyard_backend.accounts.tokens import (
     LIFETIMES,
     find_token,
@@ -150,10 +150,7 @@ def list_sessions(caller: AnyPerson, session: Reading) -> list[OpenSession]:
 
 @router.delete("/sessions/{token_id}", status_code=204)
 def revoke_session(token_id: Id, caller: AnyPerson, request: Request, backend: TheBackend) -> None:
-    with backend.database.writing() as session:
-        token = own_token(session, caller, "session", token_id)
-        note_detail(request, token.name)
-        session.delete(token)
+    revoke_own(backend, request, caller, "session", token_id)
 
 
 def _invitation(session: Session, proof: Secret) -> TokenRow:

@@ -2,13 +2,12 @@
 """People's API tokens, and lab hosts' worker tokens."""
 
 from fastapi import APIRouter, HTTPException, Request
-from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy import Select, select
 
 from boardyard_backend.accounts.access import ADMINS_ONLY, AnyPerson
 from boardyard_backend.accounts.auditing import note_detail
 from boardyard_backend.accounts.tokens import BUILT_IN_WORKER, issue_token, live_tokens
-from boardyard_backend.context import Reading, TheBackend
+from boardyard_backend.context import Backend, Reading, TheBackend
 from boardyard_backend.store.account_tables import TokenKind, TokenRow, UserRow
 from boardyard_schemas.accounts import IssuedToken, NewToken, NewWorkerToken, Token
 from boardyard_schemas.names import Id
@@ -16,12 +15,12 @@ from boardyard_schemas.names import Id
 router = APIRouter(tags=["accounts"])
 
 
-def own_token(session: Session, caller: TokenRow, kind: TokenKind, token_id: int) -> TokenRow:
-    token = session.scalar(live_tokens(kind).filter_by(id=token_id, user_id=caller.user_id))
-    if token is None:
-        noun = "token" if kind == "api" else kind
-        raise HTTPException(404, f"You have no {noun} {token_id}.")
-    return token
+def revoke_own(
+    backend: Backend, request: Request, caller: TokenRow, kind: TokenKind, token_id: int
+) -> None:
+    mine = live_tokens(kind).filter_by(id=token_id, user_id=caller.user_id)
+    noun = "token" if kind == "api" else kind
+    _revoke(backend, request, mine, f"You have no {noun} {token_id}.")
 
 
 @router.get("/tokens")
@@ -39,10 +38,7 @@ def create_token(new: NewToken, caller: AnyPerson, backend: TheBackend) -> Issue
 
 @router.delete("/tokens/{token_id}", status_code=204)
 def revoke_token(token_id: Id, caller: AnyPerson, request: Request, backend: TheBackend) -> None:
-    with backend.database.writing() as session:
-        token = own_token(session, caller, "api", token_id)
-        note_detail(request, token.name)
-        session.delete(token)
+    revoke_own(backend, request, caller, "api", token_id)
 
 
 @router.get("/worker-tokens", dependencies=ADMINS_ONLY)
@@ -63,10 +59,15 @@ def create_worker_token(new: NewWorkerToken, backend: TheBackend) -> IssuedToken
 
 @router.delete("/worker-tokens/{token_id}", status_code=204, dependencies=ADMINS_ONLY)
 def revoke_worker_token(token_id: Id, request: Request, backend: TheBackend) -> None:
+    chosen = live_tokens("worker").filter_by(id=token_id)
+    _revoke(backend, request, chosen, f"There is no worker token {token_id}.")
+
+
+def _revoke(backend: Backend, request: Request, chosen: Select[TokenRow], missing: str) -> None:
     with backend.database.writing() as session:
-        token = session.scalar(live_tokens("worker").filter_by(id=token_id))
+        token = session.scalar(chosen)
         if token is None:
-            raise HTTPException(404, f"There is no worker token {token_id}.")
+            raise HTTPException(404, missing)
         note_detail(request, token.name)
         session.delete(token)
 

@@ -11,7 +11,7 @@ from boardyard_backend.accounts.access import (
     PEOPLE_ONLY,
     WORKERS_ONLY,
     Person,
-    is_admin,
+    check_priority,
 )
 from boardyard_backend.campaigns import steering_routes
 from boardyard_backend.campaigns.export import runs_csv, summary_csv
@@ -58,8 +58,7 @@ def launch_campaign(
     spec: CampaignSpec, caller: Person, backend: TheBackend, trial: bool = False
 ) -> CampaignDetail:
     """A trial is one run of the first cell."""
-    if spec.priority == "high" and not is_admin(caller):
-        raise BadInputError.at(("priority",), "Only an admin may give this.", "Use normal or low.")
+    check_priority(caller, spec)
     with backend.database.reading() as session:
         roles = vet(session, backend.blobs, spec)
     spec = trial_of(spec) if trial else spec

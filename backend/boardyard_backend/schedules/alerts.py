@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from boardyard_backend.schedules.views import firing_view
 from boardyard_backend.store.schedule_tables import DeliveryRow, FiringRow, WebhookRow
+from boardyard_backend.text import one_line
 from boardyard_schemas.schedules import Alert
 
 _MOST_REASONS, _LONGEST_REASON = 10, 500
@@ -28,7 +29,7 @@ def flag(
     reasons: list[str],
     at: datetime,
 ) -> None:
-    told = [_one_line(reason) for reason in reasons[:_MOST_REASONS]]
+    told = [one_line(reason, _LONGEST_REASON) for reason in reasons[:_MOST_REASONS]]
     if untold := len(reasons) - len(told):
         told.append(f"And {untold} more.")
     firing.state, firing.flagged = state, True
@@ -55,7 +56,3 @@ def trial_alert(webhook: WebhookRow) -> Alert:
 
 def _page(webhook: WebhookRow) -> str:
     return f"{webhook.console_url.rstrip('/')}/schedules"
-
-
-def _one_line(text: str) -> str:
-    return "".join(c if c.isprintable() else " " for c in text[:_LONGEST_REASON])

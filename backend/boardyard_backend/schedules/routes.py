@@ -8,7 +8,7 @@ from fastapi import APIRouter, HTTPException
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
-from boardyard_backend.accounts.access import PEOPLE_ONLY, Person, check_owner, is_admin
+from boardyard_backend.accounts.access import PEOPLE_ONLY, Person, check_owner, check_priority
 from boardyard_backend.campaigns.launch import vet
 from boardyard_backend.catalog.experiments import experiments_by_name
 from boardyard_backend.context import Backend, Reading, TheBackend, require
@@ -56,9 +56,7 @@ def preview_times(timing: Timing) -> TimingPreview:
 def create_schedule(new: NewSchedule, caller: Person, backend: TheBackend) -> ScheduleDetail:
     spec = new.campaign
     check_timing(new.rules, now(), ("rules",))
-    if spec.priority == "high" and not is_admin(caller):
-        place = ("campaign", "priority")
-        raise BadInputError.at(place, "Only an admin may give this.", "Use normal or low.")
+    check_priority(caller, spec, ("campaign",))
     with backend.database.reading() as session:
         try:
             roles = vet(session, backend.blobs, spec)

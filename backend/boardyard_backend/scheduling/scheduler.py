@@ -4,8 +4,8 @@
 from datetime import datetime, timedelta
 from functools import cache, partial
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, select
+from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from boardyard_backend.catalog.experiments import hosts_that_run
 from boardyard_backend.context import Backend
@@ -92,9 +92,7 @@ def _expire_attempts(session: Session) -> None:
 def _unclaimed_attempts(session: Session) -> list[WakeUp]:
     wake_ups = []
     unclaimed = select(AttemptRow).filter_by(settled=False, state=RunState.QUEUED)
-    woken_at = AttemptRow.announced_at
-    due = woken_at.is_(None) | (woken_at < now() - WAKE_AGAIN_AFTER)
-    for attempt in session.scalars(unclaimed.where(due)).all():
+    for attempt in session.scalars(unclaimed.where(_due(AttemptRow.announced_at))).all():
         attempt.announced_at = now()
         wake_ups.append((attempt.host_name, RUN_ATTEMPT_TASK, attempt.id))
     return wake_ups
@@ -103,13 +101,13 @@ def _unclaimed_attempts(session: Session) -> list[WakeUp]:
 def _unsummarized_campaigns(session: Session) -> list[WakeUp]:
     wake_ups = []
     waiting = select(CampaignRow).filter_by(state=CampaignState.SUMMARIZING)
-    for campaign in session.scalars(waiting).all():
+    for campaign in session.scalars(waiting.where(_due(CampaignRow.summary_asked_at))).all():
         hosts = [host for host in hosts_that_run(session, campaign.spec.experiment) if host.online]
-        if hosts and _due(campaign.summary_asked_at):
+        if hosts:
             campaign.summary_asked_at = now()
             wake_ups.append((hosts[0].name, SUMMARIZE_TASK, campaign.id))
     return wake_ups
 
 
-def _due(last_woken: datetime | None) -> bool:
-    return last_woken is None or now() - last_woken > WAKE_AGAIN_AFTER
+def _due(woken_at: InstrumentedAttribute[datetime | None]) -> ColumnElement[bool]:
+    return woken_at.is_(None) | (woken_at < now() - WAKE_AGAIN_AFTER)

@@ -11,11 +11,12 @@ from datetime import datetime
 from sqlalchemy import func, select, update
 
 from boardyard_backend.context import Backend
-from boardyard_backend.farm.boards import all_boards, is_online
+from boardyard_backend.farm.boards import all_boards, board_state
 from boardyard_backend.series.influx import Influx, InfluxError, Point
 from boardyard_backend.series.power import STEP_NS, power_points
 from boardyard_backend.store.database import announce
 from boardyard_backend.store.tables import ArtifactRow, AttemptRow, RunRow
+from boardyard_schemas.farm import BoardState
 from boardyard_schemas.runs import RunState
 from boardyard_schemas.traces import TraceError
 
@@ -90,8 +91,8 @@ class SeriesRecorder:
             waiting = select(func.count(RunRow.id)).where(RunRow.state == RunState.QUEUED)
             points = [Point("queue", {}, {"runs": session.execute(waiting).scalar_one()}, now_ns)]
             for board in all_boards(session):
-                online = is_online(board) and bool(board.lease or not board.fault)
-                health = {"online": online, "leased": bool(board.lease)}
+                state, _ = board_state(board)
+                health = {"online": state is not BoardState.OFFLINE, "leased": bool(board.lease)}
                 points.append(Point("board_health", {"board": board.name}, health, now_ns))
         self._influx.write(points)
         self._health_due = time.monotonic() + HEALTH_PERIOD_S

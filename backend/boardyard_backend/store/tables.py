@@ -227,3 +227,4 @@ class ArtifactRow(Row):
     created_at: Mapped[CreatedAt]
 
     attempt: Mapped[AttemptRow | None] = relationship(back_populates="artifacts")
+    importer: Mapped[UserRow | None] = relationship()

@@ -3,10 +3,7 @@
 
 from contextlib import suppress
 
-from sqlalchemy.orm import object_session
-
 from boardyard_backend.context import Backend
-from boardyard_backend.store.account_tables import UserRow
 from boardyard_backend.store.tables import ArtifactRow
 from boardyard_schemas.traces import TraceError
 from boardyard_schemas.traces.catalog import TraceListing, TraceRun
@@ -29,15 +26,9 @@ def trace_listing(backend: Backend, artifact: ArtifactRow) -> TraceListing:
         live=artifact.sha256 is None,
         run=_run(artifact),
         source_sha256=artifact.source_sha256,
-        importer=_importer(artifact),
+        importer=artifact.importer.name if artifact.importer else None,
         created_at=artifact.created_at,
     )
-
-
-def _importer(artifact: ArtifactRow) -> str | None:
-    session = object_session(artifact)
-    assert session
-    return session.get_one(UserRow, artifact.importer_id).name if artifact.importer_id else None
 
 
 def _run(artifact: ArtifactRow) -> TraceRun | None:
