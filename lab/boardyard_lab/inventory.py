@@ -26,7 +26,6 @@ from boardyard_lab.flashing.settings import (
     UBootTftpFlashing,
     parse_flashing,
 )
-from boardyard_lab.meters.rails import refusal
 from boardyard_lab.meters.settings import (
     MeterSettings,
     SigrokSettings,
@@ -35,6 +34,7 @@ from boardyard_lab.meters.settings import (
     parse_meter,
 )
 from boardyard_lab.shipped import shipped_dir
+from boardyard_lab.validation import refusal
 from boardyard_schemas.base import Model, Origin
 from boardyard_schemas.names import Name, Title
 from boardyard_schemas.problems import Problem

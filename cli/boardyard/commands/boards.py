@@ -94,7 +94,6 @@ def _chosen(inventory: Path, name: str | None) -> list["BoardDescription"]:
 
 def _disk(wanted: str, board: "BoardDescription", state_dir: Path) -> "BootDisk":
     from boardyard.connection import api_only, connect
-    from boardyard_lab.images.disk import lay_out_disk
     from boardyard_schemas.images import Image
     from boardyard_workers.attempts.blob_cache import BlobCache
 
@@ -102,11 +101,7 @@ def _disk(wanted: str, board: "BoardDescription", state_dir: Path) -> "BootDisk"
         images = client.get("/images", list[Image])
         for image in images:  # newest first
             if image.name == wanted or (len(wanted) >= 8 and image.id.startswith(wanted)):
-                blobs = BlobCache(client, state_dir)
-                parts = {str(name): blobs.fetch(blob.sha256) for name, blob in image.parts.items()}
-                return lay_out_disk(
-                    parts, image_id=image.id, console=board.console, kernel_args=image.kernel_args
-                )
+                return BlobCache(client, state_dir).disk(image, board)
     names = {image.name for image in images}
     fix = suggest(wanted, names) if names else "Add it with 'boardyard images'."
     raise BadInputError.at(("--image",), f"The lab has no image '{wanted}'.", fix)

@@ -4,12 +4,11 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field, StrictInt, ValidationError
+from pydantic import AfterValidator, Field, StrictInt
 
-from boardyard_lab.meters.rails import refusal
+from boardyard_lab.validation import parse_variant
 from boardyard_schemas.base import Model
 from boardyard_schemas.names import Name
-from boardyard_schemas.problems import Problem, problems_of, suggest
 
 UBootCommand = Annotated[str, Field(pattern="^[ -~]+$", max_length=200)]
 
@@ -70,16 +69,8 @@ _BY_METHOD: dict[str, type[FlashingSettings]] = {
 
 
 def parse_flashing(given: object) -> FlashingSettings:
-    """Not one of Pydantic's unions, for the same reason as `parse_meter`."""
     if isinstance(given, FlashingSettings):
         return given
     if not isinstance(given, dict):
         raise ValueError("This should be a mapping. Write one such as {method: sd-mux}.")
-    method = str(given.get("method", "uboot-tftp"))
-    if (model := _BY_METHOD.get(method)) is None:
-        fix = suggest(method, _BY_METHOD)
-        raise refusal([Problem(path=("method",), message="There is no such method.", fix=fix)])
-    try:
-        return model.model_validate(given)
-    except ValidationError as error:
-        raise refusal(problems_of(error, model)) from error
+    return parse_variant({"method": "uboot-tftp", **given}, "method", _BY_METHOD, "method")

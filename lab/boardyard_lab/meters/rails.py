@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0
 """How an instrument's inputs are wired to a board's rails, as the inventory says it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Annotated, NamedTuple, Self
 
-from pydantic import BeforeValidator, Field, ValidationError, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from boardyard_lab.validation import refusal
 from boardyard_schemas.base import Model
 from boardyard_schemas.names import Name, Title
 from boardyard_schemas.problems import Problem, suggest
@@ -128,19 +129,3 @@ class RailSettings(Model):
         if problems := list(self._problems()):
             raise refusal(problems)
         return self
-
-
-def refusal(problems: Iterable[Problem]) -> ValidationError:
-    """Raised from a validator, it puts each problem at its own field, and so on its own line."""
-    return ValidationError.from_exception_data(
-        "meter",
-        [
-            {
-                "type": "value_error",
-                "loc": problem.path,
-                "input": "",
-                "ctx": {"error": f"{problem.message} {problem.fix}".strip()},
-            }
-            for problem in problems
-        ],
-    )

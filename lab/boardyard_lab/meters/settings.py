@@ -4,12 +4,13 @@
 import re
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, StrictInt, ValidationError, model_validator
+from pydantic import BeforeValidator, Field, StrictInt, model_validator
 
-from boardyard_lab.meters.rails import Probe, Rail, RailSettings, refusal
+from boardyard_lab.meters.rails import Probe, Rail, RailSettings
+from boardyard_lab.validation import parse_variant, refusal
 from boardyard_schemas.base import Model
 from boardyard_schemas.names import Name, Title
-from boardyard_schemas.problems import Problem, problems_of, suggest
+from boardyard_schemas.problems import Problem, suggest
 from boardyard_schemas.traces import Measurand
 
 MAX_SIGROK_VALUES_A_SECOND = 400_000  # each is printed and parsed, in about a microsecond
@@ -149,18 +150,11 @@ _BY_TYPE: dict[str, type[MeterSettings]] = {
 
 
 def parse_meter(given: object) -> MeterSettings | None:
-    """Pydantic's own unions would put the type among the keys, and so lose the line of a fault."""
     if given is None or isinstance(given, MeterSettings):
         return given
     if not isinstance(given, dict) or "type" not in given:
         raise ValueError(f"This needs a 'type'. {suggest('', _BY_TYPE)}")
-    if (model := _BY_TYPE.get(str(given["type"]))) is None:
-        fix = suggest(str(given["type"]), _BY_TYPE)
-        raise refusal([Problem(path=("type",), message="There is no such meter.", fix=fix)])
-    try:
-        return model.model_validate(given)
-    except ValidationError as error:
-        raise refusal(problems_of(error, model)) from error
+    return parse_variant(given, "type", _BY_TYPE, "meter")
 
 
 def is_simulated(settings: MeterSettings, *, on_virtual_board: bool) -> bool:

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from boardyard_lab.board import Board, open_boards
 from boardyard_lab.clocks import ClockReading
 from boardyard_lab.errors import LabError
-from boardyard_lab.images.disk import BootDisk, lay_out_disk
+from boardyard_lab.images.disk import BootDisk
 from boardyard_lab.inventory import BoardDescription, load_inventory
 from boardyard_lab.meters.settings import SensorSettings
 from boardyard_schemas.client import Client
@@ -82,11 +82,7 @@ class Attempt:
 
     def _disk(self, assigned: AssignedBoard, description: BoardDescription) -> BootDisk:
         with self.journal.step(f"Prepare the image for {assigned.name}") as show:
-            image = assigned.image
-            parts = {str(name): self._blobs.fetch(b.sha256) for name, b in image.parts.items()}
-            disk = lay_out_disk(
-                parts, image_id=image.id, console=description.console, kernel_args=image.kernel_args
-            )
+            disk = self._blobs.disk(assigned.image, description)
             show(f"{disk.size >> 20} MiB")
             return disk
 

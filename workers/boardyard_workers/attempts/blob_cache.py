@@ -3,7 +3,10 @@
 
 from pathlib import Path
 
+from boardyard_lab.images.disk import BootDisk, lay_out_disk
+from boardyard_lab.inventory import BoardDescription
 from boardyard_schemas.client import Client
+from boardyard_schemas.images import ImageContent
 from boardyard_workers.patience import patiently
 
 
@@ -18,3 +21,9 @@ class BlobCache:
             self._folder.mkdir(parents=True, exist_ok=True)
             patiently(lambda: self._client.download(f"/blobs/{sha256}", path, sha256))
         return path
+
+    def disk(self, image: ImageContent, board: BoardDescription) -> BootDisk:
+        parts = {str(name): self.fetch(blob.sha256) for name, blob in image.parts.items()}
+        return lay_out_disk(
+            parts, image_id=image.id, console=board.console, kernel_args=image.kernel_args
+        )
