@@ -15,7 +15,7 @@ import pytest
 import uvicorn
 from websockets.sync.client import connect
 
-from boardyard.supervision.ports import PortPicker, is_listening
+from boardyard.supervision.ports import claim_ports, is_listening
 from boardyard_backend.app import create_app
 from boardyard_backend.settings import Settings
 from boardyard_workers.experiments.shell import Shell
@@ -45,7 +45,7 @@ def serve_part(tmp_path_factory, until):
 
 @pytest.fixture(scope="session")
 def broker_url(serve_part):
-    port = PortPicker().pick()
+    port = claim_ports()
     with serve_part("redis", port):
         yield f"redis://:secret@127.0.0.1:{port}"
 
@@ -57,7 +57,7 @@ class Lab:
         self._stack = stack
         self.until = until
         self.settings = settings
-        port = PortPicker().pick()
+        port = claim_ports()
         self.url = f"http://127.0.0.1:{port}"
         self.app = create_app(settings)
         config = uvicorn.Config(self.app, port=port, log_config=None)

@@ -5,7 +5,7 @@ import httpx
 import numpy as np
 import pytest
 
-from boardyard.supervision.ports import PortPicker
+from boardyard.supervision.ports import claim_ports
 from boardyard_schemas.traces import Channel, TraceHeader, TraceWriter
 
 AWKWARD_NAME = 'a b,c=d"\nother,tag=1 value=9'
@@ -27,7 +27,7 @@ def two_second_trace(path):
 
 
 def test_series_are_filled_in_after_an_outage(open_lab, serve_part, tmp_path):
-    port = PortPicker().pick(count=2)
+    port = claim_ports(count=2)
     influx = f"http://127.0.0.1:{port}"
 
     def query(statement):

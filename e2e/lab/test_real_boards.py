@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from boardyard.supervision.ports import PortPicker, is_listening
+from boardyard.supervision.ports import claim_ports, is_listening
 
 BENCH = """
 boards:
@@ -58,8 +58,7 @@ class Bench:
     """A coordinator, an exporter and two boards, with places made by labgrid's own client."""
 
     def __init__(self, folder, stack, until):
-        ports = PortPicker()
-        coordinator, first = ports.pick(), ports.pick(count=5)
+        coordinator, first = claim_ports(), claim_ports(count=5)
         self.address, self.state = f"127.0.0.1:{coordinator}", folder / "host"
         (folder / "bench.yaml").write_text(BENCH)
         settings = {"HOME": folder, "HOST": "bench", "INVENTORY": folder / "bench.yaml"}

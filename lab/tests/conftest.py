@@ -2,15 +2,15 @@
 """A real lab on loopback: labgrid's coordinator and exporter, and the virtual-board daemon."""
 
 import json
-import socket
 import subprocess
 import sys
 import time
 import urllib.request
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 
 import pytest
 
+from boardyard.supervision.ports import claim_ports
 from boardyard_lab import virtual
 from boardyard_lab.board import open_boards
 from boardyard_lab.errors import LabError
@@ -43,12 +43,6 @@ def _wait_until(condition, seconds=60):
     raise AssertionError(f"Still not true after {seconds} s: {condition()!r}")
 
 
-def _free_ports(count):
-    with ExitStack() as stack:
-        held = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
-        return [each.getsockname()[1] for each in held]
-
-
 class Lab:
     """Its parts start when asked to, and all end with `close`."""
 
@@ -58,8 +52,8 @@ class Lab:
         (folder / "inventory.yaml").write_text(INVENTORY)
         self.inventory = load_inventory(folder / "inventory.yaml")
         self.boards = {board.name: board for board in self.inventory.boards}
-        coordinator_port, *self.ports = _free_ports(1 + virtual.ports_needed(self.inventory))
-        self.address = f"127.0.0.1:{coordinator_port}"
+        self.ports = [claim_ports() for _ in range(virtual.ports_needed(self.inventory))]
+        self.address = f"127.0.0.1:{claim_ports()}"
         self.places = Coordinator(self.address)
         self.processes = {}
         config = virtual.exporter_config(self.inventory, host="127.0.0.1", ports=self.ports)

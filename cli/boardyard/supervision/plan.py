@@ -7,10 +7,11 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from boardyard.supervision.ports import LOOPBACK, PortPicker
+from boardyard.supervision.ports import LOOPBACK, claim_ports
 from boardyard.supervision.record import LabRecord
 from boardyard.supervision.supervisor import Part
 from boardyard_lab.builds import cache_dir
+from boardyard_lab.errors import LabError
 from boardyard_lab.inventory import load_inventory
 from boardyard_lab.virtual import ports_needed
 
@@ -28,7 +29,7 @@ class LabPlan:
 
 def plan_reading_room(home: Path) -> LabPlan:
     """The API alone, for reading stored results."""
-    port = PortPicker().pick()
+    port = claim_ports()
     environment = _environment(home, port)
     for setting in ("BOARDYARD_BROKER_URL", "BOARDYARD_INFLUX_URL"):
         environment.pop(setting, None)
@@ -37,12 +38,13 @@ def plan_reading_room(home: Path) -> LabPlan:
 
 def plan_lab(home: Path, inventory: Path, *, private: bool, port: int | None = None) -> LabPlan:
     """A private lab leaves the well-known ports to others."""
-    ports = PortPicker()
-    api = ports.pick([] if private else [port, CONSOLE_PORT])
-    coordinator = ports.pick([] if private else [COORDINATOR_PORT])
-    redis = ports.pick()
-    influx = ports.pick(count=2)
-    boards = ports.pick(count=ports_needed(load_inventory(inventory)))
+    api = claim_ports([] if private else [port, CONSOLE_PORT])
+    if port and api != port:
+        raise LabError(f"Another program has taken port {port}. Choose a different one.")
+    coordinator = claim_ports([] if private else [COORDINATOR_PORT])
+    redis = claim_ports()
+    influx = claim_ports(count=2)
+    boards = claim_ports(count=ports_needed(load_inventory(inventory)))
     redis_password = secrets.token_hex(24)
     environment = _environment(home, api) | {
         "BOARDYARD_HOST": HOST_NAME,

@@ -4,26 +4,36 @@
 import random
 import socket
 from collections.abc import Iterable
+from contextlib import ExitStack
 
 from boardyard_lab.errors import LabError
 
 LOOPBACK = "127.0.0.1"
 # Below the range of outgoing connections, so that none takes a port while its part restarts.
 _RANGE = range(21_000, 32_000)
+_claims = ExitStack()
 
 
-class PortPicker:
-    def __init__(self) -> None:
-        self._taken: set[int] = set()
+def claim_ports(preferred: Iterable[int | None] = (), count: int = 1) -> int:
+    """The first of `count` consecutive free ports. No other lab gets them while this process lives.
 
-    def pick(self, preferred: Iterable[int | None] = (), count: int = 1) -> int:
-        """The first of `count` consecutive free ports."""
-        for first in (*filter(None, preferred), *random.sample(_RANGE, 200)):
-            block = range(first, first + count)
-            if all(port not in self._taken and is_free(port) for port in block):
-                self._taken.update(block)
+    A port looks free until its part has started, and again whenever that restarts. So each is
+    claimed by the name of an abstract socket, which every user sees and which dies with its owner.
+    """
+    for first in (*filter(None, preferred), *random.SystemRandom().sample(_RANGE, 200)):
+        with ExitStack() as claims:
+            if all(_claim(port, claims) and is_free(port) for port in range(first, first + count)):
+                _claims.push(claims.pop_all())
                 return first
-        raise LabError(f"No port from {_RANGE.start} to {_RANGE.stop} is free on {LOOPBACK}.")
+    raise LabError(f"No port from {_RANGE.start} to {_RANGE.stop} is free on {LOOPBACK}.")
+
+
+def _claim(port: int, claims: ExitStack) -> bool:
+    try:
+        claims.enter_context(socket.socket(socket.AF_UNIX)).bind(f"\0boardyard/port/{port}")
+    except OSError:
+        return False
+    return True
 
 
 def is_free(port: int) -> bool:

@@ -14,7 +14,7 @@ from pathlib import Path
 import httpx
 from websockets.sync.client import connect
 
-from boardyard.supervision.ports import LOOPBACK, PortPicker, is_listening
+from boardyard.supervision.ports import LOOPBACK, claim_ports, is_listening
 from boardyard_backend.settings import Settings
 from boardyard_schemas.agent_link import BoardReport, HostReport
 from boardyard_schemas.base import Origin
@@ -26,8 +26,8 @@ BOARDS = {host: [f"{host}-board-{number}" for number in range(50)] for host in H
 
 class Servers:
     def __init__(self, home: Path) -> None:
-        ports, password = PortPicker(), secrets.token_hex()
-        self._ports = {"redis": ports.pick(), "api": ports.pick()}
+        password = secrets.token_hex()
+        self._ports = {"redis": claim_ports(), "api": claim_ports()}
         self._tokens = {"admin": secrets.token_hex(), "worker": secrets.token_hex()}
         broker_url = f"redis://:{password}@{LOOPBACK}:{self._ports['redis']}"
         self.settings = Settings(home=home, broker_url=broker_url, lease_s=3600)

@@ -17,7 +17,7 @@ import httpx
 import numpy as np
 from timing import seconds
 
-from boardyard.supervision.ports import LOOPBACK, PortPicker, is_listening
+from boardyard.supervision.ports import LOOPBACK, claim_ports, is_listening
 from boardyard_backend.context import Backend
 from boardyard_backend.settings import Settings
 from boardyard_backend.store.tables import ArtifactRow
@@ -32,7 +32,7 @@ def measure(home: Path) -> dict[str, float]:
         assert writer.wait() == 0
     trace_id = _store(home, path)
 
-    port, token = PortPicker().pick(), secrets.token_urlsafe()
+    port, token = claim_ports(), secrets.token_urlsafe()
     settings = {"BOARDYARD_HOME": str(home), "BOARDYARD_ADMIN_TOKEN": token}
     with (
         _watched(["-m", "boardyard", "serve", "api", f"--port={port}"], settings, peaks_mib) as api,
