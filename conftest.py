@@ -6,6 +6,8 @@ import time
 import pytest
 from hypothesis import settings
 
+pytest_plugins = ["postgres_server"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

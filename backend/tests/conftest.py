@@ -178,10 +178,11 @@ class Lab:
 
 
 @pytest.fixture(scope="session")
-def open_lab(broker_url, until):
+def open_lab(broker_url, database_url_for, until):
     @contextmanager
     def open_lab(home, **settings):
         tokens = {"admin_token": ADMIN_TOKEN, "worker_token": WORKER_TOKEN}
+        settings.setdefault("database_url", database_url_for(home))
         with ExitStack() as stack:
             yield Lab(stack, until, Settings(home=home, broker_url=broker_url, **tokens | settings))
 

@@ -15,7 +15,7 @@ ON_B1 = {"board": {"name": "b1"}}
 @pytest.fixture
 def ada(lab):
     """Launches a campaign as a second person."""
-    database = Database(f"sqlite:///{lab.settings.home}/boardyard.sqlite", lambda changes: None)
+    database = Database(lab.settings.database_url, lambda changes: None)
     with database.writing() as session:
         session.add(user := UserRow(name="ada", role="member"))
         session.flush()

@@ -6,15 +6,27 @@ Set-up imports this package before any library is installed: use the standard li
 
 from boardyard_lab.builds import cache_dir
 from boardyard_lab.debian.archive import Progress, quietly
-from boardyard_lab.debian.sets import BROWSER, CHECKS, COMPILERS, EMULATOR, PIP, SERVERS, SIGROK
+from boardyard_lab.debian.sets import (
+    BROWSER,
+    CHECKS,
+    COMPILERS,
+    COMPOSE,
+    EMULATOR,
+    PIP,
+    POSTGRES,
+    SERVERS,
+    SIGROK,
+)
 from boardyard_lab.debian.tools import Tools, ToolSet, installed, provide
 
 __all__ = [
     "BROWSER",
     "CHECKS",
     "COMPILERS",
+    "COMPOSE",
     "EMULATOR",
     "PIP",
+    "POSTGRES",
     "SERVERS",
     "SIGROK",
     "Progress",

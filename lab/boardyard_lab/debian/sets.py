@@ -76,6 +76,25 @@ SIGROK = ToolSet(
     environment={"PYTHONHOME": "$root/usr"},  # for the decoders' library, which it always loads
 )
 
+POSTGRES = ToolSet(
+    name="postgres",
+    packages=("postgresql-15", "postgresql-client-15"),
+    programs=_programs(
+        "usr/lib/postgresql/15/bin", "initdb", "postgres", "pg_isready", "pg_dump", "psql"
+    ),
+    # LLVM serves only the compiler of queries.
+    without=("libllvm*", "locales*", "postgresql*-common", "sensible-utils", "ssl-cert", "tzdata"),
+)
+
+# Debian 12 has only the old Compose in Python. Debian 13's needs no newer C library than 12 has.
+COMPOSE = ToolSet(
+    name="compose",
+    packages=("docker-compose",),
+    programs=_programs("usr/libexec/docker/cli-plugins", "docker-compose"),
+    without=("libc6",),
+    suite="trixie",
+)
+
 # `pip-from-wheel PYTHON ARGUMENT...` runs pip in a Python that has none. Debian 13's wheel works
 # with every Python that Boardyard does; Debian 12's stops at 3.11.
 PIP = ToolSet(
@@ -88,4 +107,7 @@ exec "$python" "$0/pip" "$@"' "$root"/usr/share/python-wheels/pip-*.whl"""
     suite="trixie",
 )
 
-BY_NAME = {each.name: each for each in (SERVERS, EMULATOR, COMPILERS, CHECKS, BROWSER, SIGROK, PIP)}
+BY_NAME = {
+    each.name: each
+    for each in (SERVERS, EMULATOR, COMPILERS, CHECKS, BROWSER, SIGROK, POSTGRES, COMPOSE, PIP)
+}

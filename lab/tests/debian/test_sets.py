@@ -6,7 +6,16 @@ import sys
 
 import pytest
 
-from boardyard_lab.debian import BROWSER, CHECKS, COMPILERS, EMULATOR, PIP, SERVERS, provide
+from boardyard_lab.debian import (
+    BROWSER,
+    CHECKS,
+    COMPILERS,
+    EMULATOR,
+    PIP,
+    POSTGRES,
+    SERVERS,
+    provide,
+)
 from boardyard_lab.shipped import shipped_dir
 
 GLIBC = re.compile(r"/(ld-linux|lib(c|m|dl|rt|pthread|resolv)\.so)")
@@ -20,6 +29,7 @@ GLIBC = re.compile(r"/(ld-linux|lib(c|m|dl|rt|pthread|resolv)\.so)")
         (COMPILERS, ["usr/lib/gcc*/*/*/cc1", "usr/bin/*-as", "usr/bin/*-ld", "sbin/debugfs"]),
         (CHECKS, ["usr/lib/llvm-14/bin/clang", "usr/lib/llvm-14/bin/clang-format", "usr/bin/ld"]),
         (BROWSER, ["usr/lib/chromium/chromium", "usr/lib/chromium/chrome_crashpad_handler"]),
+        (POSTGRES, [f"usr/lib/postgresql/*/bin/{name}" for name in POSTGRES.programs]),
     ],
     ids=lambda value: getattr(value, "name", ""),
 )
