@@ -2,10 +2,15 @@
 """The daemon's switch and serial port, with nothing but U-Boot on the board."""
 
 import asyncio
+import json
 import os
 import signal
 import socket
+import subprocess
+import sys
+import time
 from contextlib import closing
+from itertools import groupby
 from pathlib import Path
 from urllib.error import HTTPError
 
@@ -14,6 +19,8 @@ import serial
 
 from boardyard_lab import virtual
 from boardyard_lab.errors import LabError
+from boardyard_lab.virtual import access_log
+from boardyard_lab.virtual.access_log import AccessLog
 from boardyard_lab.virtual.serial_port import SerialPort
 
 
@@ -63,6 +70,39 @@ def test_the_console_has_many_readers_through_cycles_reboots_and_poweroff(lab, w
     assert log == sorted(log, key=lambda entry: entry["monotonic_ns"])
 
 
+def test_the_access_log_says_which_process_did_what_but_not_what_it_typed(lab, wait_until):
+    path, since_ns = lab.state_dir / "boards/tiny/access.jsonl", time.monotonic_ns()
+    switch = f"http://127.0.0.1:{lab.ports[0]}/boards/tiny/power"
+    switch_off = f"import requests; requests.put('{switch}', data=b'0').raise_for_status()"
+
+    def logged():
+        entries = [json.loads(line) for line in path.read_text().splitlines()]
+        entries.sort(key=lambda entry: entry["monotonic_ns"])
+        new = (entry for entry in entries if entry["monotonic_ns"] > since_ns)
+        return [what for what, _ in groupby((entry["event"], entry["pid"]) for entry in new)]
+
+    with console(lab) as line:
+        lab.http("PUT", "/boards/tiny/power", b"1")
+        stop_autoboot(line)
+        line.write(b"echo my-password\n")
+        expect(line, b"\nmy-password")
+        with subprocess.Popen([sys.executable, "-c", switch_off], env={"no_proxy": "*"}) as other:
+            assert other.wait(60) == 0
+
+    me = os.getpid()
+    expected = [("connect", me), ("on", me), ("type", me), ("off", other.pid), ("disconnect", me)]
+    wait_until(lambda: logged() == expected)
+    assert "my-password" not in path.read_text()
+
+
+def test_a_full_access_log_is_set_aside(tmp_path, monkeypatch):
+    monkeypatch.setattr(access_log, "MAX_LOG_BYTES", 10)
+    for _ in range(3):
+        AccessLog(tmp_path / "access.jsonl")
+    lines = {path.name: path.read_text().count("\n") for path in tmp_path.iterdir()}
+    assert lines == {"access.jsonl": 1, "access.old.jsonl": 1}
+
+
 def test_a_web_page_can_neither_switch_nor_type(lab):
     with pytest.raises(HTTPError, match="403"):
         lab.http("PUT", "/boards/tiny/power", b"1", {"Origin": "http://localhost:8000"})
@@ -78,9 +118,9 @@ def test_a_web_page_can_neither_switch_nor_type(lab):
         assert b"from-a-page" not in expect(line, b"\nfrom-a-person")
 
 
-def test_a_reader_that_never_reads_holds_nobody_up():
+def test_a_reader_that_never_reads_holds_nobody_up(tmp_path):
     async def scenario():
-        port = SerialPort(on_input=lambda data: None)
+        port = SerialPort(lambda data: None, AccessLog(tmp_path / "access.jsonl"))
         server = await asyncio.start_server(port.serve_client, "127.0.0.1", 0)
         address = server.sockets[0].getsockname()
         clients = [await asyncio.open_connection(*address) for _ in range(2)]

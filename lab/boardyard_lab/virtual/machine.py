@@ -3,7 +3,6 @@
 
 import asyncio
 import ctypes
-import json
 import os
 import signal
 import time
@@ -15,6 +14,7 @@ from pathlib import Path
 
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.errors import LabError
+from boardyard_lab.virtual.access_log import AccessLog, append_line
 from boardyard_lab.virtual.emulator import Emulator
 from boardyard_lab.virtual.meter_feed import MeterFeed
 from boardyard_lab.virtual.rings import Activity, create_activity
@@ -36,7 +36,6 @@ class Machine:
         self.name = wiring.description.name
         self._hardware = wiring.hardware
         self._history: list[Activity] = []
-        self.serial_port = SerialPort(self._type)
         self.meter = MeterFeed(self._history, wiring.hardware.cores)
         self._power_log = state_dir / "power.jsonl"
         self._qemu_log = board_dir(state_dir, self.name) / "qemu.log"
@@ -44,6 +43,8 @@ class Machine:
         tftp.mkdir(parents=True, exist_ok=True)
         with disk.open("ab") as file:
             file.truncate(wiring.hardware.disk_mib << 20)
+        self.access_log = AccessLog(board_dir(state_dir, self.name) / "access.jsonl")
+        self.serial_port = SerialPort(self._type, self.access_log)
         address = bind, wiring.runner_port
         self._command = partial(
             emulator.command, wiring.hardware, disk=disk, tftp=tftp, runner_address=address
@@ -135,9 +136,7 @@ class Machine:
             "cause": cause,
             "pid": pid,
         }
-        # A full disk must not keep a board from being switched off.
-        with suppress(OSError), self._power_log.open("a") as log:
-            log.write(json.dumps(entry) + "\n")
+        append_line(self._power_log, entry)
 
 
 def _die_with(parent: int) -> None:

@@ -50,16 +50,15 @@ async def _get_power(request: web.Request) -> web.Response:
 @_routes.put("/boards/{name}/power")
 async def _set_power(request: web.Request) -> web.Response:
     machine = _machine(request)
-    match (await request.read()).strip():
-        case b"0":
-            await machine.switch_off()
-        case b"1":
-            try:
-                await machine.switch_on()
-            except LabError as error:
-                raise web.HTTPInternalServerError(text=str(error)) from error
-        case _:
-            raise web.HTTPBadRequest(text="Send 1 for on or 0 for off.")
+    wanted = (await request.read()).strip()
+    if wanted not in (b"0", b"1"):
+        raise web.HTTPBadRequest(text="Send 1 for on or 0 for off.")
+    async with machine.access_log.visit(request.transport) as note:
+        note("on" if wanted == b"1" else "off")
+        try:
+            await (machine.switch_on() if wanted == b"1" else machine.switch_off())
+        except LabError as error:
+            raise web.HTTPInternalServerError(text=str(error)) from error
     return web.Response()
 
 
