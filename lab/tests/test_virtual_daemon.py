@@ -19,6 +19,7 @@ import serial
 
 from boardyard_lab import virtual
 from boardyard_lab.errors import LabError
+from boardyard_lab.rfc2217 import poll_promptly
 from boardyard_lab.virtual import access_log
 from boardyard_lab.virtual.access_log import AccessLog
 from boardyard_lab.virtual.serial_port import SerialPort
@@ -68,6 +69,15 @@ def test_the_console_has_many_readers_through_cycles_reboots_and_poweroff(lab, w
         ("off", "guest"),
     ]
     assert log == sorted(log, key=lambda entry: entry["monotonic_ns"])
+
+
+def test_pyserial_can_open_the_console_without_its_long_naps(lab, monkeypatch):
+    naps_s, sleep = [], time.sleep
+    monkeypatch.setattr(time, "sleep", lambda seconds: (naps_s.append(seconds), sleep(seconds)))
+    poll_promptly()
+    with console(lab) as line, lab.powered("tiny"):
+        stop_autoboot(line)
+    assert max(naps_s) < 0.01
 
 
 def test_the_access_log_says_which_process_did_what_but_not_what_it_typed(lab, wait_until):
