@@ -38,6 +38,9 @@ from boardyard_backend.settings import Settings
 from boardyard_backend.store.tables import HostRow
 from boardyard_backend.traces import overlays
 from boardyard_backend.traces import routes as traces
+from boardyard_backend.upkeep import routes as upkeep
+from boardyard_backend.upkeep.jobs import looking_after, occupying
+from boardyard_backend.upkeep.previews import Previews
 from boardyard_schemas.listings import Change, Health
 from boardyard_schemas.problems import ApiError
 
@@ -71,6 +74,7 @@ ROUTERS = (
     traces.router,
     overlays.router,
     imports.router,
+    upkeep.router,
     console.router,
 )
 
@@ -78,7 +82,7 @@ ROUTERS = (
 def create_app(settings: Settings) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Backend]]:
-        with _running_backend(settings) as backend:
+        with occupying(settings) as backend, _running(backend), looking_after(backend):
             yield {"backend": backend}
 
     app = FastAPI(
@@ -96,6 +100,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_middleware(Auditing)
     app.add_middleware(SocketRechecks)
     app.state.guesses = Throttle()
+    app.state.previews = Previews()
     for router in ROUTERS:
         app.include_router(router, prefix="/api")
     app.router.default = GZipMiddleware(console.ConsoleFiles(), compresslevel=6)
@@ -103,8 +108,8 @@ def create_app(settings: Settings) -> FastAPI:
 
 
 @contextmanager
-def _running_backend(settings: Settings) -> Iterator[Backend]:
-    backend = Backend(settings)
+def _running(backend: Backend) -> Iterator[None]:
+    settings = backend.settings
     backend.database.migrate()
     with backend.database.writing() as session:
         install_configured_tokens(session, settings)
@@ -125,4 +130,4 @@ def _running_backend(settings: Settings) -> Iterator[Backend]:
         if backend.influx:
             recorder = SeriesRecorder(backend, backend.influx)
             jobs.enter_context(repeating(recorder.tick, period_s=0.5))
-        yield backend
+        yield

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Annotated, TypeVar
 
 from fastapi import Depends, HTTPException
-from sqlalchemy import URL
 from sqlalchemy.orm import Session
 from starlette.requests import HTTPConnection
 
@@ -15,7 +14,10 @@ from boardyard_backend.settings import Settings
 from boardyard_backend.store.blobs import BlobStore
 from boardyard_backend.store.database import Database
 from boardyard_backend.store.files import ArtifactFiles
+from boardyard_backend.store.room import Room
 from boardyard_backend.store.rows import Row
+from boardyard_backend.store.tables import ArtifactRow
+from boardyard_backend.store.upkeep_tables import RemovedArtifactRow
 from boardyard_backend.traces.open_traces import OpenTraces
 
 _R = TypeVar("_R", bound=Row)
@@ -23,14 +25,13 @@ _R = TypeVar("_R", bound=Row)
 
 class Backend:
     def __init__(self, settings: Settings) -> None:
-        home = settings.home
-        home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        sqlite = URL.create("sqlite", database=str(home / "boardyard.sqlite"))
+        settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.settings = settings
         self.changes = ChangeFeed()
-        self.database = Database(settings.database_url or sqlite, self.changes.publish)
-        self.blobs = BlobStore(home / "blobs")
-        self.files = ArtifactFiles(home / "streams", self.blobs)
+        self.room = Room(settings.home, settings.reserve_bytes)
+        self.database = Database(settings.database, self.changes.publish)
+        self.blobs = BlobStore(settings.blob_dir, self.room)
+        self.files = ArtifactFiles(settings.stream_dir, self.blobs)
         self.traces = OpenTraces()
         self.influx = Influx(settings.influx_url) if settings.influx_url else None
 
@@ -55,6 +56,9 @@ Reading = Annotated[Session, Depends(_reading, scope="function")]
 def require(session: Session, table: type[_R], key: int) -> _R:
     row = session.get(table, key)
     if row is None:
+        if table is ArtifactRow and (removed := session.get(RemovedArtifactRow, key)):
+            day = f"{removed.removed_at:%Y-%m-%d}"
+            raise HTTPException(404, f"Clean-up removed {removed.name} on {day}.")
         noun = table.__name__.removesuffix("Row").lower()
         raise HTTPException(404, f"There is no {noun} {key}.")
     return row

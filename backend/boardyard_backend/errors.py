@@ -8,8 +8,10 @@ from collections.abc import Mapping, Sequence
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
+from boardyard_backend.store.room import MAKE_ROOM, StoreFullError, is_disk_full
 from boardyard_schemas.problems import ApiError, BadInputError, Problem, explain
 from boardyard_schemas.traces import TraceError
 
@@ -34,6 +36,17 @@ def install_error_handlers(app: FastAPI) -> None:
     @app.exception_handler(TraceError)
     def bad_trace(request: Request, error: TraceError) -> JSONResponse:
         return _respond(request, 409, str(error))
+
+    @app.exception_handler(OSError)
+    @app.exception_handler(OperationalError)
+    def maybe_full(request: Request, error: Exception) -> JSONResponse:
+        if isinstance(error, StoreFullError):
+            return _respond(request, 507, str(error))
+        if is_disk_full(error):
+            logger.error("a disk is full: %s", getattr(error, "orig", error))
+            whose = "The database's" if isinstance(error, OperationalError) else "The server's"
+            return _respond(request, 507, f"{whose} disk is full, so this failed. {MAKE_ROOM}")
+        raise error
 
     @app.exception_handler(Exception)
     def broke(request: Request, error: Exception) -> JSONResponse:

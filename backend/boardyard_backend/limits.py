@@ -25,6 +25,8 @@ class BodyLimit:
         async def receive_within_limit() -> Message:
             nonlocal received
             if declared <= limit:
+                if scope["path"] in self._exceptions:  # these bodies go to the disk
+                    scope["state"]["backend"].room.require(max(declared - received, 0))
                 message = await receive()
                 received += len(message.get("body", b""))
                 if received <= limit:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
+from sqlalchemy import URL, make_url
 
 from boardyard_schemas.home import default_home
 from boardyard_schemas.traces.importing.models import MAX_UNPACKED_BYTES
@@ -26,3 +27,21 @@ class Settings(BaseSettings):
     max_upload_bytes: int = Field(8 << 30, gt=0)
     max_unpacked_bytes: int = Field(MAX_UNPACKED_BYTES, gt=0)
     """The most that an imported file may unpack to."""
+    reserve_bytes: int = Field(256 << 20, ge=0)
+    """What uploads, imports and streams leave free on the disk, for the database."""
+    upload_grace_s: float = Field(3600, ge=0, le=365 * 24 * 3600)
+    """How long clean-up spares a blob that has been uploaded or asked for."""
+
+    @property
+    def database(self) -> URL:
+        if self.database_url:
+            return make_url(self.database_url)
+        return URL.create("sqlite", database=str(self.home / "boardyard.sqlite"))
+
+    @property
+    def blob_dir(self) -> Path:
+        return self.home / "blobs"
+
+    @property
+    def stream_dir(self) -> Path:
+        return self.home / "streams"

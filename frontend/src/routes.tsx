@@ -75,6 +75,11 @@ const adminPages = [
   }),
   createRoute({
     getParentRoute: () => admin,
+    path: "storage",
+    component: lazyRouteComponent(() => import("./storage/StoragePage"), "StoragePage"),
+  }),
+  createRoute({
+    getParentRoute: () => admin,
     path: "audit",
     validateSearch: searchOf({ page: positive, user: text, text, refused: flag }),
     component: lazyRouteComponent(() => import("./accounts/AuditPage"), "AuditPage"),

@@ -67,6 +67,13 @@ def create_image(new: NewImage, caller: Person, backend: TheBackend) -> Image:
         return _view(image)
 
 
+def check_stored(blobs: BlobStore, image: ImageContent, place: FieldPath) -> None:
+    """Call it before giving an image new work. It also keeps clean-up off the parts meanwhile."""
+    if not all(blobs.find(part.sha256) for part in image.parts.values()):
+        message = f"Clean-up has removed the image {image.name} {image.id[:12]}."
+        raise BadInputError.at(place, message, "Upload it again, or use another in a new campaign.")
+
+
 def _check_name(session: Session, name: str, caller: TokenRow) -> None:
     """Campaigns boot whatever bears a name, so it belongs to whoever used it first."""
     first = session.scalar(select(ImageRow).filter_by(name=name).order_by(ImageRow.id).limit(1))

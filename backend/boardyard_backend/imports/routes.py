@@ -45,6 +45,7 @@ def create_import(request: ImportRequest, caller: Person, backend: TheBackend) -
     from boardyard_schemas.traces.importing import importer
 
     source, marks = _uploaded(backend, "blob", request.blob), _marks(backend, request)
+    backend.room.require()
     with backend.blobs.workspace() as folder:
         target = Path(folder, "imported.trace")
         importer.import_trace(
@@ -55,14 +56,16 @@ def create_import(request: ImportRequest, caller: Person, backend: TheBackend) -
             marks=marks,
             max_unpacked_bytes=backend.settings.max_unpacked_bytes,
         )
+        backend.room.require()
         blob = backend.blobs.adopt(target)
-    with backend.database.writing() as session:
-        artifact = ArtifactRow(kind="trace", name=request.name, sha256=blob.sha256)
-        artifact.source_sha256, artifact.importer_id = request.blob, caller.user_id
-        session.add(artifact)
-        session.flush()
-        announce(session, "traces")
-        return trace_listing(backend, artifact)
+        with backend.database.writing() as session:
+            artifact = ArtifactRow(kind="trace", name=request.name, sha256=blob.sha256)
+            artifact.source_sha256, artifact.importer_id = request.blob, caller.user_id
+            _uploaded(backend, "blob", request.blob)  # a long import outlasts an upload's grace
+            session.add(artifact)
+            session.flush()
+            announce(session, "traces")
+            return trace_listing(backend, artifact)
 
 
 def _marks(backend: Backend, request: ImportRequest) -> Path | None:

@@ -2,6 +2,7 @@
 """An artifact's bytes: first a stream that grows by offset, then a blob."""
 
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 from boardyard_backend.store.blobs import BlobStore
@@ -39,8 +40,19 @@ class ArtifactFiles:
             # A second link means that the stream is being sealed, and is already a blob.
             if self._sealed_as(artifact) or offset > size or (size and path.stat().st_nlink > 1):
                 return size
+            new = data[size - offset :]
+            self._blobs.room.require(len(new))
             with path.open("ab") as file:
-                return size + file.write(data[size - offset :])
+                return size + file.write(new)
+
+    def open_bytes(self) -> int:
+        """What the streams that are not yet blobs take."""
+        total = 0
+        for path in self._folder.iterdir():
+            with suppress(FileNotFoundError):
+                status = path.stat()
+                total += status.st_size if status.st_nlink == 1 else 0
+        return total
 
     def seal(self, artifact: ArtifactRow) -> str:
         """Stores the stream as a blob. Call `drop_stream` once the returned hash is saved."""

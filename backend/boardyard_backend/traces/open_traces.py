@@ -16,3 +16,6 @@ class OpenTraces:
         trace = self._open(path)
         trace.refresh()
         return trace
+
+    def forget(self) -> None:
+        self._open.cache_clear()

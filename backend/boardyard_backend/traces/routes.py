@@ -16,6 +16,7 @@ from boardyard_backend.downloads import Download
 from boardyard_backend.paging import Limit, Offset
 from boardyard_backend.store.database import announce
 from boardyard_backend.store.tables import ArtifactRow, AttemptRow, RunRow, StageRow
+from boardyard_backend.store.upkeep_tables import PinRow
 from boardyard_backend.traces.lookup import Span, TheGauge, TheRow, TheTrace, trace_row
 from boardyard_backend.traces.views import trace_listing
 from boardyard_schemas.listings import Page
@@ -39,7 +40,7 @@ def list_traces(
     """Newest first."""
     wanted = [ArtifactRow.kind == "trace"]
     if imported is not None:
-        wanted.append(ArtifactRow.attempt_id.is_(None) == imported)
+        wanted.append(ArtifactRow.importer_id.is_not(None) == imported)
     page = select(ArtifactRow).where(*wanted).order_by(ArtifactRow.id.desc())
     runs = selectinload(ArtifactRow.attempt).joinedload(AttemptRow.run)
     campaigns = runs.joinedload(RunRow.stage).joinedload(StageRow.campaign)
@@ -62,6 +63,10 @@ def delete_trace(artifact_id: Id, caller: Person, request: Request, backend: The
             raise HTTPException(409, f"This trace belongs to run {artifact.attempt.run_id}.")
         note_detail(request, artifact.name)
         check_owner(caller, artifact.importer_id)
+        if artifact.sha256 is None:
+            raise HTTPException(409, "This trace is still being written.")
+        if pin := session.scalar(select(PinRow).filter_by(trace_id=artifact_id)):
+            raise HTTPException(409, f"{pin.user.name} has pinned this trace. Unpin it first.")
         session.delete(artifact)
         announce(session, "traces")
 

@@ -1361,6 +1361,145 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/pins": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Pins
+         * @description Newest first.
+         */
+        get: operations["list_pins"];
+        put?: never;
+        /**
+         * Pin
+         * @description Pinning what is pinned changes nothing.
+         */
+        post: operations["pin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pins/{pin_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Unpin */
+        delete: operations["unpin"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/storage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Storage */
+        get: operations["get_storage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cleanup/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Cleanup
+         * @description Changes nothing.
+         */
+        post: operations["preview_cleanup"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cleanup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Clean Up
+         * @description Removes what the preview showed, less what has been pinned or has come into use since.
+         */
+        post: operations["clean_up"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cleanup/policy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Set Cleanup Policy
+         * @description The lab applies these rules every few minutes, but to nothing under a day old.
+         */
+        put: operations["set_cleanup_policy"];
+        post?: never;
+        /** End Cleanup Policy */
+        delete: operations["end_cleanup_policy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/removed-artifacts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Removed Artifacts
+         * @description What clean-up has taken, newest first.
+         */
+        get: operations["list_removed_artifacts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/changes": {
         parameters: {
             query?: never;
@@ -2184,6 +2323,114 @@ export interface components {
             software: {
                 [key: string]: string;
             };
+        };
+        /**
+         * Cleanup
+         * @description What a clean-up would remove, or what it removed.
+         */
+        Cleanup: {
+            /**
+             * Removals
+             * @description Oldest first.
+             */
+            removals: components["schemas"]["Removal"][];
+            /** Unused Uploads */
+            unused_uploads: number;
+            /** Unused Bytes */
+            unused_bytes: number;
+            /** Audit Entries */
+            audit_entries: number;
+            /**
+             * Freed Bytes
+             * @description In all.
+             */
+            freed_bytes: number;
+        };
+        /** CleanupOrder */
+        CleanupOrder: {
+            /** Preview Id */
+            preview_id: string;
+        };
+        /** CleanupPreview */
+        CleanupPreview: {
+            /**
+             * Removals
+             * @description Oldest first.
+             */
+            removals: components["schemas"]["Removal"][];
+            /** Unused Uploads */
+            unused_uploads: number;
+            /** Unused Bytes */
+            unused_bytes: number;
+            /** Audit Entries */
+            audit_entries: number;
+            /**
+             * Freed Bytes
+             * @description In all.
+             */
+            freed_bytes: number;
+            /**
+             * Id
+             * @description Applies it, once, within an hour and until the API restarts.
+             */
+            id: string;
+            rules: components["schemas"]["CleanupRules-Output"];
+            /**
+             * Stored Bytes
+             * @description What the lab's files take now.
+             */
+            stored_bytes: number;
+            /**
+             * Kept Bytes
+             * @description What would stay, and why.
+             */
+            kept_bytes: {
+                [key: string]: number;
+            };
+        };
+        /**
+         * CleanupRules
+         * @description With no age and no quota, only unused uploads and old audit entries go.
+         */
+        "CleanupRules-Input": {
+            /**
+             * Older Than Days
+             * @description What has not been used for this long goes.
+             */
+            older_than_days?: number | null;
+            /**
+             * Quota Bytes
+             * @description The oldest go until the lab's files take no more than this.
+             */
+            quota_bytes?: number | null;
+            /**
+             * Audit Days
+             * @description Audit entries go once they are this old.
+             * @default 365
+             */
+            audit_days?: number;
+        };
+        /**
+         * CleanupRules
+         * @description With no age and no quota, only unused uploads and old audit entries go.
+         */
+        "CleanupRules-Output": {
+            /**
+             * Older Than Days
+             * @description What has not been used for this long goes.
+             */
+            older_than_days: number | null;
+            /**
+             * Quota Bytes
+             * @description The oldest go until the lab's files take no more than this.
+             */
+            quota_bytes: number | null;
+            /**
+             * Audit Days
+             * @description Audit entries go once they are this old.
+             * @default 365
+             */
+            audit_days: number;
         };
         /**
          * ColumnChoice
@@ -3081,6 +3328,13 @@ export interface components {
             /** Total */
             total: number;
         };
+        /** Page[RemovedArtifact] */
+        Page_RemovedArtifact_: {
+            /** Items */
+            items: components["schemas"]["RemovedArtifact"][];
+            /** Total */
+            total: number;
+        };
         /** Page[Run] */
         Page_Run_: {
             /** Items */
@@ -3137,6 +3391,41 @@ export interface components {
             name: string;
             /** Traces */
             traces: components["schemas"]["Difference"][];
+        };
+        /**
+         * Pin
+         * @description Clean-up takes nothing of what is pinned.
+         */
+        Pin: {
+            /** Campaign Id */
+            campaign_id: number | null;
+            /** Trace Id */
+            trace_id: number | null;
+            /** Image Id */
+            image_id: string | null;
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Pinned By */
+            pinned_by: string;
+            /**
+             * Pinned At
+             * Format: date-time
+             */
+            pinned_at: string;
+        };
+        /**
+         * PinTarget
+         * @description Give exactly one.
+         */
+        PinTarget: {
+            /** Campaign Id */
+            campaign_id?: number | null;
+            /** Trace Id */
+            trace_id?: number | null;
+            /** Image Id */
+            image_id?: string | null;
         };
         /**
          * Placement
@@ -3242,6 +3531,17 @@ export interface components {
             /** Series */
             series: components["schemas"]["PlotSeries-Output"][];
         };
+        /**
+         * Policy
+         * @description Rules that the lab applies by itself.
+         */
+        Policy: {
+            rules: components["schemas"]["CleanupRules-Output"];
+            /** Last Removed At */
+            last_removed_at: string | null;
+            /** Last Freed Bytes */
+            last_freed_bytes: number | null;
+        };
         /** PowerWindow */
         PowerWindow: {
             /** Start Ms */
@@ -3326,6 +3626,63 @@ export interface components {
             times_ms: number[];
             /** Power W */
             power_w: number[];
+        };
+        /** Removal */
+        Removal: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "campaign" | "import" | "board" | "image";
+            /**
+             * Id
+             * @description A campaign's, a trace's or an image's id, or a board's name and a day.
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Used At
+             * Format: date-time
+             */
+            used_at: string;
+            /**
+             * Rule
+             * @enum {string}
+             */
+            rule: "age" | "quota";
+            /** Files */
+            files: number;
+            /**
+             * Freed Bytes
+             * @description Bytes that several share count for the last of them to go.
+             */
+            freed_bytes: number;
+        };
+        /**
+         * RemovedArtifact
+         * @description What is remembered of a log, trace or file that clean-up took.
+         */
+        RemovedArtifact: {
+            /** Id */
+            id: number;
+            /** Run Id */
+            run_id: number | null;
+            /** Attempt Id */
+            attempt_id: number | null;
+            /** Kind */
+            kind: string;
+            /** Name */
+            name: string;
+            /** Size */
+            size: number;
+            /** Sha256 */
+            sha256: string;
+            /**
+             * Removed At
+             * Format: date-time
+             */
+            removed_at: string;
         };
         /** Rerun */
         Rerun: {
@@ -3682,6 +4039,28 @@ export interface components {
             started_at: string;
             /** Finished At */
             finished_at: string | null;
+        };
+        /** Storage */
+        Storage: {
+            /** Disk Bytes */
+            disk_bytes: number;
+            /** Free Bytes */
+            free_bytes: number;
+            /** Reserve Bytes */
+            reserve_bytes: number;
+            /**
+             * Too Full
+             * @description Why no work starts.
+             */
+            too_full: string | null;
+            /**
+             * Stored Bytes
+             * @description Bytes that several kinds share count once.
+             */
+            stored_bytes: {
+                [key: string]: number;
+            };
+            policy: components["schemas"]["Policy"] | null;
         };
         /** StreamPosition */
         StreamPosition: {
@@ -4158,6 +4537,11 @@ export type Change = components['schemas']['Change'];
 export type Channel = components['schemas']['Channel'];
 export type ChannelView = components['schemas']['ChannelView'];
 export type Claim = components['schemas']['Claim'];
+export type Cleanup = components['schemas']['Cleanup'];
+export type CleanupOrder = components['schemas']['CleanupOrder'];
+export type CleanupPreview = components['schemas']['CleanupPreview'];
+export type CleanupRulesInput = components['schemas']['CleanupRules-Input'];
+export type CleanupRulesOutput = components['schemas']['CleanupRules-Output'];
 export type ColumnChoice = components['schemas']['ColumnChoice'];
 export type ColumnPreview = components['schemas']['ColumnPreview'];
 export type ColumnRole = components['schemas']['ColumnRole'];
@@ -4208,11 +4592,14 @@ export type PageAuditEntry = components['schemas']['Page_AuditEntry_'];
 export type PageCampaign = components['schemas']['Page_Campaign_'];
 export type PageFiring = components['schemas']['Page_Firing_'];
 export type PageMeasurement = components['schemas']['Page_Measurement_'];
+export type PageRemovedArtifact = components['schemas']['Page_RemovedArtifact_'];
 export type PageRun = components['schemas']['Page_Run_'];
 export type PageTraceListing = components['schemas']['Page_TraceListing_'];
 export type PasswordChange = components['schemas']['PasswordChange'];
 export type Phase = components['schemas']['Phase'];
 export type PhaseDifferences = components['schemas']['PhaseDifferences'];
+export type Pin = components['schemas']['Pin'];
+export type PinTarget = components['schemas']['PinTarget'];
 export type Placement = components['schemas']['Placement'];
 export type PlotPointInput = components['schemas']['PlotPoint-Input'];
 export type PlotPointOutput = components['schemas']['PlotPoint-Output'];
@@ -4220,11 +4607,14 @@ export type PlotSeriesInput = components['schemas']['PlotSeries-Input'];
 export type PlotSeriesOutput = components['schemas']['PlotSeries-Output'];
 export type PlotViewInput = components['schemas']['PlotView-Input'];
 export type PlotViewOutput = components['schemas']['PlotView-Output'];
+export type Policy = components['schemas']['Policy'];
 export type PowerWindow = components['schemas']['PowerWindow'];
 export type Problem = components['schemas']['Problem'];
 export type Quantity = components['schemas']['Quantity'];
 export type RailFigures = components['schemas']['RailFigures'];
 export type RecentPower = components['schemas']['RecentPower'];
+export type Removal = components['schemas']['Removal'];
+export type RemovedArtifact = components['schemas']['RemovedArtifact'];
 export type Rerun = components['schemas']['Rerun'];
 export type Role = components['schemas']['Role'];
 export type Run = components['schemas']['Run'];
@@ -4239,6 +4629,7 @@ export type Secret = components['schemas']['Secret'];
 export type SignInLink = components['schemas']['SignInLink'];
 export type StepInput = components['schemas']['Step-Input'];
 export type StepOutput = components['schemas']['Step-Output'];
+export type Storage = components['schemas']['Storage'];
 export type StreamPosition = components['schemas']['StreamPosition'];
 export type Summary = components['schemas']['Summary'];
 export type SummaryReport = components['schemas']['SummaryReport'];
@@ -6884,6 +7275,284 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["TraceListing"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    list_pins: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pin"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    pin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PinTarget"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pin"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    unpin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                pin_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_storage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Storage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    preview_cleanup: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CleanupRules-Input"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CleanupPreview"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clean_up: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CleanupOrder"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Cleanup"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    set_cleanup_policy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CleanupRules-Input"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    end_cleanup_policy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    list_removed_artifacts: {
+        parameters: {
+            query?: {
+                campaign_id?: number | null;
+                attempt_id?: number | null;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_RemovedArtifact_"];
                 };
             };
             /** @description Client Error */

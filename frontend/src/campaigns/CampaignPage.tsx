@@ -6,6 +6,8 @@ import type { CampaignDetail } from "../api/generated";
 import { queries } from "../api/queries";
 import { shownState } from "../api/states";
 import { formatRoughly } from "../format/time";
+import { PinButton } from "../storage/PinButton";
+import { RemovedNotice } from "../storage/RemovedNotice";
 import { LoadedPage } from "../ui/LoadedPage";
 import { StateBadge } from "../ui/labels";
 import { ErrorNotice } from "../ui/Notice";
@@ -39,9 +41,15 @@ function Campaign({ campaign }: { campaign: CampaignDetail }) {
           {remaining_s !== null && ` · about ${formatRoughly(remaining_s)} left`}
         </>
       }
-      actions={<CampaignActions campaign={campaign} steering={steering} />}
+      actions={
+        <>
+          <PinButton target={{ campaign_id: id }} />
+          <CampaignActions campaign={campaign} steering={steering} />
+        </>
+      }
     >
       <ErrorNotice error={steering.error} />
+      <RemovedNotice campaignId={id} />
       {spec.description && <Text>{spec.description}</Text>}
       <RunList campaign={campaign} />
       <CampaignSummary campaign={campaign} />

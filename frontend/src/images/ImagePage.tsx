@@ -7,6 +7,7 @@ import type { Image } from "../api/generated";
 import { queries } from "../api/queries";
 import { formatBytes } from "../format/units";
 import { NotFound } from "../shell/DeadEnds";
+import { PinButton } from "../storage/PinButton";
 import { DataTable } from "../ui/DataTable";
 import { Facts, RawFacts } from "../ui/Facts";
 import { Loaded } from "../ui/Loaded";
@@ -22,7 +23,8 @@ export function ImagePage() {
       {(images) => {
         const namesakes = images.filter((image) => image.name === name);
         const image = namesakes.find(({ id }) => id === digest);
-        if (!image) return <NotFound reason="There is no such image." />;
+        if (!image)
+          return <NotFound reason="There is no such image. Clean-up may have removed it." />;
         return <ImageDetails image={image} newest={image === namesakes[0]} />;
       }}
     </Loaded>
@@ -36,9 +38,12 @@ function ImageDetails({ image, newest }: { image: Image; newest: boolean }) {
       trail={<Link to="/images">Images</Link>}
       summary={newest ? undefined : "A newer image has taken this name."}
       actions={
-        <MemberLink to="/campaigns/new" search={{ image: newest ? image.name : image.id }}>
-          Use in a campaign
-        </MemberLink>
+        <>
+          <PinButton target={{ image_id: image.id }} />
+          <MemberLink to="/campaigns/new" search={{ image: newest ? image.name : image.id }}>
+            Use in a campaign
+          </MemberLink>
+        </>
       }
     >
       <Panel title="Parts">

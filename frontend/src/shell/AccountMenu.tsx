@@ -2,7 +2,7 @@
 import { Button, Menu, Text } from "@mantine/core";
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { Link, useNavigate } from "@tanstack/react-router";
-import { ChevronDown, LogOut, ScrollText, Server, UserRound, Users } from "lucide-react";
+import { ChevronDown, Database, LogOut, ScrollText, Server, UserRound, Users } from "lucide-react";
 import { useAccount } from "../accounts/permissions";
 import { api, unwrap } from "../api/client";
 import { describeError } from "../api/errors";
@@ -42,6 +42,9 @@ export function AccountMenu() {
             </Menu.Item>
             <Menu.Item component={Link} to="/admin/worker-tokens" leftSection={<Server />}>
               Worker tokens
+            </Menu.Item>
+            <Menu.Item component={Link} to="/admin/storage" leftSection={<Database />}>
+              Storage
             </Menu.Item>
             <Menu.Item component={Link} to="/admin/audit" leftSection={<ScrollText />}>
               Audit log

@@ -5,6 +5,7 @@ import type { TraceListing } from "../api/generated";
 import { formatBytes, formatNs } from "../format/units";
 import { OverlayWith } from "../overlays/buttons";
 import { useAddress } from "../shell/useAddress";
+import { PinButton } from "../storage/PinButton";
 import { ButtonLink } from "../ui/buttons";
 import { Empty } from "../ui/Empty";
 import { LoadedPage } from "../ui/LoadedPage";
@@ -50,6 +51,7 @@ function Trace({ trace }: { trace: TraceListing }) {
       }
       actions={
         <>
+          <PinButton target={{ trace_id: id }} />
           <OverlayWith traceId={id} />
           {run ? (
             <ButtonLink

@@ -1,0 +1,169 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Which rows hold which blobs and images, and why some must stay. Nothing else knows this."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import JSON, Column, Select, String, Text, case, cast, select
+from sqlalchemy.orm import Session
+
+from boardyard_backend.store.columns import Document, now
+from boardyard_backend.store.rows import Row
+from boardyard_backend.store.schedule_tables import FiringRow
+from boardyard_backend.store.tables import (
+    ArtifactRow,
+    AttemptRow,
+    CampaignRow,
+    ImageRow,
+    RunRow,
+    StageRow,
+)
+from boardyard_backend.store.upkeep_tables import PinRow
+from boardyard_schemas.runs import RunState
+from boardyard_schemas.storage import HoldingKind, KeptBecause
+
+_HASH = re.compile("[0-9a-f]{64}")
+
+_READ_ABOVE = {"artifacts", "campaigns", "stages", "images"}
+_ONLY_HISTORY = {"runs", "attempts", "metrics", "firings", "audit_log", "removed_artifacts"}
+_REASONS: dict[str, KeptBecause] = {"pins": "pinned", "schedules": "schedule"}
+"""A hash in any other table is "in use", so that a new table is safe before it is listed here."""
+
+
+@dataclass
+class Holding:
+    """What goes or stays as one."""
+
+    kind: HoldingKind | None
+    """None for what is needed by rows that never go."""
+    id: str
+    name: str
+    used_at: datetime
+    kept: KeptBecause | None
+    hashes: set[str] = field(default_factory=set)
+    """Of blobs and of images."""
+    rows: list[int] = field(default_factory=list)
+    """The ids of its artifacts, or of the image."""
+
+
+_CAMPAIGN_KEPT = case(
+    (CampaignRow.id.is_(None), None),
+    (CampaignRow.finished_at.is_(None), "unfinished"),
+    (CampaignRow.id.in_(select(PinRow.campaign_id)), "pinned"),
+    (CampaignRow.id.in_(select(FiringRow.campaign_id).where(FiringRow.flagged)), "schedule"),
+)
+ARTIFACT_KEPT = case(
+    (ArtifactRow.sha256.is_(None), "unfinished"),
+    (ArtifactRow.id.in_(select(PinRow.trace_id)), "pinned"),
+    else_=_CAMPAIGN_KEPT,
+)
+"""Why an artifact must stay, or null. For `select_artifacts`."""
+
+
+def select_artifacts(*columns: Any) -> Select[*tuple[Any, ...]]:
+    """Each artifact, joined to its campaign if it has one."""
+    return (
+        select(*columns)
+        .select_from(ArtifactRow)
+        .outerjoin(AttemptRow, AttemptRow.id == ArtifactRow.attempt_id)
+        .outerjoin(RunRow, RunRow.id == AttemptRow.run_id)
+        .outerjoin(StageRow, StageRow.id == RunRow.stage_id)
+        .outerjoin(CampaignRow, CampaignRow.id == StageRow.campaign_id)
+    )
+
+
+def survey(session: Session) -> list[Holding]:
+    """A blob that none of these holds is unused."""
+    holdings = [*_of_artifacts(session), *_of_other_tables(session)]
+    holdings += _add_inputs(session, holdings)
+    return [*holdings, *_of_images(session, holdings)]
+
+
+def _of_artifacts(session: Session) -> list[Holding]:
+    found: dict[tuple[HoldingKind, str, KeptBecause | None], Holding] = {}
+    a = ArtifactRow
+    rows = select_artifacts(
+        *(a.id, a.name, a.sha256, a.source_sha256, a.importer_id, a.board_name, a.created_at),
+        *(CampaignRow.id.label("campaign"), CampaignRow.finished_at, ARTIFACT_KEPT.label("kept")),
+    )
+    for row in session.execute(rows.order_by(a.id)):
+        kind: HoldingKind
+        if row.campaign:
+            kind, key, name = "campaign", str(row.campaign), ""
+        elif row.importer_id:
+            kind, key, name = "import", str(row.id), row.name
+        else:
+            name = row.board_name or "no board"
+            kind, key = "board", f"{name}/{row.created_at:%Y-%m-%d}"
+        used_at = row.finished_at or row.created_at
+        if (holding := found.get((kind, key, row.kept))) is None:
+            holding = found[kind, key, row.kept] = Holding(kind, key, name, used_at, row.kept)
+        holding.used_at = max(holding.used_at, used_at)
+        holding.hashes.update(filter(None, (row.sha256, row.source_sha256)))
+        holding.rows.append(row.id)
+    return list(found.values())
+
+
+def _add_inputs(session: Session, holdings: list[Holding]) -> list[Holding]:
+    """A campaign's images and uploaded files go with its artifacts, unless it may need them.
+
+    Returns the holdings of those that do.
+    """
+    with_artifacts = {h.id: h for h in holdings if h.kind == "campaign" and not h.kept}
+    can_rerun = select(RunRow.id).where(RunRow.stage_id == StageRow.id)
+    can_rerun = can_rerun.where(RunRow.state.in_(set(RunState) - {RunState.PASSED}))
+    stages = select(
+        *(CampaignRow.id, CampaignRow.spec["name"].as_string(), _CAMPAIGN_KEPT, can_rerun.exists()),
+        cast(CampaignRow.spec, Text) + cast(StageRow.roles, Text),
+    ).join_from(CampaignRow, StageRow)
+    needs = []
+    for campaign_id, name, kept, rerun, text in session.execute(stages):
+        inputs = set(_HASH.findall(text))
+        if holding := with_artifacts.get(str(campaign_id)):
+            holding.name = name
+            holding.hashes |= inputs
+        if kept or rerun:
+            needs.append(
+                Holding("campaign", str(campaign_id), name, now(), kept or "rerun", inputs)
+            )
+    return needs
+
+
+def _of_other_tables(session: Session) -> Iterator[Holding]:
+    for name, table in Row.metadata.tables.items():
+        texts = [cast(column, Text) for column in table.columns if _can_hold_a_hash(column)]
+        if texts and name not in _READ_ABOVE | _ONLY_HISTORY:
+            cells = (cell for row in session.execute(select(*texts)) for cell in row if cell)
+            hashes = {found for cell in cells for found in _HASH.findall(cell)}
+            yield Holding(None, name, name, now(), _REASONS.get(name, "in use"), hashes)
+
+
+def _can_hold_a_hash(column: Column[Any]) -> bool:
+    return isinstance(column.type, String | JSON | Document)
+
+
+def _of_images(session: Session, others: list[Holding]) -> Iterator[Holding]:
+    """An image is as young as the last campaign that holds it, and stays if one of those does."""
+    images = session.scalars(select(ImageRow).order_by(ImageRow.created_at, ImageRow.id)).all()
+    digests = {image.digest for image in images}
+    holders = defaultdict(list)
+    for holding in others:
+        for digest in holding.hashes & digests:
+            holders[digest].append(holding)
+    namesakes = defaultdict(list)
+    for image in images:
+        namesakes[image.name].append(image)
+    for image in images:
+        same, users = namesakes[image.name], holders[image.digest]
+        kept = next((user.kept for user in users if user.kept), None)
+        # A name means its newest image, and belongs to the owner of its first.
+        owns_name = image.id == min(other.id for other in same)
+        if image is same[-1] or (owns_name and len({other.owner_id for other in same}) > 1):
+            kept = kept or "in use"
+        used_at = max([image.created_at, *(user.used_at for user in users)])
+        parts = {blob.sha256 for blob in image.parts.values()}
+        yield Holding("image", image.digest, image.name, used_at, kept, parts, [image.id])

@@ -1,0 +1,68 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Any member may pin anything. Whoever did, or an admin, unpins it."""
+
+from fastapi import APIRouter, HTTPException, Request
+from sqlalchemy import select
+from sqlalchemy.orm import Session, selectinload
+
+from boardyard_backend.accounts.access import PEOPLE_ONLY, Person, check_owner
+from boardyard_backend.accounts.auditing import note_detail
+from boardyard_backend.context import Reading, TheBackend, require
+from boardyard_backend.store.tables import CampaignRow, ImageRow
+from boardyard_backend.store.upkeep_tables import PinRow
+from boardyard_backend.traces.lookup import trace_row
+from boardyard_schemas.names import Id
+from boardyard_schemas.storage import Pin, PinTarget
+
+router = APIRouter(prefix="/pins", dependencies=PEOPLE_ONLY)
+
+
+@router.get("")
+def list_pins(session: Reading) -> list[Pin]:
+    """Newest first."""
+    pins = select(PinRow).options(selectinload(PinRow.campaign), selectinload(PinRow.trace))
+    return [_view(session, pin) for pin in session.scalars(pins.order_by(PinRow.id.desc()))]
+
+
+@router.post("", status_code=201)
+def pin(target: PinTarget, caller: Person, backend: TheBackend) -> Pin:
+    """Pinning what is pinned changes nothing."""
+    with backend.database.writing() as session:
+        _name_of(session, target)
+        row = session.scalar(select(PinRow).filter_by(**dict(target)))
+        if row is None:
+            session.add(row := PinRow(**dict(target), user_id=caller.user_id))
+            session.flush()
+        return _view(session, row)
+
+
+@router.delete("/{pin_id}", status_code=204)
+def unpin(pin_id: Id, caller: Person, request: Request, backend: TheBackend) -> None:
+    with backend.database.writing() as session:
+        row = require(session, PinRow, pin_id)
+        note_detail(request, _name_of(session, row))
+        check_owner(caller, row.user_id)
+        session.delete(row)
+
+
+def _name_of(session: Session, target: PinTarget | PinRow) -> str:
+    if target.campaign_id:
+        return require(session, CampaignRow, target.campaign_id).spec.name
+    if target.trace_id:
+        return trace_row(session, target.trace_id).name
+    named = select(ImageRow.name).filter_by(digest=target.image_id).order_by(ImageRow.id)
+    if (name := session.scalar(named.limit(1))) is None:
+        raise HTTPException(404, f"There is no image {target.image_id}.")
+    return name
+
+
+def _view(session: Session, row: PinRow) -> Pin:
+    return Pin(
+        id=row.id,
+        campaign_id=row.campaign_id,
+        trace_id=row.trace_id,
+        image_id=row.image_id,
+        name=_name_of(session, row),
+        pinned_by=row.user.name,
+        pinned_at=row.created_at,
+    )
