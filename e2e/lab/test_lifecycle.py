@@ -8,6 +8,7 @@ import signal
 from pathlib import Path
 
 import pytest
+from e2e.harness.daemon_log import turns
 
 FIRST_LIGHT = Path(__file__).parents[2] / "lab/campaigns/first-light.yaml"
 
@@ -57,8 +58,9 @@ def test_ctrl_c_ends_an_attempt_that_is_stuck(home, until):
     with home.up() as lab:
         spec = {"name": "long", "experiment": "shell", "params": {"commands": ["sleep 600"]}}
         lab.request("POST", "/campaigns", json=spec)
-        attempt = lab.holder_at("Flash")["holder"]["attempt_id"]
-        stuck = int((home.data / f"host/spool/{attempt}/holder").read_text())
+        lab.holder_at("Flash")
+        [turn] = until(lambda: [turn for turn in turns(home.data / "host") if turn.drove])
+        stuck, _ = turn.who
         assert stuck in home.processes()
         os.kill(stuck, signal.SIGSTOP)
     assert until(lambda: not home.processes())

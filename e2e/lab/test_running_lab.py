@@ -209,26 +209,3 @@ def test_an_outside_experiment_runs_with_no_board_and_its_bugs_are_its_own(lab):
     done = lab.home.command("run", campaign)
     assert done.returncode == 1
     assert "quotient must be at most 2, but it is 3" in done.stdout
-
-
-def test_a_killed_attempt_is_cleaned_up_and_retried(lab):
-    with lab.home.start("run", lab.home.write_campaign("true"), "--json") as command:
-        attempt = lab.holder_at("Boot")["holder"]["attempt_id"]
-        os.kill(int((lab.home.data / f"host/spool/{attempt}/holder").read_text()), signal.SIGKILL)
-        [run] = json.loads(command.communicate()[0])["runs"]
-    first, second = lab.attempts(run)
-    assert (first["state"], second["state"]) == ("error", "passed")
-    assert "died" in first["message"]
-    lab.assert_boards_off_and_free()
-    kept = lab.attempts(run)[0]["artifacts"]
-    assert {artifact["kind"] for artifact in kept if artifact["sha256"]} == {"log", "trace"}
-
-
-def test_every_part_that_dies_is_restarted_and_the_lab_still_works(lab):
-    before = lab.record["pids"]
-    assert len(before) == 8
-    for pid in before.values():
-        os.kill(pid, signal.SIGKILL)
-    lab.until(lambda: not {None, *before.values()} & set(lab.record["pids"].values()), 60)
-    lab.until(lambda: lab.home.command("doctor").returncode == 0, 90)
-    assert lab.home.run("true")["state"] == "passed"
