@@ -14,6 +14,7 @@ from boardyard_lab.debian.sets import (
     EMULATOR,
     PIP,
     POSTGRES,
+    PROXY,
     SERVERS,
     SIGROK,
 )
@@ -27,6 +28,7 @@ __all__ = [
     "EMULATOR",
     "PIP",
     "POSTGRES",
+    "PROXY",
     "SERVERS",
     "SIGROK",
     "Progress",

@@ -95,6 +95,14 @@ COMPOSE = ToolSet(
     suite="trixie",
 )
 
+# What the image of Compose's proxy has.
+PROXY = ToolSet(
+    name="proxy",
+    packages=("caddy", "busybox"),
+    programs={**_programs("usr/bin", "caddy"), "wget": '"$root/bin/busybox" wget'},
+    without=("passwd",),
+)
+
 # `pip-from-wheel PYTHON ARGUMENT...` runs pip in a Python that has none. Debian 13's wheel works
 # with every Python that Boardyard does; Debian 12's stops at 3.11.
 PIP = ToolSet(
@@ -107,7 +115,7 @@ exec "$python" "$0/pip" "$@"' "$root"/usr/share/python-wheels/pip-*.whl"""
     suite="trixie",
 )
 
-BY_NAME = {
-    each.name: each
-    for each in (SERVERS, EMULATOR, COMPILERS, CHECKS, BROWSER, SIGROK, POSTGRES, COMPOSE, PIP)
-}
+_FOR_LABS = (SERVERS, EMULATOR, COMPILERS, SIGROK, PIP)
+_FOR_TESTS = (CHECKS, BROWSER, POSTGRES, COMPOSE, PROXY)
+
+BY_NAME = {each.name: each for each in (*_FOR_LABS, *_FOR_TESTS)}
