@@ -32,7 +32,7 @@ class UBootTftpFlasher:
     def flash(self, image: Path, deadline: Deadline, progress: Progress) -> FlashResult:
         self._strategy.transition(State.BOOTLOADER, deadline)
         with self._strategy.step(LabError, f"{self._board} was not flashed", deadline):
-            for command in self._settings.setup:
+            for command in (*self._settings.setup, self._network()):
                 self._output(command, deadline)
             self._check_fit(image.stat().st_size, deadline)
             written = self._write_what_differs(image, deadline, progress)
@@ -46,8 +46,9 @@ class UBootTftpFlasher:
                 chunk += bytes(-len(chunk) % _SECTOR_BYTES)
                 doing = "Writing" if written else "Checking"
                 progress(f"{doing} the disk: {offset // MIB} of {-(-size // MIB)} MiB")
-                # After one chunk has differed most do, and their first bytes show it sooner.
-                parts = (chunk[:_GLANCE_BYTES], chunk) if written else (chunk,)
+                # Another image differs from the start, and after one chunk has differed most do.
+                # Their first bytes show it sooner.
+                parts = (chunk[:_GLANCE_BYTES], chunk) if written or not offset else (chunk,)
                 if not all(self._holds(offset, part, deadline) for part in parts):
                     self._write(offset, chunk, deadline)
                     written += len(chunk)
@@ -69,9 +70,10 @@ class UBootTftpFlasher:
         if _READ_OK not in self._output(last, deadline):
             raise too_large(size, self._board, None)
 
-    def _holds(self, offset: int, chunk: bytes, deadline: Deadline) -> bool:
+    def _holds(self, offset: int, chunk: bytes, deadline: Deadline, *first: str) -> bool:
+        """The `first` commands must succeed before the disk is read."""
         read = self._transfer("read", self._read_back_address, offset, len(chunk))
-        command = f"{read} && crc32 {self._read_back_address:x} {len(chunk):x}"
+        command = " && ".join([*first, read, f"crc32 {self._read_back_address:x} {len(chunk):x}"])
         found = self._run(command, rf"{_READ_OK}.*==> ([0-9a-f]{{8}})", deadline)[1]
         return int(found, 16) == zlib.crc32(chunk)
 
@@ -79,9 +81,8 @@ class UBootTftpFlasher:
         address = self._settings.load_address
         write = self._transfer("write", address, offset, len(chunk))
         with self._stage.offer(chunk) as name:
-            download = f"{self._network()}; tftpboot {address:x} {name}"
-            self._run(f"{download} && {write}", "blocks written: OK", deadline)
-        if not self._holds(offset, chunk, deadline):
+            intact = self._holds(offset, chunk, deadline, f"tftpboot {address:x} {name}", write)
+        if not intact:
             raise LabError(
                 f"The disk of {self._board} does not hold what was just written at "
                 f"{offset // MIB} MiB. It may be failing."
