@@ -39,6 +39,11 @@ class Settings(BaseSettings):
         return URL.create("sqlite", database=str(self.home / "boardyard.sqlite"))
 
     @property
+    def sqlite_file(self) -> Path | None:
+        url = self.database
+        return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+
+    @property
     def blob_dir(self) -> Path:
         return self.home / "blobs"
 

@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: Apache-2.0
 """The `boardyard` command. Commands import what they need when they run, so each starts quickly."""
 
+import errno
 import io
 import sys
 
 import typer
 
 from boardyard.commands import (
+    backups,
     boards,
     campaigns,
     images,
@@ -14,6 +16,7 @@ from boardyard.commands import (
     schedules,
     serve,
     steering,
+    storage,
     traces,
     users,
 )
@@ -37,6 +40,8 @@ app.add_typer(images.app, name="images")
 app.add_typer(traces.app, name="trace")
 app.add_typer(users.app, name="users")
 app.add_typer(users.worker_tokens, name="worker-tokens")
+app.add_typer(storage.app)
+app.add_typer(backups.app)
 app.add_typer(serve.app, name="serve")
 
 
@@ -50,5 +55,12 @@ def main() -> None:
         complain(str(error))
         sys.exit(2)
     except (LabError, OSError) as error:
-        complain(str(error))
+        complain(_in_words(error))
         sys.exit(1)
+
+
+def _in_words(error: Exception) -> str:
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        where = f" at {error.filename}" if error.filename else ""
+        return f"The disk is full{where}. Make room, and run this again."
+    return str(error)

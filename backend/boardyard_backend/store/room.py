@@ -9,8 +9,10 @@ import errno
 import os
 import shutil
 import sqlite3
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
+
+from sqlalchemy import Engine
 
 from boardyard_schemas.storage import bytes_text
 
@@ -41,6 +43,13 @@ def is_disk_full(error: BaseException | None) -> bool:
         or getattr(error, "sqlstate", None) == _POSTGRES_DISK_FULL
         or is_disk_full(error.__cause__)
     )
+
+
+def flush_journal(engine: Engine) -> None:
+    """Lets SQLite use its write-ahead log again, which would otherwise first grow to 4 MB."""
+    if engine.dialect.name == "sqlite":
+        with closing(engine.raw_connection()) as connection:
+            connection.cursor().execute("PRAGMA wal_checkpoint").fetchall()
 
 
 class Room:

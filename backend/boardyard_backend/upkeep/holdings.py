@@ -12,8 +12,8 @@ from sqlalchemy import JSON, Column, Select, String, Text, case, cast, select
 from sqlalchemy.orm import Session
 
 from boardyard_backend.store.columns import Document, now
-from boardyard_backend.store.rows import Row
 from boardyard_backend.store.schedule_tables import FiringRow
+from boardyard_backend.store.schema import whole_schema
 from boardyard_backend.store.tables import (
     ArtifactRow,
     AttemptRow,
@@ -134,7 +134,7 @@ def _add_inputs(session: Session, holdings: list[Holding]) -> list[Holding]:
 
 
 def _of_other_tables(session: Session) -> Iterator[Holding]:
-    for name, table in Row.metadata.tables.items():
+    for name, table in whole_schema().tables.items():
         texts = [cast(column, Text) for column in table.columns if _can_hold_a_hash(column)]
         if texts and name not in _READ_ABOVE | _ONLY_HISTORY:
             cells = (cell for row in session.execute(select(*texts)) for cell in row if cell)

@@ -4,6 +4,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
+from boardyard_backend.backups.series import SeriesBacklog
 from boardyard_backend.context import Backend
 from boardyard_backend.periodic import repeating
 from boardyard_backend.settings import Settings
@@ -28,4 +29,7 @@ def looking_after(backend: Backend) -> Iterator[None]:
         jobs.enter_context(repeating(backend.room.tend_ballast, period_s=1))
         if backend.settings.broker_url:  # an API that was started only to read removes nothing
             jobs.enter_context(repeating(Janitor(backend).tick, period_s=1))
+        if backend.influx:
+            backlog = SeriesBacklog(backend.settings.home, backend.influx)
+            jobs.enter_context(repeating(backlog.tick, period_s=0.5))
         yield

@@ -4,8 +4,9 @@
 Rows go before their blobs, so a crash leaves only unused blobs, which the next clean-up takes.
 """
 
+import sqlite3
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import datetime
 
@@ -15,6 +16,7 @@ from boardyard_backend.context import Backend
 from boardyard_backend.store.account_tables import AuditRow
 from boardyard_backend.store.database import announce
 from boardyard_backend.store.locks import having_alone
+from boardyard_backend.store.room import flush_journal
 from boardyard_backend.store.tables import ArtifactRow, CampaignRow, ImageRow
 from boardyard_backend.store.upkeep_tables import RemovedArtifactRow
 from boardyard_backend.upkeep.holdings import ARTIFACT_KEPT, select_artifacts, survey
@@ -82,16 +84,9 @@ def _remove_artifacts(backend: Backend, ids: Collection[int]) -> set[int]:
             announce(session, topic)
     for artifact_id in removed:
         backend.files.drop_stream(artifact_id)  # if its lease has yet to settle
-    _empty_journal(backend)
+    with suppress(sqlite3.OperationalError):  # what was removed is in the journal all the same
+        flush_journal(backend.database.engine)
     return removed
-
-
-def _empty_journal(backend: Backend) -> None:
-    """SQLite would let its write-ahead log grow to 4 MB before using it again."""
-    engine = backend.database.engine
-    if engine.dialect.name == "sqlite":
-        with closing(engine.raw_connection()) as connection:
-            connection.cursor().execute("PRAGMA wal_checkpoint").fetchall()
 
 
 def _remove_images(backend: Backend, doomed: Sequence[Doomed]) -> set[int]:

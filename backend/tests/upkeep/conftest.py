@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 import hashlib
+import io
 import os
 import subprocess
 import sys
@@ -8,11 +9,13 @@ import time
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from sqlalchemy import DateTime, MetaData, create_engine, select
 
+from boardyard.main import main
 from boardyard_schemas.traces import Channel, TraceHeader, TraceWriter
 
 
@@ -39,6 +42,7 @@ class Work:
 
     def start(self, name, samples=2000, **keys):
         """A campaign of one run that is under way, with a trace. Returns it and the assignment."""
+        self.lab.report()  # or a slow test would find its host offline
         campaign, [run] = self.lab.launch(name=name, **keys)
         assignment = self.lab.claim(run)
         self.lab.append(assignment["boards"][0]["trace_stream"], 0, self.trace(run, samples))
@@ -117,12 +121,19 @@ class Work:
         return _boardyard(*arguments, url=self.lab.url, token=token, **options)
 
 
-def _boardyard(*arguments, stdin=b"", cwd=None, **settings):
+def _boardyard(*arguments, stdin=b"", **settings):
+    """The command, in this process: most of a new one's time would go to imports."""
     env = {f"BOARDYARD_{name.upper()}": str(value) for name, value in settings.items() if value}
-    command = [sys.executable, "-m", "boardyard", *map(str, arguments)]
-    done = subprocess.run(command, env=os.environ | env, input=stdin, cwd=cwd, capture_output=True)
-    done.stderr = done.stderr.decode()
-    return done
+    streams = {"stdin": io.TextIOWrapper(io.BytesIO(stdin)), "stderr": io.StringIO()}
+    streams["stdout"] = stdout = io.TextIOWrapper(io.BytesIO(), write_through=True)
+    with (
+        patch.dict(os.environ, env),
+        patch.multiple(sys, argv=["boardyard", *map(str, arguments)], **streams),
+        pytest.raises(SystemExit) as ending,
+    ):
+        main()
+    printed = stdout.buffer.getvalue(), streams["stderr"].getvalue()
+    return subprocess.CompletedProcess(arguments, ending.value.code, *printed)
 
 
 @pytest.fixture(scope="session")
