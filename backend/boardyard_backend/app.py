@@ -18,13 +18,18 @@ from boardyard_backend.accounts.tokens import install_configured_tokens
 from boardyard_backend.artifacts import routes as artifacts
 from boardyard_backend.campaigns import routes as campaigns
 from boardyard_backend.catalog import experiments, images
+from boardyard_backend.consoles import routes as consoles
+from boardyard_backend.consoles.keyboards import Keyboards
 from boardyard_backend.context import Backend
 from boardyard_backend.errors import install_error_handlers
 from boardyard_backend.farm import agent_link
 from boardyard_backend.farm import routes as farm
+from boardyard_backend.health import routes as board_health
 from boardyard_backend.imports import routes as imports
+from boardyard_backend.leases import routes as leases
 from boardyard_backend.limits import BodyLimit
 from boardyard_backend.periodic import repeating
+from boardyard_backend.reservations import routes as reservations
 from boardyard_backend.runs import routes as runs
 from boardyard_backend.runs import worker_routes
 from boardyard_backend.schedules import routes as schedules
@@ -45,6 +50,7 @@ from boardyard_schemas.listings import Change, Health
 from boardyard_schemas.problems import ApiError
 
 VERSION = version("boardyard")
+_WORTH_SCHEDULING = ("campaigns", "boards", "catalog", "reservations", "checks")
 
 health = APIRouter(tags=["lab"])
 
@@ -62,6 +68,9 @@ ROUTERS = (
     users.router,
     audit_routes.router,
     farm.router,
+    board_health.router,
+    reservations.router,
+    consoles.router,
     agent_link.router,
     experiments.router,
     images.router,
@@ -69,6 +78,7 @@ ROUTERS = (
     schedules.router,
     webhook_routes.router,
     runs.router,
+    leases.router,
     worker_routes.router,
     artifacts.router,
     traces.router,
@@ -101,6 +111,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_middleware(SocketRechecks)
     app.state.guesses = Throttle()
     app.state.previews = Previews()
+    app.state.keyboards = Keyboards()
     for router in ROUTERS:
         app.include_router(router, prefix="/api")
     app.router.default = GZipMiddleware(console.ConsoleFiles(), compresslevel=6)
@@ -121,7 +132,7 @@ def _running(backend: Backend) -> Iterator[None]:
             schedule_now = jobs.enter_context(repeating(scheduler.tick, period_s=1))
 
             def on_change(changes: frozenset[Change]) -> None:
-                if any(change.topic in ("campaigns", "boards", "catalog") for change in changes):
+                if any(change.topic in _WORTH_SCHEDULING for change in changes):
                     schedule_now()
 
             jobs.enter_context(backend.changes.listening(on_change))

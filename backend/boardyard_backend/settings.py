@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """The backend's settings, each read from an environment variable: BOARDYARD_ and its name."""
 
+from datetime import timedelta
 from pathlib import Path
 
 from pydantic import Field, SecretStr
@@ -24,6 +25,8 @@ class Settings(BaseSettings):
     worker_token: SecretStr | None = Field(None, min_length=20)
     lease_s: float = Field(30, gt=0)
     """How long a lease outlives its last heartbeat."""
+    health_check_hours: float = Field(24, gt=0, le=100_000)
+    """A board on which nothing has worked for this long is checked."""
     max_upload_bytes: int = Field(8 << 30, gt=0)
     max_unpacked_bytes: int = Field(MAX_UNPACKED_BYTES, gt=0)
     """The most that an imported file may unpack to."""
@@ -50,3 +53,7 @@ class Settings(BaseSettings):
     @property
     def stream_dir(self) -> Path:
         return self.home / "streams"
+
+    @property
+    def health_check_period(self) -> timedelta:
+        return timedelta(hours=self.health_check_hours)

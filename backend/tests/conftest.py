@@ -154,17 +154,35 @@ class Lab:
         attempts = self.until(lambda: self.get(f"/runs/{run}")["attempts"][number - 1 :])
         return attempts[0]
 
-    def claim(self, run, number=1):
-        claim = {"claimant": "a-process", "software": {}}
-        path = f"/attempts/{self.attempt(run, number)['id']}/claim"
-        return self.worker.post(path, json=claim).raise_for_status().json()
+    def lease_of(self, run, number=1):
+        return self.attempt(run, number)["lease_id"]
 
-    def finish(self, assignment, state="passed", *, settle=True, **outcome):
-        attempt = assignment["attempt_id"]
-        body = {"state": state, **outcome}
-        self.worker.post(f"/attempts/{attempt}/finish", json=body).raise_for_status()
+    def claim_lease(self, lease):
+        """The task, with the rest of the grant beside its own keys."""
+        claim = {"claimant": "a-process", "software": {}}
+        grant = self.tell(lease, "claim", **claim)
+        return grant["task"] | grant
+
+    def claim(self, run, number=1):
+        return self.claim_lease(self.lease_of(run, number))
+
+    def tell(self, lease, what, **body):
+        answer = self.worker.post(f"/leases/{lease}/{what}", json=body).raise_for_status()
+        return answer.json() if answer.content else None
+
+    def finish(self, assignment, state="passed", *, settle=True, keep_lease=False, **outcome):
+        path = f"/attempts/{assignment['attempt_id']}/finish"
+        self.worker.post(path, json={"state": state, **outcome}).raise_for_status()
+        if not keep_lease:
+            self.give_up(assignment["lease_id"], settle=settle)
+
+    def give_up(self, lease, *, settle=True):
+        self.tell(lease, "end")
         if settle:
-            self.report(settled=[attempt])
+            self.report(settled=[lease])
+
+    def holder(self, board):
+        return self.get(f"/boards/{board}")["holder"]
 
     def append(self, stream, offset, data):
         headers = {"Content-Type": "application/octet-stream"}

@@ -13,15 +13,15 @@ def test_a_worker_is_woken_on_its_hosts_queue(lab, broker_url):
     queue.delete("host.h1")
     _, [run] = lab.launch()
     message = json.loads(lab.until(lambda: queue.lpop("host.h1")))
-    assert message["headers"]["task"] == "boardyard.run_attempt"
-    assert message["headers"]["argsrepr"] == f"({lab.attempt(run)['id']},)"
+    assert message["headers"]["task"] == "boardyard.hold_lease"
+    assert message["headers"]["argsrepr"] == f"({lab.lease_of(run)},)"
     # That message is now lost, so it is sent again.
     assert json.loads(lab.until(lambda: queue.lpop("host.h1")))["body"] == message["body"]
 
 
 def test_exactly_one_of_many_claims_wins_and_may_be_repeated(lab):
     _, [run] = lab.launch()
-    path = f"/attempts/{lab.attempt(run)['id']}/claim"
+    path = f"/leases/{lab.lease_of(run)}/claim"
 
     def claim(name):
         return lab.worker.post(path, json={"claimant": name, "software": {}}).status_code
@@ -36,7 +36,7 @@ def test_exactly_one_of_many_claims_wins_and_may_be_repeated(lab):
 def test_a_board_passes_on_only_when_the_agent_says_it_is_clean(lab):
     _, [first, second] = lab.launch(repeats=2, board={"name": "b1"})
     assignment = lab.claim(first)
-    lab.report(settled=[assignment["attempt_id"]])  # too early to count
+    lab.report(settled=[assignment["lease_id"]])  # too early to count
     lab.boards["b2"] = {"tags": {"heard": "yes"}}
     lab.report()
     lab.until(lambda: lab.get("/boards")[1]["tags"])
@@ -45,7 +45,7 @@ def test_a_board_passes_on_only_when_the_agent_says_it_is_clean(lab):
     assert lab.board_states() == {"b1": "cleaning", "b2": "idle"}
     assert lab.get(f"/runs/{second}")["state"] == "queued"
 
-    lab.report(settled=[assignment["attempt_id"]])
+    lab.report(settled=[assignment["lease_id"]])
     assert lab.attempt(second)["placements"][0]["board"] == "b1"
 
 
@@ -68,7 +68,7 @@ def test_a_silent_worker_loses_its_lease_and_its_late_result(open_lab, tmp_path)
         assert "lease expired" in lab.get(f"/runs/{run}")["message"]
         late = {"state": "passed", "metrics": {"power": WATTS}}
         assert lab.worker.post(f"/attempts/{attempt}/finish", json=late).status_code == 409
-        assert lab.worker.post(f"/attempts/{attempt}/heartbeat", json={"steps": []}).is_error
+        assert lab.worker.post(f"/leases/{lab.lease_of(run)}/heartbeat", json={}).is_error
         assert lab.get(f"/runs/{run}")["metrics"] == {}
         assert "cleaning" in lab.board_states().values()
 
@@ -111,8 +111,8 @@ def test_cancelling_reaches_queued_unclaimed_and_running_runs(lab):
     lab.attempt(unclaimed)
     lab.admin.post(f"/campaigns/{campaign}/cancel").raise_for_status()
     assert [lab.get(f"/runs/{run}")["state"] for run in (unclaimed, queued)] == ["cancelled"] * 2
-    beat = lab.worker.post(f"/attempts/{assignment['attempt_id']}/heartbeat", json={"steps": []})
-    assert beat.json() == {"cancel": True}
+    beat = lab.tell(assignment["lease_id"], "heartbeat", attempt_id=assignment["attempt_id"])
+    assert beat["cancel"]
     lab.finish(assignment, "error", retry=True)
     assert lab.get(f"/campaigns/{campaign}")["state"] == "cancelled"
 

@@ -24,11 +24,14 @@ def test_a_token_acts_only_for_its_host(lab):
     _, [run] = lab.launch()
     assignment = lab.claim(run)
     attempt, log = f"/attempts/{assignment['attempt_id']}", assignment["log_stream"]
+    lease = f"/leases/{assignment['lease_id']}"
     calls = [
-        ("POST", f"{attempt}/claim", {"json": {"claimant": "a-process", "software": {}}}),
-        ("POST", f"{attempt}/heartbeat", {"json": {"steps": []}}),
+        ("POST", f"{lease}/claim", {"json": {"claimant": "a-process", "software": {}}}),
+        ("POST", f"{lease}/heartbeat", {"json": {"steps": []}}),
         ("PATCH", f"/streams/{log}?offset=0", {"content": b"its own\n", "headers": BYTES}),
         ("POST", f"{attempt}/finish", {"json": {"state": "passed"}}),
+        ("POST", f"{lease}/next", {"json": {"after": assignment["attempt_id"]}}),
+        ("POST", f"{lease}/end", {"json": {}}),
         ("PUT", "/hosts/h1/catalog", {"json": {"experiments": [], "templates": []}}),
     ]
     with (
@@ -44,7 +47,7 @@ def test_a_token_acts_only_for_its_host(lab):
             assert other.request(method, path, **request).status_code == 403, path
             assert own.request(method, path, **request).is_success, path
         assert own.get("/boards").status_code == 403
-    lab.report(settled=[assignment["attempt_id"]])
+    lab.report(settled=[assignment["lease_id"]])
     lab.until(lambda: lab.admin.get(f"/artifacts/{log}").is_success)
     assert lab.admin.get(f"/artifacts/{log}").content == b"its own\n"
 

@@ -117,9 +117,9 @@ def test_boards_at_a_foreign_place_and_in_an_environment_file_are_checked_and_ru
 
         campaign = home.write_campaign(command, board={"kind": "filed"})
         with home.start("run", campaign, "--json") as running:
-            attempt = lab.holder_at("Flash")["holder"]["attempt_id"]
+            lease = lab.holder_at("Flash")["holder"]["lease_id"]
             home.until(lambda: bench.power().get("right") == "on")
-            os.kill(int((home.data / f"host/spool/{attempt}/holder").read_text()), signal.SIGKILL)
+            os.kill(int((home.data / f"host/spool/{lease}/holder").read_text()), signal.SIGKILL)
             [run] = json.loads(running.communicate()[0])["runs"]
         assert [attempt["state"] for attempt in lab.attempts(run)] == ["error", "passed"], (
             lab.attempts(run)[-1]["message"]

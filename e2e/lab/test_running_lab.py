@@ -83,7 +83,7 @@ def test_a_running_attempt_shows_in_labgrid_and_influxdb_and_can_be_cancelled(la
         board = lab.holder_at("sleep 600")
         holder = board["holder"]
         shown = lab.labgrid("-p", board["name"], "show")
-        assert f"acquired: boardyard/attempt-{holder['attempt_id']}" in shown
+        assert f"acquired: boardyard/lease-{holder['lease_id']}" in shown
 
         listeners = subprocess.check_output(["cat", "/proc/net/tcp", "/proc/net/tcp6"], text=True)
         assert_ours_are_on_loopback(listeners, lab.home.processes())

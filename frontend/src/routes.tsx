@@ -94,6 +94,12 @@ const pages = [
   }),
   createRoute({
     getParentRoute,
+    path: "boards/$name",
+    validateSearch: searchOf({ hours: positive }),
+    component: lazyRouteComponent(() => import("./boards/BoardPage"), "BoardPage"),
+  }),
+  createRoute({
+    getParentRoute,
     path: "campaigns",
     validateSearch: searchOf({ page: positive }),
     component: lazyRouteComponent(() => import("./campaigns/CampaignsPage"), "CampaignsPage"),

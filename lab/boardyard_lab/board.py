@@ -37,6 +37,7 @@ __all__ = ["Board", "FlashResult", "open_boards"]
 
 _CONNECT_S = 15
 _SERIAL_SERVER_S = 5
+_READ_BOOT_ID = "cat /proc/sys/kernel/random/boot_id"
 _IS_QEMU = "grep -qs linux,dummy-virt /sys/firmware/devicetree/base/compatible"
 
 _log = logging.getLogger(__name__)
@@ -45,7 +46,8 @@ _log = logging.getLogger(__name__)
 class Board:
     """A locked place. Failures are LabError or ImageError, with the last lines of the console.
 
-    Once `flash` or `boot` has failed or been interrupted, the board can only be powered off.
+    Once `flash` or `boot` has failed or been interrupted, the board can only be powered off,
+    or start over.
     """
 
     def __init__(self, strategy: BoardStrategy, site: Site, state_dir: Path) -> None:
@@ -53,6 +55,7 @@ class Board:
         self.strategy = strategy
         self._site = site
         self._state_dir = state_dir
+        self._boot_id: str | None = None
 
     @cached_property
     def flasher(self) -> Flasher:
@@ -105,6 +108,31 @@ class Board:
     def connect(self) -> Runner:
         """A further connection to the runner of a board that has booted."""
         return Runner.connect(*self.runner_address, Deadline(_CONNECT_S))
+
+    def remember_boot(self, runner: Runner, deadline: Deadline) -> None:
+        self._boot_id = runner.output(_READ_BOOT_ID, deadline)
+
+    def rejoin(self, deadline: Deadline) -> Runner:
+        """Connect again, and make sure that the boot is still the one that was remembered."""
+        with ExitStack() as stack:
+            runner = stack.enter_context(self.connect())
+            if runner.output(_READ_BOOT_ID, deadline) != self._boot_id:
+                raise LabError(f"{self.description.name} has restarted since the last run.")
+            stack.pop_all()
+        return runner
+
+    def attend_console(self, keys: bytes, seconds: float) -> None:
+        """Type `keys`, then read for a moment: some consoles can be watched only while read."""
+        self.strategy.attend(keys, seconds)
+
+    def power_on(self) -> None:
+        """From off, and leave it to boot by itself."""
+        self.strategy.transition(State.ON)
+
+    def start_over(self) -> None:
+        """Power off, and forget any failure. For a person, who has seen its cause."""
+        self.power_off()
+        self.strategy.forget_failure()
 
     def power_off(self) -> None:
         self.strategy.transition(State.OFF)

@@ -16,6 +16,10 @@ class Deadline:
         return max(0.0, self._at - time.monotonic())
 
     @property
+    def overdue_s(self) -> float:
+        return max(0.0, time.monotonic() - self._at)
+
+    @property
     def expired(self) -> bool:
         return self.remaining_s == 0
 

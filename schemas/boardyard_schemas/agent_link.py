@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """The WebSocket between a lab host's agent and the backend.
 
-Text frames carry the models below. A binary frame from the agent is a piece of a stream.
+Text frames carry the models below. A binary frame from the agent is a piece of a stream, and one
+from the backend is a person's keystrokes.
 """
 
 import struct
@@ -15,6 +16,7 @@ from boardyard_schemas.farm import BoardFacts
 MAX_PIECE_BYTES = 1 << 20
 
 _PIECE_HEADER = struct.Struct("<QQ")
+_KEYS_HEADER = struct.Struct("<Q")
 
 
 class BoardReport(BoardFacts):
@@ -24,26 +26,40 @@ class BoardReport(BoardFacts):
 
 
 class HostReport(Model):
-    """From the agent, on every change and at least once a second."""
+    """From the agent, on every change and every few seconds."""
 
     boards: tuple[BoardReport, ...]
     settled: tuple[int, ...]
-    """Ended attempts whose processes are dead, boards off and unlocked, and streams sent."""
+    """Ended leases whose processes are dead, boards off and unlocked, and streams sent."""
 
 
-class AttemptOrder(Model):
-    attempt_id: int
+class LeaseOrder(Model):
+    lease_id: int
     ended: bool
     """If so, the agent must fence it off and report it settled."""
+    news: int
+    """When this grows, the agent has the lease's process send a heartbeat to hear why."""
     boards: tuple[str, ...]
     streams: dict[int, int]
     """The stored size of each stream that is still open."""
 
 
 class Orders(Model):
-    """From the backend, in answer to each report and on every change: all unsettled attempts."""
+    """From the backend, on every change: all of the host's unsettled leases."""
 
-    attempts: tuple[AttemptOrder, ...]
+    leases: tuple[LeaseOrder, ...]
+
+
+class Keystrokes(BaseModel):
+    lease_id: int
+    data: bytes
+
+    def pack(self) -> bytes:
+        return _KEYS_HEADER.pack(self.lease_id) + self.data
+
+    @classmethod
+    def unpack(cls, frame: bytes) -> Self:
+        return cls(lease_id=_KEYS_HEADER.unpack_from(frame)[0], data=frame[_KEYS_HEADER.size :])
 
 
 class StreamPiece(BaseModel):

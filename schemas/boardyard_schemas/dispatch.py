@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""What passes between the backend and the process that carries out an attempt."""
+"""What passes between the backend and the process that holds a lease."""
 
 from typing import Annotated, Literal
 
@@ -9,20 +9,24 @@ from boardyard_schemas.base import Model
 from boardyard_schemas.campaigns.spec import Params
 from boardyard_schemas.images import ImageContent
 from boardyard_schemas.names import Id, Sha256, Title
+from boardyard_schemas.reservations import Action
 from boardyard_schemas.results import Quantity
-from boardyard_schemas.runs import RunState, Step
+from boardyard_schemas.runs import Boot, RunState, Step
 
-RUN_ATTEMPT_TASK = "boardyard.run_attempt"
+HOLD_LEASE_TASK = "boardyard.hold_lease"
 SUMMARIZE_TASK = "boardyard.summarize"
+
+Start = Literal["flash", "boot", "running"]
+"""Where an attempt begins: by flashing its boards, by rebooting them, or on them as they run."""
 
 
 def queue_of(host: str) -> str:
     return f"host.{host}"
 
 
-def holder_of(attempt_id: int) -> str:
-    """The name under which an attempt holds labgrid's lock."""
-    return f"boardyard/attempt-{attempt_id}"
+def holder_of(lease_id: int) -> str:
+    """The name under which a lease holds labgrid's lock."""
+    return f"boardyard/lease-{lease_id}"
 
 
 class Claim(Model):
@@ -39,6 +43,9 @@ class AssignedBoard(Model):
 
 
 class Assignment(Model):
+    """One attempt at a run."""
+
+    purpose: Literal["runs"] = "runs"
     attempt_id: int
     run_id: int
     experiment: str
@@ -48,16 +55,70 @@ class Assignment(Model):
     log_stream: int
     timeout_s: float
     idle_phase: str | None
+    start: Start
+    may_be_followed: bool
+    """If so and it passes, its boards stay on while the process asks for the next attempt."""
+    warm_ups: int
+    cool_down_s: float
+    cool_down_until: str | None
+
+
+class ReservationTask(Model):
+    purpose: Literal["person"] = "person"
+    trace_stream: int | None
+
+
+class CheckTask(Model):
+    purpose: Literal["check"] = "check"
+    image: ImageContent
+
+
+Task = Assignment | ReservationTask | CheckTask
+
+
+class Grant(Model):
+    lease_id: int
     lease_s: float
     """How long the lease outlives the last heartbeat."""
+    consoles: dict[str, int]
+    """Each of its boards, with the stream that takes what the board prints."""
+    task: Annotated[Task, Field(discriminator="purpose")]
+
+
+class Command(Model):
+    """What a person asks of their board. A reservation's are numbered from 1."""
+
+    number: int
+    action: Action
+    image: ImageContent | None = None
 
 
 class Heartbeat(Model):
-    steps: tuple[Step, ...]
+    steps: tuple[Step, ...] = ()
+    attempt_id: Id | None = None
+    """Whose steps they are, under a lease for runs."""
+    commands_done: Annotated[int, Field(ge=0, lt=2**31)] = 0
+    powered: bool | None = None
 
 
 class HeartbeatReply(Model):
-    cancel: bool
+    cancel: bool = False
+    command: Command | None = None
+
+
+class NextQuestion(Model):
+    after: Id
+    """The attempt that has just passed."""
+
+
+class NextAnswer(Model):
+    assignment: Assignment | None
+    """A run that may share the boards' flash or boot; null if they should be given up."""
+
+
+class LeaseEnd(Model):
+    message: str | None = None
+    """Why, if its work is unfinished."""
 
 
 class StreamPosition(Model):
@@ -77,6 +138,9 @@ class Outcome(Model):
     message: str | None = None
     retry: bool = False
     """Whether another attempt could cure this error."""
+    boards_suspect: bool = False
+    """Whether this error arose at the boards, rather than on the way to them."""
+    boot: Boot | None = None
     steps: tuple[Step, ...] = ()
     metrics: dict[Annotated[str, Field(max_length=200)], Quantity] = {}
     files: tuple[UploadedFile, ...] = ()

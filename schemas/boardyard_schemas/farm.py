@@ -3,6 +3,7 @@
 
 from datetime import datetime
 from enum import StrEnum
+from typing import Literal
 
 from boardyard_schemas.base import Model, Origin
 from boardyard_schemas.campaigns.spec import CampaignSpec
@@ -16,6 +17,11 @@ class BoardState(StrEnum):
     CLEANING = "cleaning"
     LOCKED = "locked"
     OFFLINE = "offline"
+    MAINTENANCE = "maintenance"
+    QUARANTINED = "quarantined"
+
+
+Purpose = Literal["runs", "person", "check"]
 
 
 class BoardFacts(Model):
@@ -28,23 +34,31 @@ class BoardFacts(Model):
 
 
 class Holder(Model):
-    """The attempt that leases a board."""
+    """The lease on a board."""
 
-    attempt_id: int
-    run_id: int
-    campaign_id: int
-    campaign_name: str
-    owner: str
+    lease_id: int
+    purpose: Purpose
+    owner: str | None
+    """Null for a health check."""
     step: str | None
     since: datetime
+    attempt_id: int | None = None
+    """With the next three, the latest attempt under a lease for runs."""
+    run_id: int | None = None
+    campaign_id: int | None = None
+    campaign_name: str | None = None
 
 
 class Board(BoardFacts):
     host: str
     state: BoardState
     reason: str | None
-    """Why it is offline or locked."""
+    """Why it takes no runs."""
     holder: Holder | None
+    maintenance: str | None
+    """An admin's reason for taking it out of service."""
+    quarantine: str | None
+    """Why the lab has taken it out of service."""
 
 
 class RecentPower(Model):

@@ -10,7 +10,18 @@ from boardyard_schemas.base import Model
 _T = TypeVar("_T")
 
 Topic = Literal[
-    "boards", "power", "images", "catalog", "campaigns", "runs", "artifacts", "traces", "schedules"
+    "boards",
+    "power",
+    "images",
+    "catalog",
+    "campaigns",
+    "runs",
+    "artifacts",
+    "traces",
+    "schedules",
+    "leases",
+    "reservations",
+    "checks",
 ]
 
 

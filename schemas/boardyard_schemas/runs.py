@@ -3,10 +3,13 @@
 
 from datetime import datetime
 from enum import StrEnum
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from boardyard_schemas.base import Model
 from boardyard_schemas.campaigns.spec import Params
+from boardyard_schemas.names import Id
 from boardyard_schemas.results import Quantity
 
 
@@ -45,10 +48,25 @@ class Placement(Model):
     image_name: str
 
 
+class Boot(Model):
+    """The boot that an attempt ran on. Runs that share one are not independent."""
+
+    id: Id
+    """That of the attempt which booted the boards."""
+    position: Annotated[int, Field(ge=1)]
+    """1 for that attempt, 2 for the next on the same boot, and so on."""
+    flashed: bool
+    """False if the disks were as an earlier boot had left them."""
+    started_at: datetime
+
+
+ArtifactKind = Literal["log", "trace", "file", "console"]
+
+
 class Artifact(Model):
     id: int
     name: str
-    kind: Literal["log", "trace", "file"]
+    kind: ArtifactKind
     size: int
     sha256: str | None
     """Null while a log or trace is still growing."""
@@ -60,8 +78,11 @@ class Attempt(Model):
     state: RunState
     message: str | None
     """Why it did not pass."""
+    lease_id: int
     host: str
     placements: tuple[Placement, ...]
+    boot: Boot | None
+    """Null until it has ended, and if its boards never came up."""
     software: dict[str, str]
     """The versions of what ran it."""
     steps: tuple[Step, ...]
@@ -86,6 +107,7 @@ class Run(Model):
     board: str | None
     """The board's name; several are joined by commas."""
     placements: tuple[Placement, ...]
+    boot: Boot | None = None
     cell: Params
     repeat: int
     params: Params

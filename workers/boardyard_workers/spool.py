@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""An attempt's folder on the lab host: where its process and the agent meet."""
+"""A lease's folder on the lab host: where its process and the agent meet."""
 
 import fcntl
 import os
@@ -15,12 +15,15 @@ from boardyard_schemas.agent_link import MAX_PIECE_BYTES, StreamPiece
 
 
 class Spool:
-    def __init__(self, state_dir: Path, attempt_id: int) -> None:
-        self.attempt_id = attempt_id
-        self.folder = state_dir / "spool" / str(attempt_id)
-        self.scratch = self.folder / "scratch"
+    def __init__(self, state_dir: Path, lease_id: int) -> None:
+        self.lease_id = lease_id
+        self.folder = state_dir / "spool" / str(lease_id)
         self.driving = self.folder / "driving"
         """Exists from before a board is touched until all are off and unlocked."""
+        self.bell = self.folder / "bell"
+        """A pipe. Any byte has the process send a heartbeat."""
+        self.keys = self.folder / "keys"
+        """A pipe for what a person types."""
         self._holder = self.folder / "holder"
 
     @classmethod
@@ -43,7 +46,7 @@ class Spool:
 
         The holder must lead its own process group.
         """
-        self.scratch.mkdir(parents=True, exist_ok=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
         lock = self._holder.open("a")
         if not _try_lock(lock):
             lock.close()

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The Celery worker. A message only wakes it; the backend decides who gets an attempt."""
+"""The Celery worker. A message only wakes it; the backend decides who gets a lease."""
 
 import logging
 import multiprocessing
@@ -17,8 +17,7 @@ from celery import Celery, signals
 from boardyard_lab.inventory import load_inventory
 from boardyard_schemas.campaigns.status import CampaignResults, SummaryReport
 from boardyard_schemas.client import LabUnreachableError, RefusedError
-from boardyard_schemas.dispatch import RUN_ATTEMPT_TASK, SUMMARIZE_TASK, Outcome, queue_of
-from boardyard_schemas.runs import RunState
+from boardyard_schemas.dispatch import HOLD_LEASE_TASK, SUMMARIZE_TASK, LeaseEnd, queue_of
 from boardyard_workers.catalog import installed_experiments, local_catalog
 from boardyard_workers.patience import patiently
 from boardyard_workers.settings import WorkerSettings
@@ -26,7 +25,7 @@ from boardyard_workers.spool import Spool
 
 logger = logging.getLogger(__name__)
 
-# Attempts fork from a server that has imported labgrid but opened nothing, so they start at once.
+# Leases' processes fork from a server that has imported labgrid but opened nothing: that is quick.
 _processes = multiprocessing.get_context("forkserver")
 
 
@@ -34,21 +33,21 @@ class CelerySettings(WorkerSettings):
     broker_url: str
 
 
-class AttemptProcesses:
+class LeaseProcesses:
     def __init__(self, settings: WorkerSettings) -> None:
         self._settings = settings
         self._lock = threading.RLock()  # a second signal may interrupt `stop`
         self._stopping = False
 
-    def run(self, attempt_id: int) -> None:
-        process = _processes.Process(target=_attempt_main, args=(self._settings, attempt_id))
+    def run(self, lease_id: int) -> None:
+        process = _processes.Process(target=_lease_main, args=(self._settings, lease_id))
         with self._lock:
             # Celery may deliver one more message, such as the retry of what was just stopped.
             # Left unclaimed, it is announced again.
             if self._stopping:
                 return
             process.start()
-        _see_out(self._settings, attempt_id, process)
+        _see_out(self._settings, lease_id, process)
 
     def stop(self, **_: Any) -> None:
         self._stopping = True
@@ -58,20 +57,20 @@ class AttemptProcesses:
 
 
 def serve(settings: CelerySettings) -> None:
-    _processes.set_forkserver_preload(["__main__", __name__, "boardyard_workers.attempts.process"])
+    _processes.set_forkserver_preload(["__main__", __name__, "boardyard_workers.leases.process"])
     multiprocessing.forkserver.ensure_running()
     boards = load_inventory(settings.inventory).boards
     catalog = local_catalog()
     with settings.client() as client:
         patiently(lambda: client.tell("PUT", f"/hosts/{settings.host}/catalog", catalog))
-    attempts = AttemptProcesses(settings)
-    app = _create_app(settings, attempts)
-    signals.worker_shutting_down.connect(attempts.stop)
+    leases = LeaseProcesses(settings)
+    app = _create_app(settings, leases)
+    signals.worker_shutting_down.connect(leases.stop)
     app.Worker(
         hostname=f"boardyard@{settings.host}",
         queues=[queue_of(settings.host)],
         pool="threads",
-        concurrency=len(boards) + 4,  # and one boardless attempt, summaries and stale messages
+        concurrency=len(boards) + 4,  # and one boardless run, summaries and stale messages
         loglevel="INFO",
         quiet=True,
         without_gossip=True,
@@ -80,10 +79,10 @@ def serve(settings: CelerySettings) -> None:
     ).start()
 
 
-def _create_app(settings: CelerySettings, attempts: AttemptProcesses) -> Celery:
+def _create_app(settings: CelerySettings, leases: LeaseProcesses) -> Celery:
     app = Celery(broker=settings.broker_url)
     app.conf.update(
-        # Acknowledged early: a redelivered message would only find its attempt taken.
+        # Acknowledged early: a redelivered message would only find its lease taken.
         task_acks_late=False,
         worker_prefetch_multiplier=1,
         worker_enable_remote_control=False,
@@ -92,35 +91,34 @@ def _create_app(settings: CelerySettings, attempts: AttemptProcesses) -> Celery:
         broker_connection_max_retries=None,
     )
 
-    def run_attempt(attempt_id: int) -> None:
-        attempts.run(attempt_id)
+    def hold(lease_id: int) -> None:
+        leases.run(lease_id)
 
     def summarize(campaign_id: int) -> None:
         _summarize(settings, campaign_id)
 
-    app.task(run_attempt, name=RUN_ATTEMPT_TASK)
+    app.task(hold, name=HOLD_LEASE_TASK)
     app.task(summarize, name=SUMMARIZE_TASK)
     return app
 
 
-def _see_out(settings: WorkerSettings, attempt_id: int, process: BaseProcess) -> None:
+def _see_out(settings: WorkerSettings, lease_id: int, process: BaseProcess) -> None:
     process.join()
     assert process.pid
     with suppress(ProcessLookupError):
         os.killpg(process.pid, signal.SIGKILL)  # whatever the experiment left behind
-    if process.exitcode == 0 or Spool(settings.state_dir, attempt_id).is_held():
+    if process.exitcode == 0 or Spool(settings.state_dir, lease_id).is_held():
         return
-    message = f"The attempt's process died with status {process.exitcode}. See the worker's log."
-    outcome = Outcome(state=RunState.ERROR, message=message, retry=True)
+    message = f"The lease's process died with status {process.exitcode}. See the worker's log."
     # If this fails too, the lease expires and the backend comes to the same end.
     with settings.client() as client, suppress(RefusedError, LabUnreachableError):
-        client.tell("POST", f"/attempts/{attempt_id}/finish", outcome)
+        client.tell("POST", f"/leases/{lease_id}/end", LeaseEnd(message=message))
 
 
-def _attempt_main(settings: WorkerSettings, attempt_id: int) -> None:
-    from boardyard_workers.attempts.process import carry_out
+def _lease_main(settings: WorkerSettings, lease_id: int) -> None:
+    from boardyard_workers.leases.process import hold_lease
 
-    carry_out(settings, attempt_id)
+    hold_lease(settings, lease_id)
 
 
 def _summarize(settings: WorkerSettings, campaign_id: int) -> None:

@@ -12,7 +12,7 @@ from boardyard_lab.meters.protocol import MeterInfo, SampleBlock
 from boardyard_schemas.traces import Channel, Gauge, Trace, TraceHeader
 from boardyard_workers.attempts.capture import Capture, Stamp
 from boardyard_workers.attempts.journal import Journal
-from boardyard_workers.attempts.lease import Reason, Stopped
+from boardyard_workers.leases.lease import Reason, Stopped
 
 SECOND, MS = 10**9, 10**6
 

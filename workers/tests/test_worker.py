@@ -3,10 +3,10 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 from boardyard_workers.settings import WorkerSettings
-from boardyard_workers.worker import AttemptProcesses
+from boardyard_workers.worker import LeaseProcesses
 
 
-def test_a_worker_that_is_stopping_claims_no_attempt(tmp_path):
+def test_a_worker_that_is_stopping_claims_no_lease(tmp_path):
     asked = []
 
     class Refusing(BaseHTTPRequestHandler):
@@ -18,9 +18,9 @@ def test_a_worker_that_is_stopping_claims_no_attempt(tmp_path):
     with HTTPServer(("127.0.0.1", 0), Refusing) as backend:
         threading.Thread(target=backend.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{backend.server_port}"
-        attempts = AttemptProcesses(WorkerSettings(home=tmp_path, url=url, worker_token="a"))
-        attempts.run(1)
-        attempts.stop()
-        attempts.run(2)
+        leases = LeaseProcesses(WorkerSettings(home=tmp_path, url=url, worker_token="a"))
+        leases.run(1)
+        leases.stop()
+        leases.run(2)
         backend.shutdown()
-    assert asked == ["/api/attempts/1/claim"]
+    assert asked == ["/api/leases/1/claim"]

@@ -1,9 +1,14 @@
 # SPDX-License-Identifier: Apache-2.0
 """Receives logs and traces while they grow."""
 
+from collections.abc import Iterable, Mapping
+
+from sqlalchemy.orm import Session
+
 from boardyard_backend.accounts.access import check_host
 from boardyard_backend.context import Backend, require
 from boardyard_backend.store.account_tables import TokenRow
+from boardyard_backend.store.database import announce
 from boardyard_backend.store.tables import ArtifactRow
 from boardyard_schemas.agent_link import StreamPiece
 from boardyard_schemas.listings import Change
@@ -13,7 +18,7 @@ def append_piece(backend: Backend, sender: TokenRow, piece: StreamPiece) -> int:
     """Returns the stream's size, from which the sender goes on."""
     with backend.database.reading() as session:
         artifact = require(session, ArtifactRow, piece.stream)
-        check_host(sender, artifact.attempt.host_name if artifact.attempt else None)
+        check_host(sender, artifact.lease.host_name if artifact.lease else None)
         size = backend.files.append(artifact, piece.offset, piece.data)
         changes = {Change(topic="artifacts", id=artifact.id)}
         if piece.offset == 0 and artifact.attempt:  # only now does the run list it
@@ -21,3 +26,18 @@ def append_piece(backend: Backend, sender: TokenRow, piece: StreamPiece) -> int:
             changes.add(Change(topic="runs", id=artifact.attempt.run_id))
     backend.changes.publish(changes)
     return size
+
+
+def seal_streams(backend: Backend, artifacts: Iterable[ArtifactRow]) -> dict[int, str]:
+    """Hashing takes time, so this runs before the transaction that records it."""
+    return {a.id: backend.files.seal(a) for a in artifacts if a.sha256 is None}
+
+
+def record_sealed(session: Session, hashes: Mapping[int, str]) -> None:
+    """Drop the streams once this is committed."""
+    for stream, sha256 in hashes.items():
+        artifact = session.get_one(ArtifactRow, stream)
+        artifact.sha256 = artifact.sha256 or sha256
+        if artifact.attempt:
+            announce(session, "runs", artifact.attempt.run_id)
+            announce(session, "traces")

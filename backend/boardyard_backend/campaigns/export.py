@@ -25,10 +25,12 @@ def summary_csv(results: CampaignResults) -> str:
 def _run_rows(results: CampaignResults) -> Iterator[list[JsonValue]]:
     keys = results.spec.swept
     swept = [f"param.{key}" for key in keys]
-    yield ["run", "state", "board", "image", *swept, "repeat", "metric", "value", "unit", "origin"]
+    where = ["run", "state", "board", "image", "boot"]
+    yield [*where, *swept, "repeat", "metric", "value", "unit", "origin"]
     for run in results.runs:
         images = ",".join(placement.image_id for placement in run.placements)
-        facts = [run.id, run.state, run.board, images, *map(run.cell.get, keys), run.repeat]
+        boot = run.boot.id if run.boot else None
+        facts = [run.id, run.state, run.board, images, boot, *map(run.cell.get, keys), run.repeat]
         for name, metric in run.metrics.items():
             yield [*facts, name, *_columns(metric)]
         if not run.metrics:

@@ -63,7 +63,7 @@ def _at_once(session: Session, experiment: str, roles: Mapping[str, RolePlan]) -
     hosts = pool.hosts(experiment)
     if not roles:
         return len(hosts)
-    usable = [board for board in pool.free + pool.leased if board.host_name in hosts]
+    usable = [board for board in pool.free + pool.leased if board.host in hosts]
     suited = [{board.name for board in usable if suits(board, plan)} for plan in roles.values()]
     return min(*map(len, suited), len(set[str]().union(*suited)) // len(roles))
 

@@ -59,7 +59,7 @@ def launch(
 def _check_boards_exist(session: Session, spec: CampaignSpec, roles: dict[str, RolePlan]) -> None:
     boards = all_boards(session)
     for host in hosts_that_run(session, spec.experiment):
-        if match_roles(roles, [board for board in boards if board.host is host]) is not None:
+        if match_roles(roles, [board for board in boards if board.host == host.name]) is not None:
             return
     present = ", ".join(f"{board.name} ({board.kind})" for board in boards[:20]) or "none"
     raise BadInputError.at(

@@ -93,6 +93,7 @@ def get_campaign(campaign_id: Id, session: Reading) -> CampaignDetail:
 def list_runs(
     campaign_id: Id,
     session: Reading,
+    backend: TheBackend,
     state: RunState | None = None,
     offset: Offset = 0,
     limit: Limit = 100,
@@ -104,7 +105,7 @@ def list_runs(
     total = session.execute(runs.with_only_columns(func.count()).order_by(None)).scalar_one()
     ids = session.scalars(runs.with_only_columns(RunRow.id).offset(offset).limit(limit)).all()
     page = session.scalars(runs.where(RunRow.id.in_(ids)))  # so that only ids are sorted
-    reasons = WaitingReasons(session)
+    reasons = WaitingReasons(session, backend.room)
     return Page(items=tuple(run_view(run, reasons.of(run)) for run in page), total=total)
 
 

@@ -10,6 +10,7 @@ from starlette.status import WS_1008_POLICY_VIOLATION
 from boardyard_backend.accounts.access import Worker
 from boardyard_backend.artifacts.streams import append_piece
 from boardyard_backend.changes import Inbox
+from boardyard_backend.consoles.keyboards import TheKeyboards
 from boardyard_backend.context import Backend, TheBackend
 from boardyard_backend.farm.hosts import mark_offline, orders_for, take_report
 from boardyard_backend.store.account_tables import TokenRow
@@ -20,10 +21,12 @@ router = APIRouter()
 
 
 @router.websocket("/hosts/{host}/agent")
-async def agent_link(socket: WebSocket, host: Name, caller: Worker, backend: TheBackend) -> None:
+async def agent_link(
+    socket: WebSocket, host: Name, caller: Worker, backend: TheBackend, keyboards: TheKeyboards
+) -> None:
     await socket.accept()
     inbox = Inbox()
-    with backend.changes.listening(inbox):
+    with backend.changes.listening(inbox), keyboards.wired_to(host, socket):
         sender = asyncio.create_task(_send_orders(socket, host, backend, inbox))
         try:
             await _receive(socket, host, caller, backend)
@@ -54,5 +57,5 @@ async def _send_orders(socket: WebSocket, host: str, backend: Backend, inbox: In
             if orders != sent:
                 await socket.send_text(orders.model_dump_json())
                 sent = orders
-            while not any(change.topic == "runs" for change in await inbox.take()):
+            while not any(change.topic == "leases" for change in await inbox.take()):
                 pass

@@ -5,6 +5,7 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from boardyard_backend.campaigns.progress import conclude, note_progress
+from boardyard_backend.leases.life import end_lease, send_news
 from boardyard_backend.runs.attempts import end_attempt, note_run
 from boardyard_backend.runs.views import runs_of
 from boardyard_backend.store.database import announce
@@ -22,6 +23,9 @@ def cancel_run(session: Session, run: RunRow) -> None:
         note_run(session, run)
     elif run.attempts[-1].state is RunState.QUEUED:
         end_attempt(session, run.attempts[-1], RunState.CANCELLED, None)
+        end_lease(session, run.attempts[-1].lease)
+    else:
+        send_news(session, run.attempts[-1].lease)
 
 
 def cancel_campaign(session: Session, campaign: CampaignRow) -> None:

@@ -18,7 +18,7 @@ router = APIRouter(tags=["runs"], dependencies=PEOPLE_ONLY)
 @router.get("/runs/{run_id}")
 def get_run(run_id: Id, session: Reading, backend: TheBackend) -> RunDetail:
     run = require(session, RunRow, run_id)
-    return run_detail(run, backend.files, WaitingReasons(session).of(run))
+    return run_detail(run, backend.files, WaitingReasons(session, backend.room).of(run))
 
 
 @router.post("/runs/{run_id}/cancel", status_code=204)

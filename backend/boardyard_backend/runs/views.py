@@ -4,6 +4,7 @@
 from sqlalchemy import Select, select
 from sqlalchemy.orm import contains_eager, selectinload
 
+from boardyard_backend.farm.views import AWAITING_WORKER
 from boardyard_backend.store.files import ArtifactFiles
 from boardyard_backend.store.tables import AttemptRow, RunRow, StageRow
 from boardyard_schemas.results import Quantity
@@ -24,10 +25,9 @@ def runs_of(campaign_id: int) -> Select[RunRow]:
     )
 
 
-def current_step(state: RunState, steps: tuple[Step, ...]) -> str | None:
-    """Of an attempt."""
+def _current_step(state: RunState, steps: tuple[Step, ...]) -> str | None:
     if state is RunState.QUEUED:
-        return "Waiting for the worker"
+        return AWAITING_WORKER
     if state is RunState.RUNNING and steps:
         return steps[-1].name
     return None
@@ -41,10 +41,11 @@ def run_view(run: RunRow, waiting: str | None = None) -> Run:
         campaign_id=run.stage.campaign_id,
         state=run.state,
         message=latest.message if latest else None,
-        step=current_step(latest.state, latest.steps) if latest else None,
+        step=_current_step(latest.state, latest.steps) if latest else None,
         waiting=waiting,
         board=",".join(placement.board for placement in placements) or None,
         placements=placements,
+        boot=latest.boot if latest and run.state is latest.state else None,
         cell=run.cell,
         repeat=run.repeat,
         params=run.params,
@@ -74,8 +75,10 @@ def _attempt_view(attempt: AttemptRow, files: ArtifactFiles) -> Attempt:
         number=attempt.number,
         state=attempt.state,
         message=attempt.message,
-        host=attempt.host_name,
+        lease_id=attempt.lease_id,
+        host=attempt.lease.host_name,
         placements=attempt.placements,
+        boot=attempt.boot,
         software=attempt.software,
         steps=attempt.steps,
         metrics=_metrics(attempt),

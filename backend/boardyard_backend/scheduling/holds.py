@@ -6,15 +6,24 @@ from collections.abc import Mapping
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from boardyard_backend.store.tables import BoardRow, RolePlan, RunRow, StageRow
+from boardyard_backend.farm.boards import FarmBoard
+from boardyard_backend.store.tables import RolePlan, RunRow, StageRow
 from boardyard_schemas.runs import RunState
 
 
-def hold_group(session: Session, run: RunRow, boards: Mapping[str, BoardRow]) -> None:
-    if run.board_group is not None and run.held_to is None:
-        held_to = ",".join(boards[role].name for role in sorted(boards))
+def hold_on(boards: Mapping[str, FarmBoard]) -> str:
+    return ",".join(boards[role].name for role in sorted(boards))
+
+
+def hold_group(session: Session, run: RunRow, boards: Mapping[str, FarmBoard]) -> None:
+    if boards and run.board_group is not None and run.held_to is None:
         group = update(RunRow).filter_by(stage_id=run.stage_id, board_group=run.board_group)
-        session.execute(group.values(held_to=held_to))
+        session.execute(group.values(held_to=hold_on(boards)))
+
+
+def first_queued(session: Session, stage: StageRow, **facts: str | None) -> RunRow | None:
+    queued = select(RunRow).filter_by(stage=stage, state=RunState.QUEUED, **facts)
+    return session.scalar(queued.order_by(RunRow.id).limit(1))
 
 
 def roles_within(stage: StageRow, held_to: str | None) -> dict[str, RolePlan]:

@@ -3,10 +3,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from boardyard_backend.store.tables import BoardRow, RolePlan
+from boardyard_backend.farm.boards import FarmBoard
+from boardyard_backend.store.tables import RolePlan
 
 
-def suits(board: BoardRow, plan: RolePlan) -> bool:
+def suits(board: FarmBoard, plan: RolePlan) -> bool:
     request, needs = plan.request, plan.needs
     return (
         request.name in (None, board.name)
@@ -18,22 +19,22 @@ def suits(board: BoardRow, plan: RolePlan) -> bool:
 
 
 def match_roles(
-    roles: Mapping[str, RolePlan], boards: Sequence[BoardRow]
-) -> dict[str, BoardRow] | None:
+    roles: Mapping[str, RolePlan], boards: Sequence[FarmBoard]
+) -> dict[str, FarmBoard] | None:
     """A different board for every role, or None if there is no way."""
-    role_of: dict[BoardRow, str] = {}
+    role_of: dict[str, str] = {}
 
-    def seat(role: str, tried: set[BoardRow]) -> bool:
+    def seat(role: str, tried: set[str]) -> bool:
         # An augmenting path: take a free board, or one whose role can move to another.
-        for board in sorted(boards, key=lambda board: board in role_of):
-            if board not in tried and suits(board, roles[role]):
-                tried.add(board)
-                if board not in role_of or seat(role_of[board], tried):
-                    role_of[board] = role
+        for board in sorted(boards, key=lambda board: board.name in role_of):
+            if (name := board.name) not in tried and suits(board, roles[role]):
+                tried.add(name)
+                if name not in role_of or seat(role_of[name], tried):
+                    role_of[name] = role
                     return True
         return False
 
     if not all(seat(role, set()) for role in roles):
         return None
-    board_of = {role: board for board, role in role_of.items()}
+    board_of = {role_of[board.name]: board for board in boards if board.name in role_of}
     return {role: board_of[role] for role in roles}

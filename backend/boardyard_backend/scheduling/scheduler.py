@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Leases boards to waiting runs, and takes back leases that lapse."""
+"""Leases boards to people, health checks and runs, in that order, and takes back what lapses."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from functools import cache, partial
 
@@ -9,16 +10,22 @@ from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from boardyard_backend.catalog.experiments import hosts_that_run
 from boardyard_backend.context import Backend
-from boardyard_backend.runs.attempts import end_attempt, open_attempt
+from boardyard_backend.farm.boards import FarmBoard
+from boardyard_backend.health.checks import queue_due_checks, queued_checks
+from boardyard_backend.leases.life import open_lease
+from boardyard_backend.leases.work import close_lease
+from boardyard_backend.reservations.queue import end_overdue, seat, waiting_reservations
+from boardyard_backend.runs.attempts import open_attempt
 from boardyard_backend.scheduling.broker import Broker
-from boardyard_backend.scheduling.holds import hold_group, roles_within, waiting_holds
+from boardyard_backend.scheduling.holds import first_queued, hold_group, roles_within, waiting_holds
 from boardyard_backend.scheduling.pool import Place, Pool
 from boardyard_backend.scheduling.turns import take_turns
 from boardyard_backend.store.columns import now
-from boardyard_backend.store.tables import AttemptRow, CampaignRow, RunRow, StageRow
+from boardyard_backend.store.tables import CampaignRow, LeaseRow, RunRow, StageRow
+from boardyard_schemas.accounts import Role
 from boardyard_schemas.campaigns.status import CampaignState
-from boardyard_schemas.dispatch import RUN_ATTEMPT_TASK, SUMMARIZE_TASK
-from boardyard_schemas.runs import RunState
+from boardyard_schemas.dispatch import HOLD_LEASE_TASK, SUMMARIZE_TASK
+from boardyard_schemas.farm import Purpose
 
 WAKE_AGAIN_AFTER = timedelta(seconds=5)
 
@@ -28,6 +35,7 @@ WakeUp = tuple[str, str, int]
 class Scheduler:
     def __init__(self, backend: Backend, broker: Broker) -> None:
         self._database = backend.database
+        self._room = backend.room
         self._broker = broker
         self._lease = timedelta(seconds=backend.settings.lease_s)
         # Workers could not send heartbeats while the backend was down.
@@ -36,65 +44,97 @@ class Scheduler:
     def tick(self) -> None:
         with self._database.writing() as session:
             if now() > self._grace_until:
-                _expire_attempts(session)
-            pool = cache(partial(Pool, session))  # loaded only if something waits
-            take_turns(session, lambda stage: self._start_run(session, pool(), stage))
-            wake_ups = [*_unclaimed_attempts(session), *_unsummarized_campaigns(session)]
+                _expire_leases(session)
+            end_overdue(session)
+            queue_due_checks(session)
+            if not self._room.why_too_full():
+                _Pass(session, now() + self._lease).give_out_boards()
+            wake_ups = [*_unclaimed_leases(session), *_unsummarized_campaigns(session)]
         for wake_up in wake_ups:
             self._broker.wake(*wake_up)
 
-    def _start_run(self, session: Session, pool: Pool, stage: StageRow) -> bool:
+
+class _Pass:
+    def __init__(self, session: Session, expires_at: datetime) -> None:
+        self._session = session
+        self._expires_at = expires_at
+        self._pool = cache(partial(Pool, session))  # loaded only if something waits
+
+    def give_out_boards(self) -> None:
+        for reservation in waiting_reservations(self._session):
+            name, owner = reservation.board_name, reservation.owner
+            if board := self._pool().take_board(name, to_mend=owner.role is Role.ADMIN):
+                lease = self._open("person", board.host, [board], owner.id)
+                seat(self._session, reservation, lease, board)
+        for check in queued_checks(self._session):
+            if board := self._pool().take_board(check.board_name, to_mend=True):
+                check.lease = self._open("check", board.host, [board], None)
+        take_turns(self._session, self._start_run)
+
+    def _start_run(self, stage: StageRow) -> bool:
+        pool = self._pool()
         if stage.roles and not pool.free:
             return False
-        holds = waiting_holds(session, stage)
+        holds = waiting_holds(self._session, stage)
         for held_to in holds:
-            if place := _find_place(session, pool, stage, held_to):
-                queued = select(RunRow).filter_by(
-                    stage=stage, state=RunState.QUEUED, held_to=held_to
-                )
-                run = session.scalars(queued.order_by(RunRow.id).limit(1)).one()
-                open_attempt(session, run, *place, now() + self._lease)
-                if place.boards:
-                    hold_group(session, run, place.boards)
+            if found := self._run_and_place(stage, held_to):
+                run, place = found
+                owner_id = stage.campaign.owner_id
+                lease = self._open("runs", place.host, place.boards.values(), owner_id)
+                open_attempt(self._session, run, lease, place.boards)
+                hold_group(self._session, run, place.boards)
                 pool.take(place)
                 return True
         # Or runs that need one board would take each as it came free, for ever.
-        if holds and (later := pool.place_later(stage.experiment, roles_within(stage, holds[0]))):
+        needs = roles_within(stage, holds[0]) if holds else {}
+        if len(needs) > 1 and (later := pool.place_later(stage.experiment, needs)):
             pool.take(later)
         return False
 
+    def _run_and_place(self, stage: StageRow, held_to: str | None) -> tuple[RunRow, Place] | None:
+        pool, wanted = self._pool(), (stage.experiment, roles_within(stage, held_to))
+        place = pool.place_now(*wanted) if stage.roles else self._boardless_place(stage)
+        if place is None or not (run := first_queued(self._session, stage, held_to=held_to)):
+            return None
+        # A broken board is the first to be free again, and would use up a run's retries.
+        avoided = set((run.avoids or "").split(","))
+        if not (place.names & avoided and pool.place_later(*wanted, avoided)):
+            return run, place
+        if elsewhere := pool.place_now(*wanted, avoided):
+            return run, elsewhere
+        other = first_queued(self._session, stage, held_to=held_to, avoids=None)
+        return (other, place) if other else None
 
-def _find_place(session: Session, pool: Pool, stage: StageRow, held_to: str | None) -> Place | None:
-    if stage.roles:
-        return pool.place_now(stage.experiment, roles_within(stage, held_to))
-    hosts = (h for h in pool.hosts(stage.experiment) if not _has_boardless_attempt(session, h))
-    return next((Place(host, {}) for host in hosts), None)
+    def _boardless_place(self, stage: StageRow) -> Place | None:
+        """A host takes one such run at a time, as no board limits them."""
+        boardless = select(LeaseRow.host_name).filter_by(settled=False)
+        busy = set(self._session.scalars(boardless.where(~LeaseRow.seats.any())))
+        hosts = self._pool().hosts(stage.experiment)
+        return next((Place(host, {}) for host in hosts if host not in busy), None)
+
+    def _open(
+        self, purpose: Purpose, host: str, boards: Iterable[FarmBoard], owner_id: int | None
+    ) -> LeaseRow:
+        return open_lease(
+            self._session, purpose, host, boards, owner_id=owner_id, expires_at=self._expires_at
+        )
 
 
-def _has_boardless_attempt(session: Session, host: str) -> bool:
-    """A host takes one such attempt at a time, as no board limits them."""
-    attempts = select(AttemptRow.id).filter_by(host_name=host, settled=False)
-    return session.scalar(attempts.where(~AttemptRow.leases.any()).limit(1)) is not None
+def _expire_leases(session: Session) -> None:
+    live = select(LeaseRow).filter_by(settled=False, ended_at=None)
+    for lease in session.scalars(live.where(LeaseRow.expires_at < now())).all():
+        cause = f"The worker on {lease.host_name} fell silent, and its lease expired."
+        if lease.claimant is None:
+            cause = f"No worker on {lease.host_name} took the lease. Check the worker and Redis."
+        close_lease(session, lease, cause)
 
 
-def _expire_attempts(session: Session) -> None:
-    overdue = select(AttemptRow).filter_by(settled=False).where(AttemptRow.expires_at < now())
-    for attempt in session.scalars(overdue).all():
-        if attempt.state is RunState.QUEUED:
-            message = f"No worker on {attempt.host_name} took the run. Check the worker and Redis."
-        elif attempt.state is RunState.RUNNING:
-            message = f"The worker on {attempt.host_name} fell silent, and its lease expired."
-        else:
-            continue
-        end_attempt(session, attempt, RunState.ERROR, message, retry=True)
-
-
-def _unclaimed_attempts(session: Session) -> list[WakeUp]:
+def _unclaimed_leases(session: Session) -> list[WakeUp]:
     wake_ups = []
-    unclaimed = select(AttemptRow).filter_by(settled=False, state=RunState.QUEUED)
-    for attempt in session.scalars(unclaimed.where(_due(AttemptRow.announced_at))).all():
-        attempt.announced_at = now()
-        wake_ups.append((attempt.host_name, RUN_ATTEMPT_TASK, attempt.id))
+    unclaimed = select(LeaseRow).filter_by(settled=False, ended_at=None, claimant=None)
+    for lease in session.scalars(unclaimed.where(_due(LeaseRow.announced_at))).all():
+        lease.announced_at = now()
+        wake_ups.append((lease.host_name, HOLD_LEASE_TASK, lease.id))
     return wake_ups
 
 

@@ -6,10 +6,10 @@ from functools import cached_property
 
 from sqlalchemy.orm import Session
 
-from boardyard_backend.farm.boards import board_state
 from boardyard_backend.scheduling.holds import roles_within
 from boardyard_backend.scheduling.matching import suits
 from boardyard_backend.scheduling.pool import Pool
+from boardyard_backend.store.room import Room
 from boardyard_backend.store.tables import RunRow, StageRow
 from boardyard_schemas.runs import RunState
 
@@ -19,7 +19,8 @@ _MOST_LISTED = 3
 class WaitingReasons:
     """For the runs of one request."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, room: Room) -> None:
+        self._room = room
         self._session = session
         self._known: dict[tuple[int, str | None], str] = {}
 
@@ -28,6 +29,8 @@ class WaitingReasons:
             return None
         if (key := (run.stage_id, run.held_to)) not in self._known:
             self._known[key] = self._reason(run.stage, run.held_to)
+        if run.avoids and not run.held_to:
+            return f"It went wrong on {run.avoids}, so it prefers another board. {self._known[key]}"
         return self._known[key]
 
     @cached_property
@@ -37,6 +40,8 @@ class WaitingReasons:
     def _reason(self, stage: StageRow, held_to: str | None) -> str:
         if stage.campaign.paused:
             return "The campaign is paused."
+        if too_full := self._room.why_too_full():
+            return too_full
         if not self._pool.hosts(stage.experiment):
             return f"No lab host that runs '{stage.experiment}' is online."
         if not stage.roles:
@@ -52,9 +57,9 @@ class WaitingReasons:
         if pool.place_now(stage.experiment, roles):
             return "Boards are free, and it starts unless a run ahead of it needs them."
         if pool.place_later(stage.experiment, roles):
-            leased = (board for board in suitable if board.lease)
+            leased = (board for board in suitable if board.lease_id and board.in_service)
             return f"It waits its turn for {_listed((board.name for board in leased), ', ')}."
-        faults = ((board.name, board_state(board)[1]) for board in suitable)
+        faults = ((board.name, board.reason) for board in suitable)
         listed = _listed((f"{name}: {fault}" for name, fault in faults if fault), " ")
         return f"No board can take it for now. {listed or 'None in the lab suits it any more.'}"
 

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """InfluxDB's v1 HTTP API."""
 
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -42,9 +43,10 @@ class Influx:
         if lines := "\n".join(point.line() for point in points):
             self._post("/write", content=lines)
 
-    def query(self, statement: str) -> list[dict[str, Any]]:
-        """The result's series, with times in milliseconds. Put no user's text in the statement."""
-        result = self._post("/query", data={"q": statement, "epoch": "ms"}).json()["results"][0]
+    def query(self, statement: str, **texts: str) -> list[dict[str, Any]]:
+        """The result's series, with times in milliseconds. Text goes in only as `$name`."""
+        form = {"q": statement, "params": json.dumps(texts), "epoch": "ms"}
+        result = self._post("/query", data=form).json()["results"][0]
         if "error" in result:
             self._database_exists = False
             raise InfluxError(f"InfluxDB refused a query: {result['error']}.")

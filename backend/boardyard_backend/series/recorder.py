@@ -11,12 +11,12 @@ from datetime import datetime
 from sqlalchemy import func, select, update
 
 from boardyard_backend.context import Backend
-from boardyard_backend.farm.boards import all_boards, board_state
+from boardyard_backend.farm.boards import all_boards
+from boardyard_backend.series.history import attempt_points, state_point
 from boardyard_backend.series.influx import Influx, InfluxError, Point
 from boardyard_backend.series.power import STEP_NS, power_points
 from boardyard_backend.store.database import announce
 from boardyard_backend.store.tables import ArtifactRow, AttemptRow, RunRow
-from boardyard_schemas.farm import BoardState
 from boardyard_schemas.runs import RunState
 from boardyard_schemas.traces import TraceError
 
@@ -64,20 +64,22 @@ class SeriesRecorder:
             trace = self._backend.traces.get(self._backend.files.path(artifact))
             info = trace.info()
             end_ns = min(info.end_ns or 0, start_ns + _BATCH_NS) // STEP_NS * STEP_NS
-            if end_ns <= start_ns or info.header.started_at is None or artifact.attempt is None:
+            if end_ns <= start_ns or info.header.started_at is None:
                 return caught_up
             rollup = trace.rollup(start_ns, end_ns, STEP_NS)
         except (TraceError, FileNotFoundError):  # its header has not arrived, or never did
             return caught_up
-        tags = {**_tags(artifact.attempt), "board": artifact.board_name or ""}
+        tags = _tags(artifact.attempt) if artifact.attempt else {}
+        tags["board"] = artifact.board_name or ""
         self._influx.write(power_points(rollup, _epoch_ns(info.header.started_at), tags))
         return end_ns
 
     def _record_metrics(self) -> None:
-        owed = select(AttemptRow).filter_by(metrics_in_series=False, settled=True)
+        owed = select(AttemptRow).filter_by(metrics_in_series=False)
+        owed = owed.where(AttemptRow.finished_at.is_not(None))
         with self._backend.database.reading() as session:
             attempts = session.scalars(owed.limit(_BATCH_ROWS)).all()
-            self._influx.write(point for attempt in attempts for point in _metric_points(attempt))
+            self._influx.write(point for attempt in attempts for point in _points(attempt))
         if attempts:
             written = AttemptRow.id.in_([attempt.id for attempt in attempts])
             with self._backend.database.writing() as session:
@@ -90,26 +92,24 @@ class SeriesRecorder:
         with self._backend.database.reading() as session:
             waiting = select(func.count(RunRow.id)).where(RunRow.state == RunState.QUEUED)
             points = [Point("queue", {}, {"runs": session.execute(waiting).scalar_one()}, now_ns)]
-            for board in all_boards(session):
-                state, _ = board_state(board)
-                health = {"online": state is not BoardState.OFFLINE, "leased": bool(board.lease)}
-                points.append(Point("board_health", {"board": board.name}, health, now_ns))
+            points += [state_point(board, now_ns) for board in all_boards(session)]
         self._influx.write(points)
         self._health_due = time.monotonic() + HEALTH_PERIOD_S
 
 
-def _metric_points(attempt: AttemptRow) -> list[Point]:
-    if attempt.state is not RunState.PASSED or attempt.finished_at is None:
-        return []
-    return [
+def _points(attempt: AttemptRow) -> list[Point]:
+    assert attempt.finished_at
+    time_ns = _epoch_ns(attempt.finished_at)
+    metrics = [
         Point(
             "metric",
             {**_tags(attempt), "metric": metric.name, "unit": metric.unit, "origin": metric.origin},
             {"value": metric.value},
-            _epoch_ns(attempt.finished_at),
+            time_ns,
         )
-        for metric in attempt.metrics
+        for metric in (attempt.metrics if attempt.state is RunState.PASSED else ())
     ]
+    return metrics + attempt_points(attempt, time_ns)
 
 
 def _tags(attempt: AttemptRow) -> dict[str, str]:

@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any
 
 from sqlalchemy import (
     BigInteger,
@@ -23,9 +23,9 @@ from boardyard_schemas.base import Model, Origin
 from boardyard_schemas.campaigns.spec import BoardRequest, CampaignSpec
 from boardyard_schemas.campaigns.status import CampaignState, SummaryReport
 from boardyard_schemas.experiments import BoardNeeds
-from boardyard_schemas.farm import Catalog
+from boardyard_schemas.farm import Catalog, Purpose
 from boardyard_schemas.images import Blob, ImageContent, PartName
-from boardyard_schemas.runs import Placement, RunState, Step
+from boardyard_schemas.runs import ArtifactKind, Boot, Placement, RunState, Step
 
 
 class HostRow(Row):
@@ -51,13 +51,15 @@ class BoardRow(Row):
     power_origin: Mapped[Origin | None]
     fault: Mapped[str | None]
     locked_by: Mapped[str | None]
+    maintenance: Mapped[str | None]
+    quarantine: Mapped[str | None]
+    errors_in_a_row: Mapped[int] = mapped_column(default=0)
+    """Attempts and health checks that have gone wrong at the board since one last passed."""
+    proven_image: Mapped[str | None]
+    """The digest of the image that last worked on it."""
+    check_due_at: Mapped[datetime | None]
 
     host: Mapped[HostRow | None] = relationship()
-    lease: Mapped[LeaseRow | None] = relationship(
-        primaryjoin="and_(LeaseRow.board_name == BoardRow.name, LeaseRow.released_at.is_(None))",
-        viewonly=True,
-        lazy="joined",
-    )
 
 
 class ImageRow(Row):
@@ -135,6 +137,8 @@ class RunRow(Row):
     """Runs of a stage that share one must run on the same boards."""
     held_to: Mapped[str | None]
     """Those boards, once one of the group has started: their names by role, joined by commas."""
+    avoids: Mapped[str | None]
+    """The boards at which its last attempt went wrong, joined by commas."""
     earlier_attempts: Mapped[int] = mapped_column(default=0, server_default="0")
     """Those from before a person asked to run it again, which use up none of its retries."""
 
@@ -144,42 +148,39 @@ class RunRow(Row):
     )
 
 
-class AttemptRow(Row):
-    __tablename__ = "attempts"
-    __table_args__ = (UniqueConstraint("run_id", "number"),)
+class LeaseRow(Row):
+    """The right of one process to drive some boards of one host."""
+
+    __tablename__ = "leases"
+    # The id names a spool and a labgrid lock, so it must never be used twice.
+    __table_args__ = ({"sqlite_autoincrement": True},)
     id: Mapped[Key]
-    run_id: Mapped[int] = mapped_column(ForeignKey("runs.id"))
-    number: Mapped[int]
     host_name: Mapped[str] = mapped_column(ForeignKey("hosts.name"))
-    state: Mapped[RunState] = mapped_column(default=RunState.QUEUED)
-    message: Mapped[str | None]
+    purpose: Mapped[Purpose]
+    owner_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     claimant: Mapped[str | None]
-    placements: Mapped[tuple[Placement, ...]] = mapped_column(Document(tuple[Placement, ...]))
-    software: Mapped[dict[str, str]] = mapped_column(default=dict)
-    steps: Mapped[tuple[Step, ...]] = mapped_column(Document(tuple[Step, ...]), default=())
+    step: Mapped[str | None]
+    news: Mapped[int] = mapped_column(default=0)
+    """Counts what its process should hear without waiting for its next heartbeat."""
+    created_at: Mapped[CreatedAt]
     announced_at: Mapped[datetime | None]
     """When a worker was last woken for it."""
     expires_at: Mapped[datetime]
-    """When it and its leases lapse, unless a heartbeat comes first."""
-    started_at: Mapped[datetime | None]
-    finished_at: Mapped[datetime | None]
+    """When it lapses, unless a heartbeat comes first."""
+    ended_at: Mapped[datetime | None]
     settled: Mapped[bool] = mapped_column(default=False, index=True)
     """Whether the agent has confirmed that nothing of it is left on the host."""
-    metrics_in_series: Mapped[bool] = mapped_column(default=False, index=True)
 
-    run: Mapped[RunRow] = relationship(back_populates="attempts")
-    leases: Mapped[list[LeaseRow]] = relationship(back_populates="attempt")
-    metrics: Mapped[list[MetricRow]] = relationship(order_by="MetricRow.id")
-    artifacts: Mapped[list[ArtifactRow]] = relationship(
-        back_populates="attempt", order_by="ArtifactRow.id"
-    )
+    seats: Mapped[list[SeatRow]] = relationship(back_populates="lease", order_by="SeatRow.id")
 
 
-class LeaseRow(Row):
-    __tablename__ = "leases"
+class SeatRow(Row):
+    """One board of a lease. It is released only when the lease has settled."""
+
+    __tablename__ = "seats"
     __table_args__ = (
         Index(
-            "one_open_lease_a_board",
+            "one_open_seat_a_board",
             "board_name",
             unique=True,
             sqlite_where=text("released_at IS NULL"),
@@ -187,13 +188,36 @@ class LeaseRow(Row):
         ),
     )
     id: Mapped[Key]
+    lease_id: Mapped[int] = mapped_column(ForeignKey("leases.id"), index=True)
     board_name: Mapped[str] = mapped_column(ForeignKey("boards.name"))
-    attempt_id: Mapped[int] = mapped_column(ForeignKey("attempts.id"), index=True)
-    role: Mapped[str]
-    created_at: Mapped[CreatedAt]
     released_at: Mapped[datetime | None]
 
-    attempt: Mapped[AttemptRow] = relationship(back_populates="leases")
+    lease: Mapped[LeaseRow] = relationship(back_populates="seats")
+
+
+class AttemptRow(Row):
+    __tablename__ = "attempts"
+    __table_args__ = (UniqueConstraint("run_id", "number"), Index(None, "lease_id", "id"))
+    id: Mapped[Key]
+    run_id: Mapped[int] = mapped_column(ForeignKey("runs.id"))
+    number: Mapped[int]
+    lease_id: Mapped[int] = mapped_column(ForeignKey("leases.id"))
+    state: Mapped[RunState] = mapped_column(default=RunState.QUEUED)
+    message: Mapped[str | None]
+    placements: Mapped[tuple[Placement, ...]] = mapped_column(Document(tuple[Placement, ...]))
+    boot: Mapped[Boot | None] = mapped_column(Document(Boot))
+    software: Mapped[dict[str, str]] = mapped_column(default=dict)
+    steps: Mapped[tuple[Step, ...]] = mapped_column(Document(tuple[Step, ...]), default=())
+    started_at: Mapped[datetime | None]
+    finished_at: Mapped[datetime | None]
+    metrics_in_series: Mapped[bool] = mapped_column(default=False, index=True)
+
+    run: Mapped[RunRow] = relationship(back_populates="attempts")
+    lease: Mapped[LeaseRow] = relationship()
+    metrics: Mapped[list[MetricRow]] = relationship(order_by="MetricRow.id")
+    artifacts: Mapped[list[ArtifactRow]] = relationship(
+        back_populates="attempt", order_by="ArtifactRow.id"
+    )
 
 
 class MetricRow(Row):
@@ -210,11 +234,18 @@ class MetricRow(Row):
 class ArtifactRow(Row):
     __tablename__ = "artifacts"
     # The id names a stream's file, so it must never be used twice.
-    __table_args__ = (Index(None, "kind", "id", "attempt_id"), {"sqlite_autoincrement": True})
+    __table_args__ = (
+        Index(None, "kind", "id", "attempt_id", "lease_id"),
+        Index(None, "lease_id", "sha256"),
+        Index(None, "board_name", "kind", "id"),
+        {"sqlite_autoincrement": True},
+    )
     id: Mapped[Key]
     attempt_id: Mapped[int | None] = mapped_column(ForeignKey("attempts.id"), index=True)
-    """Null for an imported trace."""
-    kind: Mapped[Literal["log", "trace", "file"]]
+    """Null for an imported trace, a console, and the power of a person's lease."""
+    lease_id: Mapped[int | None] = mapped_column(ForeignKey("leases.id"))
+    """The lease under which it came as a stream."""
+    kind: Mapped[ArtifactKind]
     name: Mapped[str]
     board_name: Mapped[str | None] = mapped_column(ForeignKey("boards.name"))
     sha256: Mapped[str | None]
@@ -227,4 +258,5 @@ class ArtifactRow(Row):
     created_at: Mapped[CreatedAt]
 
     attempt: Mapped[AttemptRow | None] = relationship(back_populates="artifacts")
+    lease: Mapped[LeaseRow | None] = relationship()
     importer: Mapped[UserRow | None] = relationship()

@@ -38,7 +38,9 @@ def list_traces(
     limit: Limit = 50,
 ) -> Page[TraceListing]:
     """Newest first."""
-    wanted = [ArtifactRow.kind == "trace"]
+    # The power of a person's lease is kept only to be shown live.
+    kept = ArtifactRow.attempt_id.is_not(None) | ArtifactRow.lease_id.is_(None)
+    wanted = [ArtifactRow.kind == "trace", kept]
     if imported is not None:
         wanted.append(ArtifactRow.importer_id.is_not(None) == imported)
     page = select(ArtifactRow).where(*wanted).order_by(ArtifactRow.id.desc())

@@ -30,6 +30,7 @@ _HASH = re.compile("[0-9a-f]{64}")
 
 _READ_ABOVE = {"artifacts", "campaigns", "stages", "images"}
 _ONLY_HISTORY = {"runs", "attempts", "metrics", "firings", "audit_log", "removed_artifacts"}
+_ONLY_HISTORY |= {"leases", "seats", "reservations", "checks"}
 _REASONS: dict[str, KeptBecause] = {"pins": "pinned", "schedules": "schedule"}
 """A hash in any other table is "in use", so that a new table is safe before it is listed here."""
 

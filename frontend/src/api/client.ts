@@ -17,6 +17,10 @@ export async function unwrap<T>(request: Promise<Answer<T>>): Promise<T> {
   return data as T;
 }
 
+export function openSocket(path: string): WebSocket {
+  return new WebSocket(`${location.origin.replace(/^http/, "ws")}${path}`);
+}
+
 type ExportQuery = paths["/api/traces/{artifact_id}/export"]["get"]["parameters"]["query"];
 export type ExportFormat = ExportQuery["format"];
 

@@ -351,6 +351,43 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/boards/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Board */
+        get: operations["get_board"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/boards/{name}/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Board History
+         * @description Its states, power and attempts over the last hours, from InfluxDB.
+         */
+        get: operations["get_board_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/power": {
         parameters: {
             query?: never;
@@ -363,6 +400,192 @@ export interface paths {
          * @description Each board's power over the last seconds, from InfluxDB.
          */
         get: operations["get_recent_power"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/boards/{name}/checks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Checks
+         * @description Newest first.
+         */
+        get: operations["list_checks"];
+        put?: never;
+        /**
+         * Check Board
+         * @description It goes before waiting runs, and overwrites the board's disk.
+         */
+        post: operations["check_board"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/boards/{name}/maintenance": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Begin Maintenance
+         * @description What holds the board now finishes. After that, only admins can lease or check it.
+         */
+        put: operations["begin_maintenance"];
+        post?: never;
+        /** End Maintenance */
+        delete: operations["end_maintenance"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/boards/{name}/quarantine": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * End Quarantine
+         * @description Without waiting for a health check to pass.
+         */
+        delete: operations["end_quarantine"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/boards/{name}/reservations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Reservations
+         * @description All that are unfinished, in their order, and then the last `limit` that have ended.
+         */
+        get: operations["list_reservations"];
+        put?: never;
+        /**
+         * Reserve Board
+         * @description It gets the board before any waiting run, and its minutes count from then.
+         */
+        post: operations["reserve_board"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reservations/{reservation_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Reservation */
+        get: operations["get_reservation"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reservations/{reservation_id}/commands": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Command Board
+         * @description Returns at once. The reservation's `pending` and `steps` show how it goes.
+         */
+        post: operations["command_board"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reservations/{reservation_id}/extend": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Extend Reservation
+         * @description Unless another person waits for the board.
+         */
+        post: operations["extend_reservation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reservations/{reservation_id}/end": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give Board Back */
+        post: operations["give_board_back"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/boards/{name}/console": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Describe Console
+         * @description Open this as a WebSocket.
+         *
+         *     Binary frames are the console's bytes, both ways, and the first that you get is its history.
+         *     Each text frame that you get says whether you may type.
+         */
+        get: operations["describe_console"];
         put?: never;
         post?: never;
         delete?: never;
@@ -964,7 +1187,7 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/attempts/{attempt_id}/claim": {
+    "/api/leases/{lease_id}/claim": {
         parameters: {
             query?: never;
             header?: never;
@@ -974,17 +1197,17 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Claim Attempt
-         * @description Of all the workers that were woken for an attempt, exactly one gets it.
+         * Claim Lease
+         * @description Of all the workers that were woken for a lease, exactly one gets it.
          */
-        post: operations["claim_attempt"];
+        post: operations["claim_lease"];
         delete?: never;
         options?: never;
         head?: never;
         patch?: never;
         trace?: never;
     };
-    "/api/attempts/{attempt_id}/heartbeat": {
+    "/api/leases/{lease_id}/heartbeat": {
         parameters: {
             query?: never;
             header?: never;
@@ -995,6 +1218,60 @@ export interface paths {
         put?: never;
         /** Renew Lease */
         post: operations["renew_lease"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/leases/{lease_id}/next": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ask For Next Attempt */
+        post: operations["ask_for_next_attempt"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/leases/{lease_id}/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Report Check */
+        post: operations["report_check"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/leases/{lease_id}/end": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Give Up Lease
+         * @description The agent then makes sure that its process is dead, and its boards off and unlocked.
+         */
+        post: operations["give_up_lease"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1617,7 +1894,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "log" | "trace" | "file";
+            kind: "log" | "trace" | "file" | "console";
             /** Size */
             size: number;
             /**
@@ -1636,8 +1913,16 @@ export interface components {
             /** Trace Stream */
             trace_stream: number | null;
         };
-        /** Assignment */
+        /**
+         * Assignment
+         * @description One attempt at a run.
+         */
         Assignment: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            purpose: "runs";
             /** Attempt Id */
             attempt_id: number;
             /** Run Id */
@@ -1659,10 +1944,21 @@ export interface components {
             /** Idle Phase */
             idle_phase: string | null;
             /**
-             * Lease S
-             * @description How long the lease outlives the last heartbeat.
+             * Start
+             * @enum {string}
              */
-            lease_s: number;
+            start: "flash" | "boot" | "running";
+            /**
+             * May Be Followed
+             * @description If so and it passes, its boards stay on while the process asks for the next attempt.
+             */
+            may_be_followed: boolean;
+            /** Warm Ups */
+            warm_ups: number;
+            /** Cool Down S */
+            cool_down_s: number;
+            /** Cool Down Until */
+            cool_down_until: string | null;
         };
         /** Attempt */
         Attempt: {
@@ -1676,10 +1972,14 @@ export interface components {
              * @description Why it did not pass.
              */
             message: string | null;
+            /** Lease Id */
+            lease_id: number;
             /** Host */
             host: string;
             /** Placements */
             placements: components["schemas"]["Placement"][];
+            /** @description Null until it has ended, and if its boards never came up. */
+            boot: components["schemas"]["Boot"] | null;
             /**
              * Software
              * @description The versions of what ran it.
@@ -1760,10 +2060,40 @@ export interface components {
             state: components["schemas"]["BoardState"];
             /**
              * Reason
-             * @description Why it is offline or locked.
+             * @description Why it takes no runs.
              */
             reason: string | null;
             holder: components["schemas"]["Holder"] | null;
+            /**
+             * Maintenance
+             * @description An admin's reason for taking it out of service.
+             */
+            maintenance: string | null;
+            /**
+             * Quarantine
+             * @description Why the lab has taken it out of service.
+             */
+            quarantine: string | null;
+        };
+        /** BoardHistory */
+        BoardHistory: {
+            /** Start Ms */
+            start_ms: number;
+            /** End Ms */
+            end_ms: number;
+            /** Step Ms */
+            step_ms: number;
+            /** States */
+            states: components["schemas"]["Interval"][];
+            /** Power */
+            power: components["schemas"]["PowerHistory"][];
+            /**
+             * Attempts
+             * @description How many ended in each state.
+             */
+            attempts: {
+                [key: string]: number;
+            };
         };
         /**
          * BoardNeeds
@@ -1859,7 +2189,33 @@ export interface components {
          * BoardState
          * @enum {string}
          */
-        BoardState: "idle" | "busy" | "cleaning" | "locked" | "offline";
+        BoardState: "idle" | "busy" | "cleaning" | "locked" | "offline" | "maintenance" | "quarantined";
+        /**
+         * Boot
+         * @description The boot that an attempt ran on. Runs that share one are not independent.
+         */
+        Boot: {
+            /**
+             * Id
+             * @description That of the attempt which booted the boards.
+             */
+            id: number;
+            /**
+             * Position
+             * @description 1 for that attempt, 2 for the next on the same boot, and so on.
+             */
+            position: number;
+            /**
+             * Flashed
+             * @description False if the disks were as an earlier boot had left them.
+             */
+            flashed: boolean;
+            /**
+             * Started At
+             * Format: date-time
+             */
+            started_at: string;
+        };
         /**
          * Bound
          * @description What a summary figure must satisfy.
@@ -2107,7 +2463,7 @@ export interface components {
             priority?: "low" | "normal" | "high";
             /**
              * Timeout S
-             * @description The limit on one attempt, from power-on to its last result.
+             * @description The limit on one attempt, with its flash, boot, warm-up and cool-down.
              * @default 600
              */
             timeout_s?: number;
@@ -2117,6 +2473,42 @@ export interface components {
              * @default 2
              */
             retries?: number;
+            /**
+             * Reboot
+             * @description When the boards boot afresh: for every run, for every cell, or only when they must.
+             * @default run
+             * @enum {string}
+             */
+            reboot?: "run" | "cell" | "needed";
+            /**
+             * Runs Per Boot
+             * @description A limit on the runs that share a boot.
+             */
+            runs_per_boot?: number | null;
+            /**
+             * Reflash
+             * @description When the disks are restored to the image: before every boot, or only when they must be.
+             * @default boot
+             * @enum {string}
+             */
+            reflash?: "boot" | "needed";
+            /**
+             * Warm Up
+             * @description How often the experiment runs unrecorded after a boot or a change of cell.
+             * @default 0
+             */
+            warm_up?: number;
+            /**
+             * Cool Down S
+             * @description How long the boards idle just before each run is measured.
+             * @default 0
+             */
+            cool_down_s?: number;
+            /**
+             * Cool Down Until
+             * @description A shell command. After `cool_down_s`, each board idles on until it succeeds there.
+             */
+            cool_down_until?: string | null;
             /**
              * Idle Phase
              * @description A phase whose mean power is taken off the others', in further metrics with `net` names.
@@ -2219,7 +2611,7 @@ export interface components {
             priority: "low" | "normal" | "high";
             /**
              * Timeout S
-             * @description The limit on one attempt, from power-on to its last result.
+             * @description The limit on one attempt, with its flash, boot, warm-up and cool-down.
              * @default 600
              */
             timeout_s: number;
@@ -2229,6 +2621,42 @@ export interface components {
              * @default 2
              */
             retries: number;
+            /**
+             * Reboot
+             * @description When the boards boot afresh: for every run, for every cell, or only when they must.
+             * @default run
+             * @enum {string}
+             */
+            reboot: "run" | "cell" | "needed";
+            /**
+             * Runs Per Boot
+             * @description A limit on the runs that share a boot.
+             */
+            runs_per_boot: number | null;
+            /**
+             * Reflash
+             * @description When the disks are restored to the image: before every boot, or only when they must be.
+             * @default boot
+             * @enum {string}
+             */
+            reflash: "boot" | "needed";
+            /**
+             * Warm Up
+             * @description How often the experiment runs unrecorded after a boot or a change of cell.
+             * @default 0
+             */
+            warm_up: number;
+            /**
+             * Cool Down S
+             * @description How long the boards idle just before each run is measured.
+             * @default 0
+             */
+            cool_down_s: number;
+            /**
+             * Cool Down Until
+             * @description A shell command. After `cool_down_s`, each board idles on until it succeeds there.
+             */
+            cool_down_until: string | null;
             /**
              * Idle Phase
              * @description A phase whose mean power is taken off the others', in further metrics with `net` names.
@@ -2277,7 +2705,7 @@ export interface components {
              * Topic
              * @enum {string}
              */
-            topic: "boards" | "power" | "images" | "catalog" | "campaigns" | "runs" | "artifacts" | "traces" | "schedules";
+            topic: "boards" | "power" | "images" | "catalog" | "campaigns" | "runs" | "artifacts" | "traces" | "schedules" | "leases" | "reservations" | "checks";
             /**
              * Id
              * @description The campaign, run, artifact or schedule; null if any may have changed.
@@ -2311,6 +2739,63 @@ export interface components {
             /** Rail */
             rail: string;
             quantity: components["schemas"]["Measurand"];
+        };
+        /** CheckFinding */
+        "CheckFinding-Input": {
+            /** Step */
+            step: string;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "ok" | "skip" | "wrong";
+            /** Text */
+            text: string;
+            /**
+             * Fix
+             * @default
+             */
+            fix?: string;
+        };
+        /** CheckFinding */
+        "CheckFinding-Output": {
+            /** Step */
+            step: string;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "ok" | "skip" | "wrong";
+            /** Text */
+            text: string;
+            /**
+             * Fix
+             * @default
+             */
+            fix: string;
+        };
+        /**
+         * CheckReport
+         * @description From the process that carried a check out.
+         */
+        CheckReport: {
+            /**
+             * State
+             * @description Inconclusive if the board was never reached.
+             * @enum {string}
+             */
+            state: "passed" | "failed" | "inconclusive";
+            /** Findings */
+            findings: components["schemas"]["CheckFinding-Input"][];
+        };
+        /** CheckTask */
+        CheckTask: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            purpose: "check";
+            image: components["schemas"]["ImageContent"];
         };
         /** Claim */
         Claim: {
@@ -2477,6 +2962,20 @@ export interface components {
          * @enum {string}
          */
         ColumnRole: "time" | "current" | "voltage" | "power" | "digital" | "ignore";
+        /**
+         * Command
+         * @description What a person asks of their board. A reservation's are numbered from 1.
+         */
+        Command: {
+            /** Number */
+            number: number;
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "on" | "off" | "cycle" | "flash";
+            image: components["schemas"]["ImageContent"] | null;
+        };
         /** Credentials */
         Credentials: {
             /** Name */
@@ -2536,6 +3035,14 @@ export interface components {
              * @description One for each of the view's times; null in a gap.
              */
             levels: (("low" | "high" | "both") | null)[];
+        };
+        /** Duration */
+        Duration: {
+            /**
+             * Minutes
+             * @default 30
+             */
+            minutes?: number;
         };
         /**
          * Envelope
@@ -2722,36 +3229,109 @@ export interface components {
             /** End Ns */
             end_ns: number;
         };
+        /** Grant */
+        Grant: {
+            /** Lease Id */
+            lease_id: number;
+            /**
+             * Lease S
+             * @description How long the lease outlives the last heartbeat.
+             */
+            lease_s: number;
+            /**
+             * Consoles
+             * @description Each of its boards, with the stream that takes what the board prints.
+             */
+            consoles: {
+                [key: string]: number;
+            };
+            /** Task */
+            task: components["schemas"]["Assignment"] | components["schemas"]["ReservationTask"] | components["schemas"]["CheckTask"];
+        };
         /** Health */
         Health: {
             /** Version */
             version: string;
         };
+        /** HealthCheck */
+        HealthCheck: {
+            /** Id */
+            id: number;
+            /** Board */
+            board: string;
+            /**
+             * Cause
+             * @description Why it was made.
+             */
+            cause: string;
+            /** Image Name */
+            image_name: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "queued" | "running" | "passed" | "failed" | "inconclusive";
+            /**
+             * Message
+             * @description Why it did not pass.
+             */
+            message: string | null;
+            /** Findings */
+            findings: components["schemas"]["CheckFinding-Output"][];
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Finished At */
+            finished_at: string | null;
+        };
         /** Heartbeat */
         Heartbeat: {
-            /** Steps */
-            steps: components["schemas"]["Step-Input"][];
+            /**
+             * Steps
+             * @default []
+             */
+            steps?: components["schemas"]["Step-Input"][];
+            /**
+             * Attempt Id
+             * @description Whose steps they are, under a lease for runs.
+             */
+            attempt_id?: number | null;
+            /**
+             * Commands Done
+             * @default 0
+             */
+            commands_done?: number;
+            /** Powered */
+            powered?: boolean | null;
         };
         /** HeartbeatReply */
         HeartbeatReply: {
-            /** Cancel */
+            /**
+             * Cancel
+             * @default false
+             */
             cancel: boolean;
+            command: components["schemas"]["Command"] | null;
         };
         /**
          * Holder
-         * @description The attempt that leases a board.
+         * @description The lease on a board.
          */
         Holder: {
-            /** Attempt Id */
-            attempt_id: number;
-            /** Run Id */
-            run_id: number;
-            /** Campaign Id */
-            campaign_id: number;
-            /** Campaign Name */
-            campaign_name: string;
-            /** Owner */
-            owner: string;
+            /** Lease Id */
+            lease_id: number;
+            /**
+             * Purpose
+             * @enum {string}
+             */
+            purpose: "runs" | "person" | "check";
+            /**
+             * Owner
+             * @description Null for a health check.
+             */
+            owner: string | null;
             /** Step */
             step: string | null;
             /**
@@ -2759,6 +3339,17 @@ export interface components {
              * Format: date-time
              */
             since: string;
+            /**
+             * Attempt Id
+             * @description With the next three, the latest attempt under a lease for runs.
+             */
+            attempt_id: number | null;
+            /** Run Id */
+            run_id: number | null;
+            /** Campaign Id */
+            campaign_id: number | null;
+            /** Campaign Name */
+            campaign_name: string | null;
         };
         /**
          * Idle
@@ -2986,6 +3577,21 @@ export interface components {
             marks_blob?: string | null;
         };
         /**
+         * Interval
+         * @description A stretch of a board's history. Nothing is known of one that is left out.
+         */
+        Interval: {
+            /** Start Ms */
+            start_ms: number;
+            /**
+             * Shares
+             * @description The part of it that the board spent in each state.
+             */
+            shares: {
+                [key: string]: number;
+            };
+        };
+        /**
          * Invitation
          * @description A link that works once, at which a person chooses a password.
          */
@@ -3021,6 +3627,31 @@ export interface components {
             secret: string;
         };
         JsonValue: unknown;
+        /**
+         * Keyboard
+         * @description A text frame on a console's WebSocket: whether this end may type.
+         */
+        Keyboard: {
+            /**
+             * State
+             * @description `elsewhere`: another of your connections has it. Send the text `take` to move it here.
+             * @enum {string}
+             */
+            state: "yours" | "elsewhere" | "locked";
+            /**
+             * Reason
+             * @description Why it is locked.
+             */
+            reason: string | null;
+        };
+        /** LeaseEnd */
+        LeaseEnd: {
+            /**
+             * Message
+             * @description Why, if its work is unfinished.
+             */
+            message?: string | null;
+        };
         /** LogLine */
         LogLine: {
             /**
@@ -3049,6 +3680,11 @@ export interface components {
              * @description Whether further lines can be read at once.
              */
             more: boolean;
+        };
+        /** Maintenance */
+        Maintenance: {
+            /** Reason */
+            reason: string;
         };
         /**
          * Marker
@@ -3156,6 +3792,27 @@ export interface components {
              */
             description: string;
         };
+        /** NewCheck */
+        NewCheck: {
+            /**
+             * Image
+             * @description By default, the last that worked on the board, or else `stock`.
+             */
+            image?: string | null;
+        };
+        /** NewCommand */
+        NewCommand: {
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "on" | "off" | "cycle" | "flash";
+            /**
+             * Image
+             * @description For `flash`, which also boots it: an image's id, or a name for the newest of that name.
+             */
+            image?: string | null;
+        };
         /** NewImage */
         NewImage: {
             /** Name */
@@ -3215,6 +3872,19 @@ export interface components {
              */
             name: string;
         };
+        /** NextAnswer */
+        NextAnswer: {
+            /** @description A run that may share the boards' flash or boot; null if they should be given up. */
+            assignment: components["schemas"]["Assignment"] | null;
+        };
+        /** NextQuestion */
+        NextQuestion: {
+            /**
+             * After
+             * @description The attempt that has just passed.
+             */
+            after: number;
+        };
         /**
          * OpenSession
          * @description A signed-in browser. The name says which, and from where.
@@ -3253,6 +3923,13 @@ export interface components {
              * @default false
              */
             retry?: boolean;
+            /**
+             * Boards Suspect
+             * @description Whether this error arose at the boards, rather than on the way to them.
+             * @default false
+             */
+            boards_suspect?: boolean;
+            boot?: components["schemas"]["Boot"] | null;
             /**
              * Steps
              * @default []
@@ -3542,6 +4219,17 @@ export interface components {
             /** Last Freed Bytes */
             last_freed_bytes: number | null;
         };
+        /** PowerHistory */
+        PowerHistory: {
+            origin: components["schemas"]["Origin"];
+            /** Times Ms */
+            times_ms: number[];
+            /**
+             * Mean W
+             * @description Over the part of each step in which the board was leased and metered.
+             */
+            mean_w: number[];
+        };
         /** PowerWindow */
         PowerWindow: {
             /** Start Ms */
@@ -3696,6 +4384,64 @@ export interface components {
              */
             states?: ("failed" | "invalid" | "error" | "cancelled")[];
         };
+        /** Reservation */
+        Reservation: {
+            /** Id */
+            id: number;
+            /** Board */
+            board: string;
+            /** Owner */
+            owner: string;
+            /** Minutes */
+            minutes: number;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "waiting" | "starting" | "active" | "ended";
+            /**
+             * Message
+             * @description Why it waits, or how it ended.
+             */
+            message: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Started At */
+            started_at: string | null;
+            /**
+             * Ends At
+             * @description When its time is up, or when it did end.
+             */
+            ends_at: string | null;
+            /**
+             * Powered
+             * @description Null if that is not known.
+             */
+            powered: boolean | null;
+            /**
+             * Pending
+             * @description The command that is being carried out.
+             */
+            pending: ("on" | "off" | "cycle" | "flash") | null;
+            /**
+             * Steps
+             * @description Its latest commands. One that failed has the cause as its detail.
+             */
+            steps: components["schemas"]["Step-Output"][];
+        };
+        /** ReservationTask */
+        ReservationTask: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            purpose: "person";
+            /** Trace Stream */
+            trace_stream: number | null;
+        };
         /**
          * Role
          * @enum {string}
@@ -3733,6 +4479,7 @@ export interface components {
             board: string | null;
             /** Placements */
             placements: components["schemas"]["Placement"][];
+            boot: components["schemas"]["Boot"] | null;
             /** Cell */
             cell: {
                 [key: string]: components["schemas"]["JsonValue"];
@@ -3781,6 +4528,7 @@ export interface components {
             board: string | null;
             /** Placements */
             placements: components["schemas"]["Placement"][];
+            boot: components["schemas"]["Boot"] | null;
             /** Cell */
             cell: {
                 [key: string]: components["schemas"]["JsonValue"];
@@ -4518,11 +5266,13 @@ export type Attempt = components['schemas']['Attempt'];
 export type AuditEntry = components['schemas']['AuditEntry'];
 export type Blob = components['schemas']['Blob'];
 export type Board = components['schemas']['Board'];
+export type BoardHistory = components['schemas']['BoardHistory'];
 export type BoardNeedsInput = components['schemas']['BoardNeeds-Input'];
 export type BoardNeedsOutput = components['schemas']['BoardNeeds-Output'];
 export type BoardRequestInput = components['schemas']['BoardRequest-Input'];
 export type BoardRequestOutput = components['schemas']['BoardRequest-Output'];
 export type BoardState = components['schemas']['BoardState'];
+export type Boot = components['schemas']['Boot'];
 export type BoundInput = components['schemas']['Bound-Input'];
 export type BoundOutput = components['schemas']['Bound-Output'];
 export type Campaign = components['schemas']['Campaign'];
@@ -4536,6 +5286,10 @@ export type Catalog = components['schemas']['Catalog'];
 export type Change = components['schemas']['Change'];
 export type Channel = components['schemas']['Channel'];
 export type ChannelView = components['schemas']['ChannelView'];
+export type CheckFindingInput = components['schemas']['CheckFinding-Input'];
+export type CheckFindingOutput = components['schemas']['CheckFinding-Output'];
+export type CheckReport = components['schemas']['CheckReport'];
+export type CheckTask = components['schemas']['CheckTask'];
 export type Claim = components['schemas']['Claim'];
 export type Cleanup = components['schemas']['Cleanup'];
 export type CleanupOrder = components['schemas']['CleanupOrder'];
@@ -4545,10 +5299,12 @@ export type CleanupRulesOutput = components['schemas']['CleanupRules-Output'];
 export type ColumnChoice = components['schemas']['ColumnChoice'];
 export type ColumnPreview = components['schemas']['ColumnPreview'];
 export type ColumnRole = components['schemas']['ColumnRole'];
+export type Command = components['schemas']['Command'];
 export type Credentials = components['schemas']['Credentials'];
 export type Delivery = components['schemas']['Delivery'];
 export type Difference = components['schemas']['Difference'];
 export type DigitalView = components['schemas']['DigitalView'];
+export type Duration = components['schemas']['Duration'];
 export type Envelope = components['schemas']['Envelope'];
 export type ExperimentInfoInput = components['schemas']['ExperimentInfo-Input'];
 export type ExperimentInfoOutput = components['schemas']['ExperimentInfo-Output'];
@@ -4557,7 +5313,9 @@ export type Figures = components['schemas']['Figures'];
 export type Firing = components['schemas']['Firing'];
 export type Forecast = components['schemas']['Forecast'];
 export type Gap = components['schemas']['Gap'];
+export type Grant = components['schemas']['Grant'];
 export type Health = components['schemas']['Health'];
+export type HealthCheck = components['schemas']['HealthCheck'];
 export type Heartbeat = components['schemas']['Heartbeat'];
 export type HeartbeatReply = components['schemas']['HeartbeatReply'];
 export type Holder = components['schemas']['Holder'];
@@ -4568,22 +5326,30 @@ export type ImportLimits = components['schemas']['ImportLimits'];
 export type ImportOptions = components['schemas']['ImportOptions'];
 export type ImportPreview = components['schemas']['ImportPreview'];
 export type ImportRequest = components['schemas']['ImportRequest'];
+export type Interval = components['schemas']['Interval'];
 export type Invitation = components['schemas']['Invitation'];
 export type IssuedToken = components['schemas']['IssuedToken'];
 export type JsonValue = components['schemas']['JsonValue'];
+export type Keyboard = components['schemas']['Keyboard'];
+export type LeaseEnd = components['schemas']['LeaseEnd'];
 export type LogLine = components['schemas']['LogLine'];
 export type LogPage = components['schemas']['LogPage'];
+export type Maintenance = components['schemas']['Maintenance'];
 export type Marker = components['schemas']['Marker'];
 export type MarkerKind = components['schemas']['MarkerKind'];
 export type Measurand = components['schemas']['Measurand'];
 export type Measurement = components['schemas']['Measurement'];
 export type MetricInfoInput = components['schemas']['MetricInfo-Input'];
 export type MetricInfoOutput = components['schemas']['MetricInfo-Output'];
+export type NewCheck = components['schemas']['NewCheck'];
+export type NewCommand = components['schemas']['NewCommand'];
 export type NewImage = components['schemas']['NewImage'];
 export type NewSchedule = components['schemas']['NewSchedule'];
 export type NewToken = components['schemas']['NewToken'];
 export type NewUser = components['schemas']['NewUser'];
 export type NewWorkerToken = components['schemas']['NewWorkerToken'];
+export type NextAnswer = components['schemas']['NextAnswer'];
+export type NextQuestion = components['schemas']['NextQuestion'];
 export type OpenSession = components['schemas']['OpenSession'];
 export type Origin = components['schemas']['Origin'];
 export type Outcome = components['schemas']['Outcome'];
@@ -4608,6 +5374,7 @@ export type PlotSeriesOutput = components['schemas']['PlotSeries-Output'];
 export type PlotViewInput = components['schemas']['PlotView-Input'];
 export type PlotViewOutput = components['schemas']['PlotView-Output'];
 export type Policy = components['schemas']['Policy'];
+export type PowerHistory = components['schemas']['PowerHistory'];
 export type PowerWindow = components['schemas']['PowerWindow'];
 export type Problem = components['schemas']['Problem'];
 export type Quantity = components['schemas']['Quantity'];
@@ -4616,6 +5383,8 @@ export type RecentPower = components['schemas']['RecentPower'];
 export type Removal = components['schemas']['Removal'];
 export type RemovedArtifact = components['schemas']['RemovedArtifact'];
 export type Rerun = components['schemas']['Rerun'];
+export type Reservation = components['schemas']['Reservation'];
+export type ReservationTask = components['schemas']['ReservationTask'];
 export type Role = components['schemas']['Role'];
 export type Run = components['schemas']['Run'];
 export type RunDetail = components['schemas']['RunDetail'];
@@ -5364,6 +6133,70 @@ export interface operations {
             };
         };
     };
+    get_board: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Board"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_board_history: {
+        parameters: {
+            query?: {
+                hours?: number;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BoardHistory"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     get_recent_power: {
         parameters: {
             query?: {
@@ -5382,6 +6215,390 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PowerWindow"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    list_checks: {
+        parameters: {
+            query?: {
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HealthCheck"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    check_board: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewCheck"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HealthCheck"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    begin_maintenance: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Maintenance"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    end_maintenance: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    end_quarantine: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    list_reservations: {
+        parameters: {
+            query?: {
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reservation"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    reserve_board: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Duration"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reservation"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_reservation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                reservation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reservation"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    command_board: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                reservation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewCommand"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    extend_reservation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                reservation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Duration"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    give_board_back: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                reservation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    describe_console: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Keyboard"];
                 };
             };
             /** @description Client Error */
@@ -6548,12 +7765,12 @@ export interface operations {
             };
         };
     };
-    claim_attempt: {
+    claim_lease: {
         parameters: {
             query?: never;
             header?: never;
             path: {
-                attempt_id: number;
+                lease_id: number;
             };
             cookie?: never;
         };
@@ -6569,7 +7786,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Assignment"];
+                    "application/json": components["schemas"]["Grant"];
                 };
             };
             /** @description Client Error */
@@ -6588,7 +7805,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                attempt_id: number;
+                lease_id: number;
             };
             cookie?: never;
         };
@@ -6606,6 +7823,107 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["HeartbeatReply"];
                 };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    ask_for_next_attempt: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                lease_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NextQuestion"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NextAnswer"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    report_check: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                lease_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CheckReport"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    give_up_lease: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                lease_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LeaseEnd"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Client Error */
             "4XX": {

@@ -10,7 +10,7 @@ export function liveKey(topic: Change["topic"], id: number | null, ...rest: unkn
   return [topic, id, ...rest];
 }
 
-function read<T>(queryKey: QueryKey, request: () => Parameters<typeof unwrap<T>>[0]) {
+export function read<T>(queryKey: QueryKey, request: () => Parameters<typeof unwrap<T>>[0]) {
   return queryOptions({ queryKey, queryFn: () => unwrap(request()) });
 }
 

@@ -1,7 +1,22 @@
 // SPDX-License-Identifier: Apache-2.0
-import type { BoardState, Campaign, CampaignState, RunState, StepOutput } from "./generated";
+import type {
+  BoardState,
+  Campaign,
+  CampaignState,
+  HealthCheck,
+  Reservation,
+  RunState,
+  StepOutput,
+} from "./generated";
 
-export type State = RunState | CampaignState | BoardState | StepOutput["state"] | "paused";
+export type State =
+  | RunState
+  | CampaignState
+  | BoardState
+  | StepOutput["state"]
+  | HealthCheck["state"]
+  | Reservation["state"]
+  | "paused";
 export type Tone = "good" | "bad" | "warn" | "busy" | "muted";
 
 export const RUN_STATES = [
@@ -30,6 +45,13 @@ export const TONES: Record<State, Tone> = {
   cleaning: "busy",
   locked: "warn",
   offline: "bad",
+  maintenance: "warn",
+  quarantined: "bad",
+  inconclusive: "warn",
+  waiting: "muted",
+  starting: "busy",
+  active: "busy",
+  ended: "muted",
 };
 
 export function hasEnded(state: RunState | CampaignState): boolean {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 import { useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
+import { openSocket } from "./client";
 import type { Change } from "./generated";
 import { queries } from "./queries";
 import { Refresher } from "./refresher";
@@ -32,7 +33,7 @@ export function useChanges(): boolean {
     }
 
     function connect() {
-      socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/api/changes`);
+      socket = openSocket("/api/changes");
       socket.onopen = () => {
         setLost(false);
         refresher.everything();

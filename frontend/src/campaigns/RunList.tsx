@@ -22,7 +22,9 @@ import { RunProgress } from "./RunProgress";
 
 const route = getRouteApi("/lab/campaigns/$id");
 
-function columnsFor(keys: string[]): Column<Run>[] {
+const BOOT: Column<Run> = { header: "Boot", cell: ({ boot }) => boot && `#${boot.id}` };
+
+function columnsFor(spec: CampaignDetail["spec"]): Column<Run>[] {
   return [
     {
       header: "Run",
@@ -33,12 +35,13 @@ function columnsFor(keys: string[]): Column<Run>[] {
       ),
     },
     { header: "State", cell: ({ state }) => <StateBadge state={state} /> },
-    ...keys.map((key) => ({
+    ...sweptKeys(spec).map((key) => ({
       header: key,
       cell: (run: Run) => <code>{valueText(run.cell[key])}</code>,
     })),
     { header: "Repeat", cell: (run) => run.repeat },
     { header: "Board", cell: (run) => run.board },
+    ...(spec.reboot === "run" ? [] : [BOOT]),
     {
       header: "Step or cause",
       cell: (run) => <Text truncate>{run.step ?? run.waiting ?? run.message?.split("\n")[0]}</Text>,
@@ -116,7 +119,7 @@ export function RunList({ campaign }: { campaign: CampaignDetail }) {
           <DataTable
             label="Runs"
             rows={items}
-            columns={[...(overlay ? [choice] : []), ...columnsFor(sweptKeys(campaign.spec))]}
+            columns={[...(overlay ? [choice] : []), ...columnsFor(campaign.spec)]}
             rowKey={(run) => run.id}
             empty={<Empty action={showAll}>No run matches.</Empty>}
           />

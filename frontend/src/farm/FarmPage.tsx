@@ -14,9 +14,9 @@ import { Page } from "../ui/Page";
 import { Panel } from "../ui/Panel";
 import { BoardCard } from "./BoardCard";
 import classes from "./farm.module.css";
+import { useRecentPower } from "./LivePower";
 
 const RECENT_CAMPAIGNS = 8;
-const AGEING_MS = 2000;
 
 export function FarmPage() {
   const boards = useQuery(queries.boards());
@@ -43,11 +43,7 @@ export function FarmPage() {
 }
 
 function Boards({ boards }: { boards: Board[] }) {
-  const power = useQuery({
-    ...queries.power(),
-    // Nothing is announced once a meter stops, yet its readings must slide out of the window.
-    refetchInterval: ({ state }) => (state.data?.boards.length ? AGEING_MS : false),
-  });
+  const power = useRecentPower();
   if (boards.length === 0) {
     return (
       <Panel>

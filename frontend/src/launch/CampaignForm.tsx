@@ -19,6 +19,7 @@ import { ErrorNotice } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Columns, Panel } from "../ui/Panel";
 import { BoardFields } from "./BoardFields";
+import { BootFields } from "./BootFields";
 import { parseCampaignFile } from "./campaignFile";
 import { draftOf, type Edit, paramsSchema, type Start, withExperiment } from "./draft";
 import { ExpectFields } from "./ExpectFields";
@@ -118,6 +119,11 @@ export function CampaignForm({ start, experiments }: Props) {
                   value={draft.params}
                 />
               </Panel>
+              {Object.keys(experiment?.roles ?? {}).length > 0 && (
+                <Panel title="Between runs" padded>
+                  <BootFields draft={draft} edit={edit} />
+                </Panel>
+              )}
             </Stack>
             <Stack gap={12}>
               <Panel title="Where it runs" padded>

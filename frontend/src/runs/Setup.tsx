@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 import { Stack } from "@mantine/core";
 import { Link } from "@tanstack/react-router";
-import type { Attempt, Placement, RunDetail } from "../api/generated";
+import type { Attempt, Boot, Placement, RunDetail } from "../api/generated";
 import { Facts, RawFacts } from "../ui/Facts";
 import { Columns, Panel } from "../ui/Panel";
 import { Moment } from "../ui/times";
@@ -17,6 +17,7 @@ export function Setup({ run, attempt }: { run: RunDetail; attempt: Attempt }) {
               ["Experiment", run.experiment],
               ["Number", `${attempt.number} of ${run.attempts.length}`],
               ["Host", attempt.host],
+              ["Boot", attempt.boot ? describeBoot(attempt.boot) : "None recorded"],
               ["Started", moment(attempt.started_at)],
               ["Ended", moment(attempt.finished_at)],
             ]}
@@ -36,6 +37,10 @@ export function Setup({ run, attempt }: { run: RunDetail; attempt: Attempt }) {
   );
 }
 
+function describeBoot({ id, position, flashed }: Boot): string {
+  return `#${id}, ${flashed ? "after a flash" : "with no new flash"}; run ${position} on it`;
+}
+
 function Board({ role, board, kind, virtual, image_name, image_id }: Placement) {
   const image = (
     <Link to="/images/$name/$digest" params={{ name: image_name, digest: image_id }}>
@@ -43,7 +48,16 @@ function Board({ role, board, kind, virtual, image_name, image_id }: Placement) 
     </Link>
   );
   return (
-    <Panel title={`Board ${board}`}>
+    <Panel
+      title={
+        <>
+          Board{" "}
+          <Link to="/boards/$name" params={{ name: board }}>
+            {board}
+          </Link>
+        </>
+      }
+    >
       <Facts
         facts={[
           ["Role", role],

@@ -4,7 +4,7 @@ import { type ReactNode, useId } from "react";
 import classes from "./ui.module.css";
 
 type Props = {
-  title?: string;
+  title?: ReactNode;
   note?: ReactNode;
   actions?: ReactNode;
   /** For prose and fields. Tables reach the panel's edges. */
@@ -15,7 +15,7 @@ type Props = {
 export function Panel({ title, note, actions, padded, children }: Props) {
   const titleId = useId();
   return (
-    <section className={classes.panel} aria-labelledby={title && titleId}>
+    <section className={classes.panel} aria-labelledby={title ? titleId : undefined}>
       {title && (
         <div className={classes.panelHeader}>
           <h2 id={titleId}>{title}</h2>

@@ -10,6 +10,7 @@ from labgrid.exceptions import NoDriverFoundError, NoSupplierFoundError
 from labgrid.protocol import ConsoleProtocol, PowerProtocol
 
 from boardyard_lab.errors import LabError
+from boardyard_lab.rfc2217 import poll_promptly
 
 _POWER_DRIVERS = (
     driver.NetworkPowerDriver,
@@ -27,6 +28,7 @@ def power_driver(target: Target) -> Any:
 
 
 def console_driver(target: Target) -> Any:
+    poll_promptly()
     lacking = "serial port. Check that its exporter is running and offers one"
     return _configured(target, ConsoleProtocol) or find_or_add(
         target, [driver.SerialDriver], lacking, timeout=10.0

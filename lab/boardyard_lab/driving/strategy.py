@@ -4,11 +4,12 @@
 import enum
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from subprocess import CalledProcessError
 from typing import Any
 
 from labgrid import Target
+from labgrid.binding import BindingState
 from labgrid.strategy import StrategyError
 from pexpect import TIMEOUT
 
@@ -87,6 +88,21 @@ class BoardStrategy(ABC):
             command, timeout=deadline.remaining_s + 1, decodeerrors="replace"
         )
         return "\n".join(lines), status
+
+    def attend(self, keys: bytes, seconds: float) -> None:
+        """Pass a person's keys to the console, and read from it for up to `seconds`."""
+        try:
+            if self.serial.state is not BindingState.active:
+                self.target.activate(self.serial)
+            if keys:
+                self.serial.write(keys)
+            with suppress(TIMEOUT):
+                self.serial.read(timeout=seconds)
+        except OSError as error:
+            raise LabError(f"The lab lost hold of {self.target.name}: {error}.") from error
+
+    def forget_failure(self) -> None:
+        self._broken = None
 
     @contextmanager
     def step(self, blame: type[LabError], failure: str, deadline: Deadline) -> Iterator[None]:

@@ -16,7 +16,7 @@ from typing import IO, Self
 from boardyard_lab.clocks import ClockReading
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.errors import LabError
-from boardyard_lab.runner.events import Event, decode_event
+from boardyard_lab.runner.events import Event, Output, decode_event
 from boardyard_lab.runner.frames import PAYLOAD_MAX, PROTOCOL_VERSION, Frame, FrameType
 from boardyard_lab.runner.link import Link
 
@@ -124,6 +124,15 @@ class Runner:
             if self._relay(cwd, Deadline(_KILL_S), on_event) is None:
                 self.close()
         raise TimeoutError(f"The command did not end within {deadline.seconds:g} s.")
+
+    def output(self, command: str, deadline: Deadline) -> str:
+        """What one of the lab's own commands prints. Raises LabError if it fails."""
+        events: list[Event] = []
+        status = self.execute(command, cwd="/", env={}, deadline=deadline, on_event=events.append)
+        text = b"".join(e.data for e in events if isinstance(e, Output)).decode(errors="replace")
+        if status != 0:
+            raise LabError(f"'{command}' ended with status {status} on the board. {text[-300:]}")
+        return text
 
     def follow(self, command: str) -> Generator[Event]:
         """What a talkative command says, until it ends. Closing this closes the connection."""

@@ -76,16 +76,18 @@ def params_of(spec: CampaignSpec, cell: Params) -> Params:
 
 
 def plan_runs(spec: CampaignSpec) -> list[PlannedRun]:
-    """The runs in the order they start. Unshuffled, each repeat passes over all cells."""
+    """The runs in the order they start. Each repeat passes over all cells, unless each cell has
+    a boot of its own: then its repeats stay together, and a shuffle moves whole cells.
+    """
     filled = [(cell, params_of(spec, cell), board_group(spec, cell)) for cell in cells(spec)]
-    runs = [
-        PlannedRun(cell, params, repeat, group)
-        for repeat in range(1, spec.repeats + 1)
-        for cell, params, group in filled
-    ]
+    repeats = range(1, spec.repeats + 1)
+    if spec.reboot == "cell":
+        blocks = [[PlannedRun(c, params, n, group) for n in repeats] for c, params, group in filled]
+    else:
+        blocks = [[PlannedRun(c, params, n, group)] for n in repeats for c, params, group in filled]
     if spec.order == "shuffled":
-        random.Random(spec.seed).shuffle(runs)
-    return runs
+        random.Random(spec.seed).shuffle(blocks)
+    return [run for block in blocks for run in block]
 
 
 def trial_of(spec: CampaignSpec) -> CampaignSpec:

@@ -115,9 +115,21 @@ class CampaignSpec(Sweep):
     """Holds every run to one board; or, given parameters, the runs that differ only in those."""
     priority: Literal["low", "normal", "high"] = "normal"
     timeout_s: Annotated[float, Field(gt=0, le=7 * 24 * 3600)] = 600
-    """The limit on one attempt, from power-on to its last result."""
+    """The limit on one attempt, with its flash, boot, warm-up and cool-down."""
     retries: Annotated[StrictInt, Field(ge=0, le=10)] = 2
     """How often a run is tried again after a fault of the lab's."""
+    reboot: Literal["run", "cell", "needed"] = "run"
+    """When the boards boot afresh: for every run, for every cell, or only when they must."""
+    runs_per_boot: Annotated[StrictInt, Field(ge=1, le=MAX_RUNS)] | None = None
+    """A limit on the runs that share a boot."""
+    reflash: Literal["boot", "needed"] = "boot"
+    """When the disks are restored to the image: before every boot, or only when they must be."""
+    warm_up: Annotated[StrictInt, Field(ge=0, le=100)] = 0
+    """How often the experiment runs unrecorded after a boot or a change of cell."""
+    cool_down_s: Annotated[float, Field(ge=0, le=24 * 3600)] = 0
+    """How long the boards idle just before each run is measured."""
+    cool_down_until: Annotated[str, Field(min_length=1, max_length=32_000)] | None = None
+    """A shell command. After `cool_down_s`, each board idles on until it succeeds there."""
     idle_phase: Name | None = None
     """A phase whose mean power is taken off the others', in further metrics with `net` names."""
     expect: dict[str, Bound] = {}
@@ -137,6 +149,27 @@ class CampaignSpec(Sweep):
         ):
             return names or False
         raise ValueError("This is no flag or list of names. Give true, or the parameters compared.")
+
+    @field_validator("runs_per_boot")
+    @classmethod
+    def _only_if_shared(cls, limit: int | None, info: ValidationInfo) -> object:
+        if limit and limit > 1 and info.data.get("reboot") == "run":
+            raise ValueError("Every run has a boot of its own. Set 'reboot' to cell or needed.")
+        return limit
+
+    @field_validator("cool_down_s")
+    @classmethod
+    def _within_the_timeout(cls, seconds: float, info: ValidationInfo) -> object:
+        if seconds >= info.data.get("timeout_s", math.inf):
+            raise ValueError("This leaves the run no time. Raise 'timeout_s'.")
+        return seconds
+
+    @field_validator("cool_down_until")
+    @classmethod
+    def _runnable(cls, command: str | None) -> object:
+        if command and "\0" in command:
+            raise ValueError("A command cannot hold a NUL character. Remove it.")
+        return command
 
     @field_validator("boards")
     @classmethod

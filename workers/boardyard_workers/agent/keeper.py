@@ -9,7 +9,7 @@ from boardyard_lab.board import open_boards
 from boardyard_lab.errors import LabError
 from boardyard_lab.inventory import BoardDescription
 from boardyard_lab.sites import BoardStatus, Sites
-from boardyard_schemas.agent_link import AttemptOrder, BoardReport, HostReport, Orders
+from boardyard_schemas.agent_link import BoardReport, HostReport, LeaseOrder, Orders
 from boardyard_schemas.dispatch import holder_of
 from boardyard_workers.settings import HostSettings
 from boardyard_workers.spool import Spool
@@ -29,7 +29,7 @@ class Keeper:
 
     def reconcile(self, orders: Orders | None) -> HostReport:
         """One pass. What cannot be done now is tried again in the next."""
-        ordered = {order.attempt_id: order for order in orders.attempts} if orders else {}
+        ordered = {order.lease_id: order for order in orders.leases} if orders else {}
         dead = [order for order in ordered.values() if order.ended and self._kill(order)]
         if orders:
             self._forget_all_but(ordered)
@@ -46,8 +46,8 @@ class Keeper:
         boards = (_report(board, places[name]) for name, board in self._boards.items())
         return HostReport(boards=tuple(boards), settled=tuple(self._fenced))
 
-    def _kill(self, order: AttemptOrder) -> bool:
-        """Says whether the attempt's processes are dead."""
+    def _kill(self, order: LeaseOrder) -> bool:
+        """Says whether the lease's processes are dead."""
         spool = self._spool(order)
         grace_ends = time.monotonic() + _EXIT_GRACE_S
         while spool.is_held() and time.monotonic() < grace_ends:
@@ -56,28 +56,28 @@ class Keeper:
         return not spool.is_held()
 
     def _mirror_lease(
-        self, order: AttemptOrder, places: Mapping[str, BoardStatus], *, is_dead: bool
+        self, order: LeaseOrder, places: Mapping[str, BoardStatus], *, is_dead: bool
     ) -> None:
-        holder, spool = holder_of(order.attempt_id), self._spool(order)
+        holder, spool = holder_of(order.lease_id), self._spool(order)
         mine = [name for name in order.boards if name in self._boards]
         if not all(places[name].known for name in mine):
             return
         # A board that someone else has locked meanwhile is theirs to power.
         ours = [name for name in mine if places[name].locked_by in (None, holder)]
         try:
-            if is_dead and order.attempt_id not in self._fenced:
+            if is_dead and order.lease_id not in self._fenced:
                 if spool.driving.exists():
                     self._power_off(ours, holder)
                 for name in ours:
                     self._sites.unlock(name, holder)
-                self._fenced.add(order.attempt_id)
+                self._fenced.add(order.lease_id)
             elif not order.ended and spool.driving.exists():
                 # A coordinator that restarts forgets its locks.
                 for name in ours:
                     if places[name].locked_by is None:
                         self._sites.lock(name, holder)
         except LabError as error:
-            logger.warning("attempt %d: %s", order.attempt_id, error)
+            logger.warning("lease %d: %s", order.lease_id, error)
 
     def _power_off(self, names: list[str], holder: str) -> None:
         with open_boards(
@@ -88,15 +88,15 @@ class Keeper:
         ):
             logger.info("powering off %s after %s", ", ".join(names), holder)
 
-    def _forget_all_but(self, ordered: Mapping[int, AttemptOrder]) -> None:
+    def _forget_all_but(self, ordered: Mapping[int, LeaseOrder]) -> None:
         for spool in Spool.existing(self._settings.state_dir):
-            done = spool.attempt_id in self._fenced or spool.age_s() > _STRAY_SPOOL_S
-            if done and spool.attempt_id not in ordered and not spool.is_held():
+            done = spool.lease_id in self._fenced or spool.age_s() > _STRAY_SPOOL_S
+            if done and spool.lease_id not in ordered and not spool.is_held():
                 spool.remove()
         self._fenced &= ordered.keys()
 
-    def _spool(self, order: AttemptOrder) -> Spool:
-        return Spool(self._settings.state_dir, order.attempt_id)
+    def _spool(self, order: LeaseOrder) -> Spool:
+        return Spool(self._settings.state_dir, order.lease_id)
 
 
 def _report(board: BoardDescription, place: BoardStatus) -> BoardReport:

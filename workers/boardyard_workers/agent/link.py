@@ -11,14 +11,17 @@ from websockets.sync.client import ClientConnection, connect
 
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.inventory import load_inventory
-from boardyard_schemas.agent_link import HostReport, Orders
+from boardyard_schemas.agent_link import HostReport, Keystrokes, Orders
 from boardyard_workers.agent.keeper import Keeper
+from boardyard_workers.pipes import write_if_read
 from boardyard_workers.settings import WorkerSettings
 from boardyard_workers.spool import Spool
 
 REPORT_PERIOD_S = 2.0
 RECONCILE_PERIOD_S = 1.0
 CARRY_PERIOD_S = 0.1
+ECHO_PERIOD_S = 0.01
+ECHO_AWAITED_S = 0.5
 
 logger = logging.getLogger(__name__)
 
@@ -65,28 +68,46 @@ class Agent:
     def _converse(self, socket: ClientConnection) -> None:
         sent: dict[int, int] = {}
         reported: HostReport | None = None
-        report_due = Deadline(0)
+        report_due = echo_awaited = Deadline(0)
         orders = Orders.model_validate_json(socket.recv())
         while True:
             if orders is not self._orders:
+                self._pass_on_news(orders)
                 self._orders = orders
                 self._new_orders.set()
-            # Taken before carrying, so that an attempt is called settled only after its last byte.
+            # Taken before carrying, so that a lease is called settled only after its last byte.
             report = self._report
             sent = self._carry(socket, orders, sent)
             if report != reported or report_due.expired:
                 socket.send(report.model_dump_json())
                 reported, report_due = report, Deadline(REPORT_PERIOD_S)
             with suppress(TimeoutError):
-                orders = Orders.model_validate_json(socket.recv(CARRY_PERIOD_S))
+                frame = socket.recv(CARRY_PERIOD_S if echo_awaited.expired else ECHO_PERIOD_S)
+                if isinstance(frame, str):
+                    orders = Orders.model_validate_json(frame)
+                else:
+                    keys = Keystrokes.unpack(frame)
+                    write_if_read(self._spool(keys.lease_id).keys, keys.data)
+                    echo_awaited = Deadline(ECHO_AWAITED_S)
+
+    def _pass_on_news(self, orders: Orders) -> None:
+        heard = (
+            {order.lease_id: order.news for order in self._orders.leases} if self._orders else {}
+        )
+        for order in orders.leases:
+            if order.news > heard.get(order.lease_id, 0):
+                write_if_read(self._spool(order.lease_id).bell, b"!")
+
+    def _spool(self, lease_id: int) -> Spool:
+        return Spool(self._settings.state_dir, lease_id)
 
     def _carry(
         self, socket: ClientConnection, orders: Orders, sent: dict[int, int]
     ) -> dict[int, int]:
         """Sends what the streams have gained, and returns how far each has now been sent."""
         reached = {}
-        for order in orders.attempts:
-            spool = Spool(self._settings.state_dir, order.attempt_id)
+        for order in orders.leases:
+            spool = self._spool(order.lease_id)
             for stream, stored in order.streams.items():
                 reached[stream] = max(stored, sent.get(stream, 0))
                 for piece in spool.pieces(stream, reached[stream]):

@@ -1,177 +1,138 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The path of an attempt: lock, flash, boot, run the experiment, power off, measure."""
+"""The path of an attempt: flash, boot, warm up, cool down, run the experiment, measure."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
-from functools import partial
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from boardyard_lab.board import Board, open_boards
-from boardyard_lab.clocks import ClockReading
+from boardyard_lab.deadline import Deadline
 from boardyard_lab.errors import LabError
 from boardyard_lab.images.disk import BootDisk
-from boardyard_lab.inventory import BoardDescription, load_inventory
-from boardyard_lab.meters.settings import SensorSettings
-from boardyard_schemas.client import Client
-from boardyard_schemas.dispatch import AssignedBoard, Assignment, holder_of
+from boardyard_schemas.dispatch import AssignedBoard, Assignment, Heartbeat
 from boardyard_schemas.problems import BadInputError, problems_of
-from boardyard_workers.attempts.alignment import reading_regularly
-from boardyard_workers.attempts.blob_cache import BlobCache
+from boardyard_schemas.runs import Boot
 from boardyard_workers.attempts.booted_board import LeasedBoard
-from boardyard_workers.attempts.capture import Capture
+from boardyard_workers.attempts.bring_up import BringUp
+from boardyard_workers.attempts.conditioning import cool_down, warm_up
 from boardyard_workers.attempts.context import AttemptContext
 from boardyard_workers.attempts.findings import Findings
 from boardyard_workers.attempts.journal import Journal
-from boardyard_workers.attempts.lease import Lease, Reason
 from boardyard_workers.attempts.outcomes import blaming_the_experiment
 from boardyard_workers.catalog import installed_experiments
 from boardyard_workers.experiments import CheckFailedError, Experiment, InvalidMeasurementError
-from boardyard_workers.settings import WorkerSettings
-from boardyard_workers.spool import Spool
+from boardyard_workers.leases.tenancy import Tenancy
 
 
 class Attempt:
-    def __init__(
-        self, settings: WorkerSettings, client: Client, assignment: Assignment, spool: Spool
-    ) -> None:
-        self.journal = Journal(spool.stream_path(assignment.log_stream))
-        self.findings = Findings(client)
-        self.lease = Lease(client, assignment, self.journal)
-        self._settings = settings
+    def __init__(self, tenancy: Tenancy, assignment: Assignment, last_boot: Boot | None) -> None:
+        log_path = tenancy.spool.stream_path(assignment.log_stream)
+        self.journal = Journal(log_path, tenancy.lease.beat_soon)
+        self.findings = Findings(tenancy.client)
+        self.deadline = Deadline(assignment.timeout_s)
+        self.boot: Boot | None = None
+        """Set once every board is up."""
+        self.at_boards = False
+        """Whether it got as far as driving them."""
+        self._tenancy = tenancy
         self._assignment = assignment
-        self._spool = spool
-        self._blobs = BlobCache(client, settings.state_dir)
+        self._last_boot = last_boot
+
+    def heartbeat(self) -> Heartbeat:
+        return Heartbeat(attempt_id=self._assignment.attempt_id, steps=self.journal.steps)
 
     def perform(self) -> None:
-        """Returns if the run passed. However it ends, the boards are off and unlocked."""
-        assigned = self._assignment.boards
-        with self.lease.interruptible():
-            experiment, params = self._experiment()
-            descriptions = self._descriptions()
-            disks = [self._disk(*pair) for pair in zip(assigned, descriptions, strict=True)]
-        with (
-            self._driving(descriptions) as boards,
-            ExitStack() as running,
-            self.lease.interruptible(),
-        ):
-            booted = {
-                assignment.role: self._bring_up(running, assignment, board, disk)
-                for assignment, board, disk in zip(assigned, boards, disks, strict=True)
-            }
-            self._run(experiment, params, booted)
+        """Returns if the run passed. The boards stay on only if another may follow it."""
+        bench = self._tenancy.bench
+        with ExitStack() as stack:
+            scratch = stack.enter_context(
+                tempfile.TemporaryDirectory(dir=self._tenancy.spool.folder)
+            )
+            for board in self._assignment.boards:
+                console = stack.enter_context(self.journal.output("console", board.name))
+                stack.enter_context(bench.overhearing(board.name, console))
+            with ExitStack() as giving_up:
+                giving_up.callback(bench.close)
+                booted = self._drive(Path(scratch))
+                if self._assignment.may_be_followed:
+                    giving_up.pop_all()
         for leased in booted.values():
             leased.measure(self._assignment.idle_phase)
 
+    def _drive(self, scratch: Path) -> dict[str, LeasedBoard]:
+        tenancy, assignment = self._tenancy, self._assignment
+        with tenancy.lease.interruptible():
+            experiment, params = self._experiment()
+            disks = [self._disk(assigned) for assigned in assignment.boards]
+        boards = tenancy.bench.open()
+        self.at_boards = True
+        with ExitStack() as running, tenancy.lease.interruptible():
+            bring_up = BringUp(
+                assignment, tenancy, running, self.journal, self.findings, scratch, self.deadline
+            )
+            booted = {
+                assigned.role: bring_up(assigned, boards[assigned.name], disk)
+                for assigned, disk in zip(assignment.boards, disks, strict=True)
+            }
+            self.boot = self._boot_record() if booted else None
+            context = AttemptContext(
+                booted, assignment.repeat, scratch, self.journal, self.findings, tenancy.blobs
+            )
+            with blaming_the_experiment(self.journal, self.deadline):
+                warm_up(context, assignment.warm_ups, lambda each: experiment.run(each, params))
+                cool_down(context, assignment.cool_down_s, assignment.cool_down_until)
+            self._run(experiment, params, context)
+        return booted
+
     def _experiment(self) -> tuple[Experiment[Any], Any]:
-        name = self._assignment.experiment
+        name, host = self._assignment.experiment, self._tenancy.settings.host
         if (found := installed_experiments().get(name)) is None:
-            raise LabError(f"The experiment '{name}' is not installed on {self._settings.host}.")
+            raise LabError(f"The experiment '{name}' is not installed on {host}.")
         try:
             return found(), found.params.model_validate(self._assignment.params)
         except ValidationError as error:
             refusal = BadInputError(problems_of(error, found.params), "The parameters")
             raise CheckFailedError(str(refusal)) from error
 
-    def _descriptions(self) -> list[BoardDescription]:
-        known = {board.name: board for board in load_inventory(self._settings.inventory).boards}
-        if missing := [board.name for board in self._assignment.boards if board.name not in known]:
-            raise LabError(f"{missing[0]} is not in {self._settings.inventory}.")
-        return [known[board.name] for board in self._assignment.boards]
-
-    def _disk(self, assigned: AssignedBoard, description: BoardDescription) -> BootDisk:
+    def _disk(self, assigned: AssignedBoard) -> BootDisk | None:
+        """None for a board that is already running."""
+        if self._assignment.start == "running":
+            return None
+        description = self._tenancy.bench.descriptions[assigned.name]
         with self.journal.step(f"Prepare the image for {assigned.name}") as show:
-            disk = self._blobs.disk(assigned.image, description)
+            disk = self._tenancy.blobs.disk(assigned.image, description)
             show(f"{disk.size >> 20} MiB")
             return disk
 
-    @contextmanager
-    def _driving(self, descriptions: list[BoardDescription]) -> Iterator[list[Board]]:
-        if not descriptions:
-            yield []
-            return
-        self._spool.driving.touch()
-        with open_boards(
-            descriptions,
-            coordinator=self._settings.coordinator,
-            holder=holder_of(self._assignment.attempt_id),
-            state_dir=self._settings.state_dir,
-        ) as boards:
-            yield boards
-        # After a failure the mark stays, and the agent makes sure of the clean-up.
-        self._spool.driving.unlink()
-
-    def _bring_up(
-        self, running: ExitStack, assigned: AssignedBoard, board: Board, disk: BootDisk
-    ) -> LeasedBoard:
-        console = running.enter_context(self.journal.output("console", assigned.name))
-        running.enter_context(board.watch_console(console))
-        on_board = isinstance(board.description.meter, SensorSettings)
-        capture = None if on_board else self._capture(running, assigned, board)
-        phase = capture.phase if capture else nullcontext
-        deadline, timeouts = self.lease.deadline, board.description.timeouts
-        with self.journal.step(f"Flash {assigned.name}") as show, phase("flash"):
-            show(str(board.flash(disk, deadline.at_most(timeouts.flash_s), show)))
-        with self.journal.step(f"Boot {assigned.name}") as show, phase("boot"):
-            runner = running.enter_context(board.boot(disk, deadline.at_most(timeouts.boot_s)))
-            show(f"Image {assigned.image.id[:12]} came up")
-        if on_board:
-            capture = self._capture(running, assigned, board, runner.read_clock())
-        if capture:
-            capture.aligner.board_readings.append(runner.read_clock())
-            running.enter_context(reading_regularly(board.connect, capture.aligner))
-        return LeasedBoard(
-            description=board.description,
-            prefix=f"{assigned.role}." if len(self._assignment.boards) > 1 else "",
-            runner=runner,
-            capture=capture,
-            journal=self.journal,
-            findings=self.findings,
-            scratch=self._spool.scratch,
-            deadline=deadline,
+    def _boot_record(self) -> Boot:
+        if self._assignment.start == "running" and (last := self._last_boot):
+            return last.model_copy(update={"position": last.position + 1})
+        return Boot(
+            id=self._assignment.attempt_id,
+            position=1,
+            flashed=self._assignment.start == "flash",
+            started_at=self.journal.started_at,
         )
 
-    def _capture(
-        self,
-        running: ExitStack,
-        assigned: AssignedBoard,
-        board: Board,
-        board_clock: ClockReading | None = None,
-    ) -> Capture | None:
-        if not (board.meter and assigned.trace_stream):
-            return None
-        path = self._spool.stream_path(assigned.trace_stream)
-        stop = partial(self.lease.stop, Reason.METER_FAILED)
-        return running.enter_context(Capture(board.meter, path, self.journal, stop, board_clock))
-
-    def _run(
-        self, experiment: Experiment[Any], params: Any, boards: dict[str, LeasedBoard]
-    ) -> None:
-        for board in boards.values():
+    def _run(self, experiment: Experiment[Any], params: Any, context: AttemptContext) -> None:
+        for board in context.boards.values():
             if board.capture:
                 board.capture.begin_measuring()
-        context = AttemptContext(
-            boards,
-            self._assignment.repeat,
-            self._spool.scratch,
-            self.journal,
-            self.findings,
-            self._blobs,
-        )
         try:
-            with blaming_the_experiment(self.journal, self.lease.deadline):
+            with blaming_the_experiment(self.journal, self.deadline):
                 experiment.run(context, params)
         except (CheckFailedError, InvalidMeasurementError):
             # A failed run's artifacts are often what explains it.
             try:
-                self._collect(boards)
+                self._collect(context)
             except (CheckFailedError, LabError) as error:
                 self.journal.log(f"Not every artifact was kept. {error}")
             raise
-        self._collect(boards)
+        self._collect(context)
 
-    def _collect(self, boards: dict[str, LeasedBoard]) -> None:
-        with blaming_the_experiment(self.journal, self.lease.deadline):
-            for board in boards.values():
+    def _collect(self, context: AttemptContext) -> None:
+        with blaming_the_experiment(self.journal, self.deadline):
+            for board in context.boards.values():
                 board.collect_artifacts()

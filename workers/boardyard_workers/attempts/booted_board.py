@@ -5,12 +5,13 @@ import posixpath
 import re
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from numbers import Integral
 from pathlib import Path
+from typing import Self
 
 from boardyard_lab.clocks import ClockReading
 from boardyard_lab.deadline import Deadline
@@ -42,6 +43,7 @@ class LeasedBoard:
     prefix: str
     """Put before the names of its metrics and artifacts when the attempt has several boards."""
     runner: Runner
+    connect: Callable[[], Runner]
     capture: Capture | None
     journal: Journal
     findings: Findings
@@ -110,6 +112,16 @@ class LeasedBoard:
 
         with self.capture.phase(name, count) if self.capture else nullcontext():
             yield tally
+
+    @contextmanager
+    def unrecorded(self, findings: Findings) -> Iterator[Self]:
+        """On a connection of its own, whose end kills what was left running through it."""
+        with self.connect() as runner:
+            yield replace(self, runner=runner, capture=None, findings=findings, _artifacts={})
+
+    def empty_working_folder(self) -> None:
+        """Or an earlier run's files could pass for this one's."""
+        self.runner.output(f"rm -rf {WORKING_FOLDER}", self.deadline)
 
     def collect_artifacts(self) -> None:
         """Fetches what commands have named as artifacts, as it is now."""

@@ -16,7 +16,7 @@ from boardyard_lab.meters.protocol import Meter, SampleBlock
 from boardyard_schemas.traces import Marker, MarkerKind, TraceWriter
 from boardyard_workers.attempts.alignment import Aligner, Clock, Fit
 from boardyard_workers.attempts.journal import Journal
-from boardyard_workers.attempts.lease import Reason, Stopped
+from boardyard_workers.leases.lease import Reason, Stopped
 
 
 class Stamp(NamedTuple):

@@ -3,10 +3,11 @@
 
 import shutil
 import tempfile
-from collections.abc import Mapping
-from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 from boardyard_schemas.base import Origin
 from boardyard_schemas.experiments import parse_file_reference
@@ -24,6 +25,18 @@ class AttemptContext:
     _journal: Journal
     _findings: Findings
     _blobs: BlobCache
+
+    @contextmanager
+    def unrecorded(self) -> Iterator[Self]:
+        """One whose metrics, phases and files are dropped, and whose processes end with it."""
+        findings = Findings(None)
+        with ExitStack() as stack:
+            boards = {
+                role: stack.enter_context(board.unrecorded(findings))
+                for role, board in self.boards.items()
+            }
+            scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=self.scratch)))
+            yield replace(self, boards=boards, scratch=scratch, _findings=findings)
 
     def step(self, name: str) -> AbstractContextManager[object]:
         return self._journal.step(name)

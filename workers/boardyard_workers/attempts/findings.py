@@ -17,7 +17,8 @@ MAX_NAME_LENGTH = 200
 
 
 class Findings:
-    def __init__(self, client: Client) -> None:
+    def __init__(self, client: Client | None) -> None:
+        """With no client, files are not kept."""
         self.metrics: dict[str, Quantity] = {}
         self.files: dict[str, UploadedFile] = {}
         self._client = client
@@ -34,8 +35,10 @@ class Findings:
         _check_name("artifact", name, taken=name in self.files)
         if len(self.files) >= MAX_FILES:
             raise CheckFailedError(f"A run may keep {MAX_FILES:,} artifacts. Pack them with tar.")
+        if (client := self._client) is None:
+            return
         try:
-            blob = patiently(lambda: self._client.upload(path))
+            blob = patiently(lambda: client.upload(path))
         except RefusedError as error:
             raise CheckFailedError(f"The artifact '{name}' was not stored. {error}") from error
         self.files[name] = UploadedFile(name=name, sha256=blob.sha256)

@@ -22,11 +22,11 @@ _TERMINAL_CODES = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|[0-~])?|[\x00-\x08\x0b-\
 class Journal:
     """Any thread may log. Time zero is shared with the attempt's traces."""
 
-    def __init__(self, log_path: Path) -> None:
+    def __init__(self, log_path: Path, on_step: Callable[[], None] = lambda: None) -> None:
         self.started_at = datetime.now(UTC)
         self.zero_ns = time.monotonic_ns()
         self.steps: tuple[Step, ...] = ()
-        self.steps_changed = threading.Event()
+        self._on_step = on_step
         self._file = log_path.open("wb", buffering=0)
         self._lock = threading.Lock()
         self._full = False
@@ -77,14 +77,14 @@ class Journal:
         """Yields a function that sets the step's detail."""
         position = len(self.steps)
         self.steps += (Step(name=name, state="running", started_at=self._now()),)
-        self.steps_changed.set()
+        self._on_step()
         self.log(name)
 
         def update(**fields: object) -> None:
             steps = list(self.steps)
             steps[position] = steps[position].model_copy(update=fields)
             self.steps = tuple(steps)
-            self.steps_changed.set()
+            self._on_step()
 
         try:
             yield lambda detail: update(detail=detail)

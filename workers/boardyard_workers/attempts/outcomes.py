@@ -12,8 +12,8 @@ from boardyard_schemas.client import LabUnreachableError, RefusedError
 from boardyard_schemas.dispatch import Outcome
 from boardyard_schemas.runs import RunState
 from boardyard_workers.attempts.journal import Journal
-from boardyard_workers.attempts.lease import Reason, Stopped
 from boardyard_workers.experiments import CheckFailedError, InvalidMeasurementError
+from boardyard_workers.leases.lease import Reason, Stopped
 
 _LAB_FAULTS = (LabError, LabUnreachableError, RefusedError)
 
@@ -41,7 +41,9 @@ def blaming_the_experiment(journal: Journal, deadline: Deadline) -> Iterator[Non
         raise CheckFailedError(message) from error
 
 
-def outcome_of(error: Exception | Stopped, journal: Journal, deadline: Deadline) -> Outcome:
+def outcome_of(
+    error: Exception | Stopped, journal: Journal, deadline: Deadline, *, at_boards: bool
+) -> Outcome:
     message = str(error).encode(errors="replace").decode()
     if isinstance(error, CheckFailedError):
         return Outcome(state=RunState.FAILED, message=message)
@@ -54,4 +56,7 @@ def outcome_of(error: Exception | Stopped, journal: Journal, deadline: Deadline)
         message = f"{type(error).__name__}: {message}"
     # A bad image stays bad, and a run that has used up its time gets no more.
     hopeless = isinstance(error, ImageError) or deadline.expired
-    return Outcome(state=RunState.ERROR, message=message, retry=not hopeless)
+    suspect = at_boards and isinstance(error, LabError)
+    return Outcome(
+        state=RunState.ERROR, message=message, retry=not hopeless, boards_suspect=suspect
+    )

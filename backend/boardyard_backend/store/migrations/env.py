@@ -6,7 +6,7 @@ from typing import Literal
 from alembic import context
 from sqlalchemy import TypeDecorator
 
-from boardyard_backend.store import schedule_tables
+from boardyard_backend.store import board_tables, schedule_tables  # noqa: F401
 
 
 def _render_plain_type(kind: str, item: object, _context: object) -> str | Literal[False]:

@@ -50,9 +50,15 @@ def upgrade() -> None:
         ),
         sa.Column("fault", sa.String(), nullable=True),
         sa.Column("locked_by", sa.String(), nullable=True),
+        sa.Column("maintenance", sa.String(), nullable=True),
+        sa.Column("quarantine", sa.String(), nullable=True),
+        sa.Column("errors_in_a_row", sa.Integer(), nullable=False),
+        sa.Column("proven_image", sa.String(), nullable=True),
+        sa.Column("check_due_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(["host_name"], ["hosts.name"], name=op.f("fk_boards_host_name")),
         sa.PrimaryKeyConstraint("name", name=op.f("pk_boards")),
     )
+
     op.create_table(
         "campaigns",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -169,11 +175,56 @@ def upgrade() -> None:
         )
 
     op.create_table(
+        "leases",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("host_name", sa.String(), nullable=False),
+        sa.Column(
+            "purpose",
+            sa.Enum("runs", "person", "check", native_enum=False, length=20),
+            nullable=False,
+        ),
+        sa.Column("owner_id", sa.Integer(), nullable=True),
+        sa.Column("claimant", sa.String(), nullable=True),
+        sa.Column("step", sa.String(), nullable=True),
+        sa.Column("news", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("announced_at", sa.DateTime(), nullable=True),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.Column("ended_at", sa.DateTime(), nullable=True),
+        sa.Column("settled", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["host_name"], ["hosts.name"], name=op.f("fk_leases_host_name")),
+        sa.ForeignKeyConstraint(["owner_id"], ["users.id"], name=op.f("fk_leases_owner_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_leases")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_leases_settled"), "leases", ["settled"], unique=False)
+
+    op.create_table(
+        "seats",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("lease_id", sa.Integer(), nullable=False),
+        sa.Column("board_name", sa.String(), nullable=False),
+        sa.Column("released_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["board_name"], ["boards.name"], name=op.f("fk_seats_board_name")),
+        sa.ForeignKeyConstraint(["lease_id"], ["leases.id"], name=op.f("fk_seats_lease_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_seats")),
+    )
+    op.create_index(op.f("ix_seats_lease_id"), "seats", ["lease_id"], unique=False)
+    op.create_index(
+        "one_open_seat_a_board",
+        "seats",
+        ["board_name"],
+        unique=True,
+        sqlite_where=sa.text("released_at IS NULL"),
+        postgresql_where=sa.text("released_at IS NULL"),
+    )
+
+    op.create_table(
         "attempts",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("run_id", sa.Integer(), nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("host_name", sa.String(), nullable=False),
+        sa.Column("lease_id", sa.Integer(), nullable=False),
         sa.Column(
             "state",
             sa.Enum(
@@ -191,33 +242,32 @@ def upgrade() -> None:
             nullable=False,
         ),
         sa.Column("message", sa.String(), nullable=True),
-        sa.Column("claimant", sa.String(), nullable=True),
         sa.Column("placements", sa.JSON(), nullable=False),
+        sa.Column("boot", sa.JSON(), nullable=True),
         sa.Column("software", sa.JSON(), nullable=False),
         sa.Column("steps", sa.JSON(), nullable=False),
-        sa.Column("announced_at", sa.DateTime(), nullable=True),
-        sa.Column("expires_at", sa.DateTime(), nullable=False),
         sa.Column("started_at", sa.DateTime(), nullable=True),
         sa.Column("finished_at", sa.DateTime(), nullable=True),
-        sa.Column("settled", sa.Boolean(), nullable=False),
         sa.Column("metrics_in_series", sa.Boolean(), nullable=False),
-        sa.ForeignKeyConstraint(["host_name"], ["hosts.name"], name=op.f("fk_attempts_host_name")),
+        sa.ForeignKeyConstraint(["lease_id"], ["leases.id"], name=op.f("fk_attempts_lease_id")),
         sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name=op.f("fk_attempts_run_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_attempts")),
         sa.UniqueConstraint("run_id", "number", name=op.f("uq_attempts_run_id_number")),
     )
-    with op.batch_alter_table("attempts", schema=None) as batch_op:
-        batch_op.create_index(
-            batch_op.f("ix_attempts_metrics_in_series"), ["metrics_in_series"], unique=False
-        )
-        batch_op.create_index(batch_op.f("ix_attempts_settled"), ["settled"], unique=False)
+    op.create_index(op.f("ix_attempts_lease_id_id"), "attempts", ["lease_id", "id"], unique=False)
+    op.create_index(
+        op.f("ix_attempts_metrics_in_series"), "attempts", ["metrics_in_series"], unique=False
+    )
 
     op.create_table(
         "artifacts",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("attempt_id", sa.Integer(), nullable=True),
+        sa.Column("lease_id", sa.Integer(), nullable=True),
         sa.Column(
-            "kind", sa.Enum("log", "trace", "file", native_enum=False, length=20), nullable=False
+            "kind",
+            sa.Enum("log", "trace", "file", "console", native_enum=False, length=20),
+            nullable=False,
         ),
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("board_name", sa.String(), nullable=True),
@@ -227,44 +277,102 @@ def upgrade() -> None:
         sa.Column("importer_id", sa.Integer(), nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
-            ["importer_id"], ["users.id"], name=op.f("fk_artifacts_importer_id")
-        ),
-        sa.ForeignKeyConstraint(
             ["attempt_id"], ["attempts.id"], name=op.f("fk_artifacts_attempt_id")
         ),
         sa.ForeignKeyConstraint(
             ["board_name"], ["boards.name"], name=op.f("fk_artifacts_board_name")
         ),
+        sa.ForeignKeyConstraint(
+            ["importer_id"], ["users.id"], name=op.f("fk_artifacts_importer_id")
+        ),
+        sa.ForeignKeyConstraint(["lease_id"], ["leases.id"], name=op.f("fk_artifacts_lease_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_artifacts")),
         sqlite_autoincrement=True,
     )
-    with op.batch_alter_table("artifacts", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_artifacts_attempt_id"), ["attempt_id"], unique=False)
-        batch_op.create_index(
-            batch_op.f("ix_artifacts_series_from_ns"), ["series_from_ns"], unique=False
-        )
+    op.create_index(op.f("ix_artifacts_attempt_id"), "artifacts", ["attempt_id"], unique=False)
+    op.create_index(
+        op.f("ix_artifacts_board_name_kind_id"),
+        "artifacts",
+        ["board_name", "kind", "id"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_artifacts_kind_id_attempt_id_lease_id"),
+        "artifacts",
+        ["kind", "id", "attempt_id", "lease_id"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_artifacts_lease_id_sha256"), "artifacts", ["lease_id", "sha256"], unique=False
+    )
+    op.create_index(
+        op.f("ix_artifacts_series_from_ns"), "artifacts", ["series_from_ns"], unique=False
+    )
 
     op.create_table(
-        "leases",
+        "reservations",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("board_name", sa.String(), nullable=False),
-        sa.Column("attempt_id", sa.Integer(), nullable=False),
-        sa.Column("role", sa.String(), nullable=False),
+        sa.Column("owner_id", sa.Integer(), nullable=False),
+        sa.Column("lease_id", sa.Integer(), nullable=True),
+        sa.Column("minutes", sa.Integer(), nullable=False),
+        sa.Column(
+            "state",
+            sa.Enum("waiting", "starting", "active", "ended", native_enum=False, length=20),
+            nullable=False,
+        ),
+        sa.Column("ending", sa.String(), nullable=True),
+        sa.Column("command", sa.JSON(), nullable=True),
+        sa.Column("commands_done", sa.Integer(), nullable=False),
+        sa.Column("powered", sa.Boolean(), nullable=True),
+        sa.Column("steps", sa.JSON(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
-        sa.Column("released_at", sa.DateTime(), nullable=True),
-        sa.ForeignKeyConstraint(["attempt_id"], ["attempts.id"], name=op.f("fk_leases_attempt_id")),
-        sa.ForeignKeyConstraint(["board_name"], ["boards.name"], name=op.f("fk_leases_board_name")),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_leases")),
+        sa.Column("started_at", sa.DateTime(), nullable=True),
+        sa.Column("ends_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["board_name"], ["boards.name"], name=op.f("fk_reservations_board_name")
+        ),
+        sa.ForeignKeyConstraint(["lease_id"], ["leases.id"], name=op.f("fk_reservations_lease_id")),
+        sa.ForeignKeyConstraint(["owner_id"], ["users.id"], name=op.f("fk_reservations_owner_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_reservations")),
     )
-    with op.batch_alter_table("leases", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_leases_attempt_id"), ["attempt_id"], unique=False)
-        batch_op.create_index(
-            "one_open_lease_a_board",
-            ["board_name"],
-            unique=True,
-            sqlite_where=sa.text("released_at IS NULL"),
-            postgresql_where=sa.text("released_at IS NULL"),
-        )
+    op.create_index(
+        op.f("ix_reservations_board_name"), "reservations", ["board_name"], unique=False
+    )
+    op.create_index(op.f("ix_reservations_lease_id"), "reservations", ["lease_id"], unique=False)
+    op.create_index(op.f("ix_reservations_state"), "reservations", ["state"], unique=False)
+
+    op.create_table(
+        "checks",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("board_name", sa.String(), nullable=False),
+        sa.Column("lease_id", sa.Integer(), nullable=True),
+        sa.Column("cause", sa.String(), nullable=False),
+        sa.Column("image", sa.JSON(), nullable=False),
+        sa.Column(
+            "state",
+            sa.Enum(
+                "queued",
+                "running",
+                "passed",
+                "failed",
+                "inconclusive",
+                native_enum=False,
+                length=20,
+            ),
+            nullable=False,
+        ),
+        sa.Column("message", sa.String(), nullable=True),
+        sa.Column("findings", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("finished_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["board_name"], ["boards.name"], name=op.f("fk_checks_board_name")),
+        sa.ForeignKeyConstraint(["lease_id"], ["leases.id"], name=op.f("fk_checks_lease_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_checks")),
+    )
+    op.create_index(op.f("ix_checks_board_name"), "checks", ["board_name"], unique=False)
+    op.create_index(op.f("ix_checks_lease_id"), "checks", ["lease_id"], unique=False)
+    op.create_index(op.f("ix_checks_state"), "checks", ["state"], unique=False)
 
     op.create_table(
         "metrics",

@@ -16,10 +16,10 @@ def upgrade() -> None:
     op.create_index("ix_campaigns_owner_id_served_at", "campaigns", ["owner_id", "served_at"])
     op.add_column("runs", sa.Column("board_group", sa.String()))
     op.add_column("runs", sa.Column("held_to", sa.String()))
+    op.add_column("runs", sa.Column("avoids", sa.String()))
     op.add_column(
         "runs", sa.Column("earlier_attempts", sa.Integer(), nullable=False, server_default="0")
     )
-    op.create_index("ix_artifacts_kind_id_attempt_id", "artifacts", ["kind", "id", "attempt_id"])
     op.create_index("ix_runs_stage_id_board_group", "runs", ["stage_id", "board_group"])
     op.create_index(
         "ix_runs_stage_id_state_held_to_id", "runs", ["stage_id", "state", "held_to", "id"]

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Keeps an attempt's lease alive, and stops the attempt when it may not go on."""
+"""Keeps a lease alive, and stops its work when that may not go on."""
 
 import multiprocessing
 import signal
@@ -8,19 +8,22 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import Enum
+from typing import Protocol
 
 from boardyard_lab.deadline import Deadline
 from boardyard_schemas.client import Client, LabUnreachableError, RefusedError
-from boardyard_schemas.dispatch import Assignment, Heartbeat, HeartbeatReply
-from boardyard_workers.attempts.journal import Journal
+from boardyard_schemas.dispatch import Command, Grant, Heartbeat, HeartbeatReply
+from boardyard_workers.pipes import Pipe
 
-HEARTBEAT_S = 1.0
+_LONGEST_SILENCE_S = 5.0
+_BEATS_A_LEASE = 6
+_RETRY_S = 0.5
 # The step that overruns can say more about why than we can, so it gets the first chance.
 _OVERRUN_S = 2.0
 
 
 class Reason(Enum):
-    CANCELLED = "The run was cancelled."
+    CANCELLED = "It was cancelled."
     TIMED_OUT = "The run did not end within its timeout_s."
     LEASE_LOST = "The worker lost its lease."
     METER_FAILED = "A meter failed."
@@ -35,71 +38,94 @@ class Stopped(BaseException):
         self.reason = reason
 
 
-class Lease:
-    """Use it from the main thread."""
+class Work(Protocol):
+    @property
+    def deadline(self) -> Deadline | None: ...
 
-    def __init__(self, client: Client, assignment: Assignment, journal: Journal) -> None:
-        self.deadline = Deadline(assignment.timeout_s)
+    def heartbeat(self) -> Heartbeat:
+        """Called from another thread."""
+
+
+class Lease:
+    """Use it from the main thread. Once it has a reason to stop, it keeps it."""
+
+    def __init__(self, client: Client, grant: Grant, bell: Pipe) -> None:
+        """Whoever writes to `bell` has a heartbeat sent at once."""
+        self.reason: Reason | None = None
+        self.command: Command | None = None
+        """The latest that a person has given."""
         self._client = client
-        self._assignment = assignment
-        self._journal = journal
-        self._expiry = Deadline(assignment.lease_s)
-        self._reason: Reason | None = None
+        self._grant = grant
+        self._bell = bell
+        self._expiry = Deadline(grant.lease_s)
+        self._work: Work | None = None
         self._interruptible = False
         signal.signal(signal.SIGTERM, self._on_signal)
-        # Two threads, so that a heartbeat that hangs cannot keep the attempt from stopping.
+        # Two threads, so that a heartbeat that hangs cannot keep the work from stopping.
         threading.Thread(target=self._beat, daemon=True).start()
         threading.Thread(target=self._watch, daemon=True).start()
+
+    @contextmanager
+    def doing(self, work: Work) -> Iterator[None]:
+        self._work = work
+        try:
+            yield
+        finally:
+            self._work = None
 
     @contextmanager
     def interruptible(self) -> Iterator[None]:
         """Stopped is raised only inside this block, and once, so clean-up is never cut short."""
         self._interruptible = True
         try:
-            if self._reason:
+            if self.reason:
                 self._on_signal()
             yield
         finally:
             self._interruptible = False
 
-    def _on_signal(self, *_: object) -> None:
-        self._reason = self._reason or Reason.SHUTDOWN
-        if self._interruptible:
-            self._interruptible = False
-            raise Stopped(self._reason)
+    def beat_soon(self) -> None:
+        self._bell.write(b"!")
 
     def stop(self, reason: Reason) -> None:
         """Call it from any thread."""
-        if self._reason is None:
-            self._reason = reason
+        if self.reason is None:
+            self.reason = reason
             signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
 
+    def _on_signal(self, *_: object) -> None:
+        self.reason = self.reason or Reason.SHUTDOWN
+        if self._interruptible:
+            self._interruptible = False
+            raise Stopped(self.reason)
+
     def _beat(self) -> None:
-        path = f"/attempts/{self._assignment.attempt_id}/heartbeat"
+        path = f"/leases/{self._grant.lease_id}/heartbeat"
+        wait_s = period_s = min(self._grant.lease_s / _BEATS_A_LEASE, _LONGEST_SILENCE_S)
         while True:
-            self._journal.steps_changed.wait(HEARTBEAT_S)
-            self._journal.steps_changed.clear()
-            renewed = Deadline(self._assignment.lease_s)
+            self._bell.read(wait_s)
+            work, renewed = self._work, Deadline(self._grant.lease_s)
             try:
                 reply = self._client.post(
-                    path, Heartbeat(steps=self._journal.steps), HeartbeatReply
+                    path, work.heartbeat() if work else Heartbeat(), HeartbeatReply
                 )
             except LabUnreachableError:
+                wait_s = min(_RETRY_S, period_s)
                 continue
             except RefusedError:
                 self.stop(Reason.LEASE_LOST)
                 return
-            self._expiry = renewed
-            if reply.cancel:
+            wait_s, self._expiry, self.command = period_s, renewed, reply.command
+            if reply.cancel and work is self._work:
                 self.stop(Reason.CANCELLED)
             time.sleep(0.1)
 
     def _watch(self) -> None:
-        overrun = Deadline(self.deadline.remaining_s + _OVERRUN_S)
         worker = multiprocessing.parent_process()
-        while self._reason is None:
+        while self.reason is None:
             time.sleep(0.2)
-            if overrun.expired:
+            deadline = work.deadline if (work := self._work) else None
+            if deadline and deadline.overdue_s > _OVERRUN_S:
                 self.stop(Reason.TIMED_OUT)
             elif self._expiry.expired:
                 self.stop(Reason.LEASE_LOST)

@@ -1,0 +1,72 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The work of a lease for runs: one attempt at a time."""
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from boardyard_backend.runs.attempts import announce_run, begin_attempt, end_attempt, latest_attempt
+from boardyard_backend.runs.boots import shares_boards, start_after, warm_ups_after
+from boardyard_backend.store.tables import AttemptRow, LeaseRow
+from boardyard_schemas.dispatch import AssignedBoard, Assignment, Claim, Heartbeat, HeartbeatReply
+from boardyard_schemas.runs import RunState
+
+
+class RunWork:
+    keeps_lease = True
+
+    def __init__(self, session: Session, lease: LeaseRow) -> None:
+        self._session = session
+        self._attempt = latest_attempt(session, lease)
+
+    def begin(self, claim: Claim) -> Assignment:
+        if self._attempt.state is RunState.QUEUED:
+            begin_attempt(self._session, self._attempt, claim.software)
+        return assignment_of(self._session, self._attempt)
+
+    def hear(self, heartbeat: Heartbeat) -> HeartbeatReply:
+        attempt = self._attempt
+        if heartbeat.attempt_id != attempt.id or attempt.state.ended:
+            return HeartbeatReply()  # it was sent just before that attempt's end
+        if attempt.steps != heartbeat.steps:
+            attempt.steps = heartbeat.steps
+            announce_run(self._session, attempt.run)
+        return HeartbeatReply(cancel=attempt.run.cancelled)
+
+    def abandon(self, cause: str) -> None:
+        if not self._attempt.state.ended:
+            end_attempt(self._session, self._attempt, RunState.ERROR, cause, retry=True)
+
+
+def assignment_of(session: Session, attempt: AttemptRow) -> Assignment:
+    run, stage = attempt.run, attempt.run.stage
+    spec = stage.campaign.spec
+    earlier = (
+        select(AttemptRow).filter_by(lease_id=attempt.lease_id).where(AttemptRow.id < attempt.id)
+    )
+    previous = session.scalar(earlier.order_by(AttemptRow.id.desc()).limit(1))
+    traces = {a.board_name: a.id for a in attempt.artifacts if a.kind == "trace"}
+    boards = (
+        AssignedBoard(
+            role=placement.role,
+            name=placement.board,
+            image=stage.roles[placement.role].image,
+            trace_stream=traces.get(placement.board),
+        )
+        for placement in attempt.placements
+    )
+    return Assignment(
+        attempt_id=attempt.id,
+        run_id=run.id,
+        experiment=stage.experiment,
+        params=run.params,
+        repeat=run.repeat,
+        boards=tuple(boards),
+        log_stream=next(a.id for a in attempt.artifacts if a.kind == "log"),
+        timeout_s=spec.timeout_s,
+        idle_phase=spec.idle_phase,
+        start=start_after(previous, run),
+        may_be_followed=bool(attempt.placements) and shares_boards(spec),
+        warm_ups=warm_ups_after(previous, run),
+        cool_down_s=spec.cool_down_s,
+        cool_down_until=spec.cool_down_until,
+    )

@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: Apache-2.0
+import { Stack } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { getRouteApi, Link } from "@tanstack/react-router";
+import type { Board } from "../api/generated";
+import { BoardTags } from "../farm/BoardCard";
+import { LivePower, useRecentPower } from "../farm/LivePower";
+import { Occupant } from "../farm/Occupant";
+import { Loaded } from "../ui/Loaded";
+import { LoadedPage } from "../ui/LoadedPage";
+import { StateBadge } from "../ui/labels";
+import { ErrorNotice } from "../ui/Notice";
+import { Page } from "../ui/Page";
+import { Columns, Panel } from "../ui/Panel";
+import classes from "./boards.module.css";
+import { ChecksPanel } from "./ChecksPanel";
+import { ConsolePanel } from "./ConsolePanel";
+import { HistoryPanel } from "./HistoryPanel";
+import { LeasePanel } from "./LeasePanel";
+import { boardQueries } from "./queries";
+import { ReservationTable } from "./ReservationTable";
+import { MaintenanceButton, ServiceNotices } from "./service";
+
+const route = getRouteApi("/lab/boards/$name");
+
+export function BoardPage() {
+  const { name } = route.useParams();
+  return (
+    <LoadedPage query={useQuery(boardQueries.one(name))}>
+      {(board) => <OneBoard key={name} board={board} />}
+    </LoadedPage>
+  );
+}
+
+function OneBoard({ board }: { board: Board }) {
+  const { hours = 24 } = route.useSearch();
+  const navigate = route.useNavigate();
+  const power = useRecentPower();
+  const reservations = useQuery(boardQueries.reservations(board.name));
+  return (
+    <Page
+      title={board.name}
+      trail={<Link to="/">Farm</Link>}
+      status={<StateBadge state={board.state} />}
+      summary={`${board.kind} on ${board.host}`}
+      actions={<MaintenanceButton board={board} />}
+    >
+      <ServiceNotices board={board} />
+      <div className={classes.desk}>
+        <ConsolePanel board={board.name} />
+        <Stack gap={12}>
+          <Panel title="Now" actions={<BoardTags board={board} />}>
+            <Stack px={14} py={10} gap={6}>
+              <LivePower board={board} window={power.error ? undefined : power.data} />
+              <ErrorNotice error={power.error} />
+            </Stack>
+            <Occupant board={board} />
+          </Panel>
+          <Loaded query={reservations}>
+            {(all) => <LeasePanel board={board} reservations={all} />}
+          </Loaded>
+        </Stack>
+      </div>
+      <HistoryPanel
+        board={board.name}
+        hours={hours}
+        onHours={(hours) => navigate({ search: { hours }, resetScroll: false })}
+      />
+      <Columns>
+        <ChecksPanel board={board} />
+        <Panel title="People's leases">
+          <Loaded query={reservations}>{(all) => <ReservationTable reservations={all} />}</Loaded>
+        </Panel>
+      </Columns>
+    </Page>
+  );
+}

@@ -1,0 +1,51 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The attempts of one lease, for as long as the backend lets them share its boards."""
+
+from boardyard_schemas.dispatch import Assignment, NextAnswer, NextQuestion, Outcome
+from boardyard_schemas.runs import Boot, RunState
+from boardyard_workers.attempts.attempt import Attempt
+from boardyard_workers.attempts.outcomes import outcome_of
+from boardyard_workers.leases.lease import Stopped
+from boardyard_workers.leases.tenancy import Tenancy
+from boardyard_workers.patience import patiently
+
+
+def carry_out_attempts(tenancy: Tenancy, first: Assignment) -> None:
+    assignment: Assignment | None = first
+    boot: Boot | None = None
+    while assignment:
+        outcome = _perform(tenancy, Attempt(tenancy, assignment, boot))
+        _finish(tenancy, assignment, outcome)
+        passed = outcome.state is RunState.PASSED
+        if not (passed and assignment.may_be_followed) or tenancy.lease.reason:
+            return
+        assignment, boot = _next(tenancy, assignment), outcome.boot
+
+
+def _perform(tenancy: Tenancy, attempt: Attempt) -> Outcome:
+    journal = attempt.journal
+    try:
+        with tenancy.lease.doing(attempt):
+            attempt.perform()
+        outcome = Outcome(state=RunState.PASSED)
+    except (Exception, Stopped) as error:
+        outcome = outcome_of(error, journal, attempt.deadline, at_boards=attempt.at_boards)
+    journal.log(f"Ended: {outcome.state}. {outcome.message or ''}".strip())
+    journal.close()
+    found = {"metrics": attempt.findings.metrics, "files": tuple(attempt.findings.files.values())}
+    return outcome.model_copy(update={"steps": journal.steps, "boot": attempt.boot, **found})
+
+
+def _finish(tenancy: Tenancy, assignment: Assignment, outcome: Outcome) -> None:
+    traces = (board.trace_stream for board in assignment.boards)
+    hashes = tenancy.flush([assignment.log_stream, *traces])
+    outcome = outcome.model_copy(update={"streams": hashes})
+    path = f"/attempts/{assignment.attempt_id}/finish"
+    patiently(lambda: tenancy.client.tell("POST", path, outcome))
+    for stream in hashes:
+        tenancy.spool.stream_path(stream).unlink()
+
+
+def _next(tenancy: Tenancy, last: Assignment) -> Assignment | None:
+    path, ask = f"{tenancy.path}/next", NextQuestion(after=last.attempt_id)
+    return patiently(lambda: tenancy.client.post(path, ask, NextAnswer)).assignment

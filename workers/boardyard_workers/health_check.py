@@ -1,0 +1,36 @@
+# SPDX-License-Identifier: Apache-2.0
+"""A health check: each step of using a board, with an image that is known to work."""
+
+from contextlib import closing
+from dataclasses import asdict
+
+from boardyard_lab.checkup import Checkup
+from boardyard_schemas.dispatch import CheckTask
+from boardyard_schemas.health import CheckFinding, CheckReport
+from boardyard_workers.leases.tenancy import Tenancy
+from boardyard_workers.patience import patiently
+
+_BEFORE_THE_BOARD = ("coordinator", "place", "lock")
+
+
+def check_health(tenancy: Tenancy, task: CheckTask) -> None:
+    settings, bench = tenancy.settings, tenancy.bench
+    with tenancy.lease.interruptible():
+        [description] = bench.descriptions.values()
+        disk = tenancy.blobs.disk(task.image, description)
+        checkup = Checkup(
+            description, settings.coordinator, bench.holder, settings.state_dir, disk, flash=True
+        )
+        tenancy.spool.driving.touch()  # it stays, so the agent makes sure of the clean-up
+        with closing(checkup.run()) as results:
+            findings = tuple(CheckFinding(**asdict(result)) for result in results)
+    report = _report(findings)
+    patiently(lambda: tenancy.client.tell("POST", f"{tenancy.path}/check", report))
+
+
+def _report(findings: tuple[CheckFinding, ...]) -> CheckReport:
+    wrong = [finding.step for finding in findings if finding.verdict == "wrong"]
+    if not wrong:
+        return CheckReport(state="passed", findings=findings)
+    never_reached = wrong[0] in _BEFORE_THE_BOARD
+    return CheckReport(state="inconclusive" if never_reached else "failed", findings=findings)

@@ -1,0 +1,86 @@
+# SPDX-License-Identifier: Apache-2.0
+"""A lease's boards: locked when first needed, and off and unlocked when it is done with them."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property, partial
+from typing import BinaryIO
+
+from boardyard_lab.board import Board, open_boards
+from boardyard_lab.errors import LabError
+from boardyard_lab.inventory import BoardDescription, load_inventory
+from boardyard_schemas.dispatch import Grant, holder_of
+from boardyard_workers.settings import HostSettings
+from boardyard_workers.spool import Spool
+
+MAX_CONSOLE_BYTES = 256 << 20
+
+logger = logging.getLogger(__name__)
+
+
+class Bench:
+    def __init__(self, settings: HostSettings, grant: Grant, spool: Spool) -> None:
+        self.holder = holder_of(grant.lease_id)
+        self._settings = settings
+        self._consoles = grant.consoles
+        self._spool = spool
+        self._held = ExitStack()
+        self._boards: dict[str, Board] = {}
+        self._listeners: dict[str, Callable[[bytes], None]] = {}
+
+    @cached_property
+    def descriptions(self) -> dict[str, BoardDescription]:
+        known = {board.name: board for board in load_inventory(self._settings.inventory).boards}
+        if missing := [name for name in self._consoles if name not in known]:
+            raise LabError(f"{missing[0]} is not in {self._settings.inventory}.")
+        return {name: known[name] for name in self._consoles}
+
+    def open(self) -> dict[str, Board]:
+        """From here on, all that the boards print goes into their console streams."""
+        if self._consoles and not self._boards:
+            descriptions = list(self.descriptions.values())
+            self._spool.driving.touch()
+            opening = open_boards(
+                descriptions,
+                coordinator=self._settings.coordinator,
+                holder=self.holder,
+                state_dir=self._settings.state_dir,
+            )
+            boards = self._held.enter_context(opening)
+            self._boards = {board.description.name: board for board in boards}
+            for name, board in self._boards.items():
+                path = self._spool.stream_path(self._consoles[name])
+                stream = self._held.enter_context(path.open("wb", buffering=0))
+                self._held.enter_context(board.watch_console(partial(self._record, name, stream)))
+        return self._boards
+
+    @contextmanager
+    def overhearing(self, board: str, on_bytes: Callable[[bytes], None]) -> Iterator[None]:
+        self._listeners[board] = on_bytes
+        try:
+            yield
+        finally:
+            del self._listeners[board]
+
+    def close(self) -> None:
+        """If this fails, the spool's mark stays, and the agent makes sure of the clean-up."""
+        was_open, self._boards = bool(self._boards), {}
+        try:
+            self._held.close()
+        except LabError as error:
+            logger.warning("%s: clean-up failed: %s", self.holder, error)
+        else:
+            if was_open:
+                self._spool.driving.unlink()
+
+    def _record(self, board: str, stream: BinaryIO, data: bytes) -> None:
+        if stream.tell() < MAX_CONSOLE_BYTES:
+            stream.write(data)
+            if stream.tell() >= MAX_CONSOLE_BYTES:
+                notice = (
+                    f"\r\nThis lease has printed {MAX_CONSOLE_BYTES >> 20} MiB, the most shown."
+                )
+                stream.write(notice.encode())
+        if listener := self._listeners.get(board):
+            listener(data)
