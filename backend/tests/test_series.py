@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from boardyard.supervision.ports import claim_ports
+from boardyard_backend.series.influx import Influx
 from boardyard_schemas.traces import Channel, TraceHeader, TraceWriter
 
 AWKWARD_NAME = 'a b,c=d"\nother,tag=1 value=9'
@@ -56,3 +57,11 @@ def test_series_are_filled_in_after_an_outage(open_lab, serve_part, tmp_path):
             [recent] = lab.get("/power")["boards"]
             assert (recent["board"], recent["origin"]) == ("b1", "modelled")
             assert recent["power_w"] == [watts for [watts] in power]
+            history = lab.get("/boards/b1/history", hours=1)
+            assert history["attempts"] == {"passed": 1}
+            assert [interval["shares"] for interval in history["states"]][:1] == [{"idle": 1}]
+            assert all(0.5 <= watts <= 19.5 for watts in history["power"][0]["mean_w"])
+            assert lab.get("/boards/b2/history")["power"] == []
+            hostile = "b1' OR board =~ /.*/ --"
+            found = Influx(influx).query("SELECT * FROM power WHERE board = $name", name=hostile)
+            assert found == []

@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from typing import NoReturn
 
 from boardyard.supervision.record import HomeInUseError, LabRecord, read_record
 from boardyard.terminal import say
@@ -70,3 +71,7 @@ def _find_or_start(stack: ExitStack, private_lab: PrivateLab) -> Client:
 
 def _bad_setting(name: str, fix: str) -> BadInputError:
     return BadInputError.at((name,), "This is missing or wrong.", fix, "the environment")
+
+
+def no_lab() -> NoReturn:
+    raise LabError("No lab is running. Start one with 'boardyard up'.")

@@ -22,6 +22,7 @@ from boardyard_lab.errors import LabError
 from boardyard_lab.inventory import load_inventory
 from boardyard_schemas.client import LabUnreachableError, RefusedError
 from boardyard_schemas.farm import Board, BoardState
+from boardyard_schemas.health import CheckFinding
 from boardyard_schemas.home import default_home
 from boardyard_schemas.images import Image
 from boardyard_schemas.problems import BadInputError
@@ -164,3 +165,10 @@ def _lab() -> Iterator[Finding]:
             yield Finding("wrong", board.name, board.reason or "offline", fix)
         else:
             yield Finding("ok", board.name, board.reason or board.state)
+
+
+def show_step(board: str, found: CheckFinding) -> bool:
+    """Prints one step of a board's check, and says whether it went well."""
+    text = found.text.replace("\n", f"\n{'':7}")
+    print(Finding(found.verdict, f"{board}, {found.step}", text, found.fix), flush=True)
+    return found.verdict != "wrong"

@@ -6,7 +6,6 @@ from collections.abc import Callable, Generator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from boardyard_lab.board import Board, open_boards
 from boardyard_lab.deadline import Deadline
@@ -19,6 +18,7 @@ from boardyard_lab.labgrid_files.environment import load_target
 from boardyard_lab.meters.settings import SensorSettings
 from boardyard_lab.places import Coordinator
 from boardyard_lab.sites import site_of
+from boardyard_schemas.health import CheckFinding
 from boardyard_schemas.problems import BadInputError
 
 _SWITCH_SETTLES_S = 10
@@ -35,32 +35,29 @@ _FIXES = {
     "boot": "Check 'console', 'login' and the boot command. To write the disk, add --flash.",
     "runner": "Check 'address', and that the lab host can reach the board's 'runner_port'.",
     "meter": "Check 'meter', and that nothing else is reading the instrument.",
+    "clean-up": "Switch the board off by hand.",
 }
-
-
-@dataclass(frozen=True)
-class StepResult:
-    step: str
-    verdict: Literal["ok", "skip", "wrong"]
-    text: str
-    fix: str = ""
 
 
 class _SkippedError(Exception):
     pass
 
 
-def check_description(board: BoardDescription) -> StepResult:
+def _wrong(step: str, error: Exception) -> CheckFinding:
+    return CheckFinding(step=step, verdict="wrong", text=str(error), fix=_FIXES.get(step, ""))
+
+
+def check_description(board: BoardDescription) -> CheckFinding:
     """Touches neither the network nor hardware, but runs an environment file's imports."""
     where = "a virtual board" if board.virtual else f"the place {board.place}"
     if board.environment:
         try:
             load_target(board)
         except BadInputError as error:
-            return StepResult("description", "wrong", str(error))
+            return _wrong("description", error)
         where = f"the target {board.target} of {board.environment}"
     text = f"{where}; flashed by {board.flashing.method}; its numbers are {board.origin}"
-    return StepResult("description", "ok", text)
+    return CheckFinding(step="description", verdict="ok", text=text)
 
 
 @dataclass
@@ -73,7 +70,7 @@ class Checkup:
     """The image that the board holds, or with `flash` is to hold."""
     flash: bool = False
 
-    def run(self) -> Generator[StepResult]:
+    def run(self) -> Generator[CheckFinding]:
         """Closing it leaves the board off and unlocked, unless someone else holds it."""
         yield (described := check_description(self.description))
         if described.verdict == "wrong":
@@ -83,16 +80,16 @@ class Checkup:
             self._places = self._held.enter_context(closing(Coordinator(self._site.coordinator)))
             for step, attempt in self._steps().items():
                 try:
-                    yield StepResult(step, "ok", attempt())
+                    yield CheckFinding(step=step, verdict="ok", text=attempt())
                 except _SkippedError as reason:
-                    yield StepResult(step, "skip", str(reason))
+                    yield CheckFinding(step=step, verdict="skip", text=str(reason))
                 except LabError as error:
-                    yield StepResult(step, "wrong", str(error), _FIXES.get(step, ""))
+                    yield _wrong(step, error)
                     break
             try:
                 self._held.close()
             except LabError as error:
-                yield StepResult("clean-up", "wrong", str(error), "Switch the board off by hand.")
+                yield _wrong("clean-up", error)
 
     def _steps(self) -> dict[str, Callable[[], str]]:
         return {

@@ -2,7 +2,6 @@
 """A health check: each step of using a board, with an image that is known to work."""
 
 from contextlib import closing
-from dataclasses import asdict
 
 from boardyard_lab.checkup import Checkup
 from boardyard_schemas.dispatch import CheckTask
@@ -23,7 +22,7 @@ def check_health(tenancy: Tenancy, task: CheckTask) -> None:
         )
         tenancy.spool.driving.touch()  # it stays, so the agent makes sure of the clean-up
         with closing(checkup.run()) as results:
-            findings = tuple(CheckFinding(**asdict(result)) for result in results)
+            findings = tuple(results)
     report = _report(findings)
     patiently(lambda: tenancy.client.tell("POST", f"{tenancy.path}/check", report))
 

@@ -3,6 +3,7 @@
 
 from datetime import timedelta
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from boardyard_backend.store.columns import now
@@ -32,6 +33,13 @@ def note_attempt(
                 _quarantine(session, board, f"{cause} {outcome.message}", timedelta())
         elif outcome.boot and outcome.state is not RunState.ERROR:
             note_working(session, board, placement.image_id, check_period)
+
+
+def works_elsewhere(session: Session, attempt: AttemptRow) -> bool:
+    """Whether its images last worked on other boards, and so are not what is at fault."""
+    others = BoardRow.name.not_in([placement.board for placement in attempt.placements])
+    proven = set(session.scalars(select(BoardRow.proven_image).where(others).distinct()))
+    return all(placement.image_id in proven for placement in attempt.placements)
 
 
 def note_working(session: Session, board: BoardRow, image_id: str, period: timedelta) -> None:

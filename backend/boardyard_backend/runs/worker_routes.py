@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 from boardyard_backend.accounts.access import Worker, check_host
 from boardyard_backend.artifacts.streams import record_sealed, seal_streams
 from boardyard_backend.context import TheBackend, require
-from boardyard_backend.health.standing import note_attempt
+from boardyard_backend.health.standing import note_attempt, works_elsewhere
 from boardyard_backend.runs.attempts import end_attempt
 from boardyard_backend.store.tables import ArtifactRow, AttemptRow, MetricRow
 from boardyard_schemas.dispatch import Outcome
@@ -38,7 +38,8 @@ def finish_attempt(attempt_id: Id, outcome: Outcome, caller: Worker, backend: Th
         attempt.steps, attempt.boot = outcome.steps or attempt.steps, outcome.boot
         attempt.metrics = [MetricRow(name=name, **dict(q)) for name, q in outcome.metrics.items()]
         attempt.artifacts += [ArtifactRow(kind="file", **dict(file)) for file in outcome.files]
-        end_attempt(session, attempt, outcome.state, outcome.message, retry=outcome.retry)
+        retry = outcome.retry or (outcome.boards_suspect and works_elsewhere(session, attempt))
+        end_attempt(session, attempt, outcome.state, outcome.message, retry=retry)
         note_attempt(session, attempt, outcome, backend.settings.health_check_period)
     for stream in hashes:
         backend.files.drop_stream(stream)

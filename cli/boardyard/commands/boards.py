@@ -11,15 +11,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from boardyard.commands import farm
 from boardyard.terminal import printable
 from boardyard_schemas.problems import BadInputError, suggest
 
 if TYPE_CHECKING:
-    from boardyard_lab.checkup import StepResult
     from boardyard_lab.images.disk import BootDisk
     from boardyard_lab.inventory import BoardDescription
 
-app = typer.Typer(help="Check this host's boards and their labgrid files.", no_args_is_help=True)
+app = typer.Typer(help="List, check and look after boards.", no_args_is_help=True)
+app.add_typer(farm.app)
 
 
 @app.command()
@@ -33,6 +34,7 @@ def check(
     ] = False,
 ) -> None:
     """Try each step of using a board, and say what to mend. It power-cycles the board."""
+    from boardyard.doctor import show_step
     from boardyard.settings import from_environment
     from boardyard.supervision.record import read_record
     from boardyard_lab.checkup import Checkup, check_description
@@ -41,7 +43,7 @@ def check(
     settings = from_environment(HostSettings)
     boards = _chosen(inventory or settings.inventory, name)
     if description_only:
-        fine = [_show(board, check_description(board)) for board in boards]
+        fine = [show_step(board.name, check_description(board)) for board in boards]
         raise typer.Exit(0 if all(fine) else 2)
     if flash and not (name and image):
         fix = "Name the board, and the image with --image."
@@ -56,7 +58,7 @@ def check(
         disk = _disk(image, board, settings.state_dir) if image else None
         checkup = Checkup(board, coordinator, holder, settings.state_dir, disk, flash)
         with closing(checkup.run()) as results:
-            fine += [_show(board, result) for result in results]
+            fine += [show_step(board.name, result) for result in results]
     raise typer.Exit(0 if all(fine) else 1)
 
 
@@ -105,12 +107,3 @@ def _disk(wanted: str, board: "BoardDescription", state_dir: Path) -> "BootDisk"
     names = {image.name for image in images}
     fix = suggest(wanted, names) if names else "Add it with 'boardyard images'."
     raise BadInputError.at(("--image",), f"The lab has no image '{wanted}'.", fix)
-
-
-def _show(board: "BoardDescription", result: "StepResult") -> bool:
-    """Says whether the step went well."""
-    from boardyard.doctor import Finding
-
-    text = result.text.replace("\n", f"\n{'':7}")
-    print(Finding(result.verdict, f"{board.name}, {result.step}", text, result.fix), flush=True)
-    return result.verdict != "wrong"

@@ -3,7 +3,7 @@
 
 import signal
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -57,12 +57,9 @@ def up(
 @app.command()
 def sign_in_link() -> None:
     """Print a link that signs you in to the running lab. It works for 24 hours."""
-    from boardyard.connection import connect
+    from boardyard.connection import connect, no_lab
 
-    def refuse() -> NoReturn:
-        raise LabError("No lab is running. Start one with 'boardyard up'.")
-
-    with connect(otherwise=refuse) as client:
+    with connect(otherwise=no_lab) as client:
         print(_sign_in_link(client))
 
 

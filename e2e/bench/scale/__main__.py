@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pages
 import ticks
-from stand_ins import Servers
+from servers import Servers
 
 with tempfile.TemporaryDirectory(prefix="boardyard-bench-") as folder:
     servers = Servers(Path(folder))

@@ -4,8 +4,9 @@
 from datetime import timedelta
 from itertools import cycle
 
+import numpy as np
 from sqlalchemy import insert, select, update
-from stand_ins import BOARDS
+from stand_ins import BOARDS, METRICS_EACH
 
 from boardyard_backend.campaigns.launch import launch, vet
 from boardyard_backend.context import Backend
@@ -17,13 +18,15 @@ from boardyard_backend.store.tables import (
     LeaseRow,
     MetricRow,
     RunRow,
+    SeatRow,
     StageRow,
 )
 from boardyard_schemas.campaigns.spec import CampaignSpec
 from boardyard_schemas.campaigns.status import CampaignState, SummaryReport
 from boardyard_schemas.runs import Placement, RunState
+from boardyard_schemas.traces import Channel, TraceHeader, TraceWriter
 
-CAMPAIGNS, RUNS_EACH, METRICS_EACH = 100, 1000, 10
+CAMPAIGNS, RUNS_EACH, DISTINCT_TRACES = 100, 1000, 2000
 
 
 def sweep(name: str, cells: int) -> CampaignSpec:
@@ -41,8 +44,9 @@ def launch_directly(backend: Backend, specs: list[CampaignSpec]) -> list[int]:
 
 def fill(backend: Backend) -> None:
     launch_directly(backend, [sweep(f"past-{n}", RUNS_EACH) for n in range(CAMPAIGNS)])
+    traces = [_store_trace(backend, seed) for seed in range(DISTINCT_TRACES)]
     with backend.blobs.receive() as nothing:
-        sha256 = nothing.commit().sha256
+        log = nothing.commit().sha256
     with backend.database.writing() as session:
         for stage in session.scalars(select(StageRow)):
             campaign, image = stage.campaign, stage.roles["main"].image
@@ -51,17 +55,19 @@ def fill(backend: Backend) -> None:
         boards = cycle((host, board) for host in BOARDS for board in BOARDS[host])
         places = dict(zip(session.scalars(select(RunRow.id)), boards, strict=False))
         start, end = now() - timedelta(seconds=30), now()
-        ended = {"started_at": start, "finished_at": end, "expires_at": end, "settled": True}
+        ended = {"started_at": start, "finished_at": end}
         ended |= {"number": 1, "state": RunState.PASSED, "metrics_in_series": True}
         held = {"role": "main", "kind": "virt", "image_id": image.id, "image_name": image.name}
+        over = {"purpose": "runs", "expires_at": end, "ended_at": end, "settled": True}
         rows = {
+            LeaseRow: [{"id": run, "host_name": host, **over} for run, (host, _) in places.items()],
             AttemptRow: [
-                {"id": run, "run_id": run, "host_name": host, **ended}
+                {"id": run, "run_id": run, "lease_id": run, **ended}
                 | {"placements": (Placement(board=board, virtual=True, **held),)}
-                for run, (host, board) in places.items()
+                for run, (_, board) in places.items()
             ],
-            LeaseRow: [
-                {"attempt_id": run, "board_name": board, "role": "main", "released_at": end}
+            SeatRow: [
+                {"lease_id": run, "board_name": board, "released_at": end}
                 for run, (_, board) in places.items()
             ],
             MetricRow: [
@@ -70,10 +76,21 @@ def fill(backend: Backend) -> None:
                 for n in range(METRICS_EACH)
             ],
             ArtifactRow: [
-                {"attempt_id": run, "kind": kind, "name": kind, "sha256": sha256}
+                {"attempt_id": run, "lease_id": run, "kind": kind, "name": kind, "sha256": sha256}
                 for run in places
-                for kind in ("log", "trace")
+                for kind, sha256 in (("log", log), ("trace", traces[run % len(traces)]))
             ],
         }
         for table, values in rows.items():
             session.execute(insert(table), values)
+
+
+def _store_trace(backend: Backend, seed: int) -> str:
+    """Thirty seconds at 1 kHz. There are more than the API keeps open."""
+    path, channels = backend.settings.home / "draft.trace", [Channel(rail="main")]
+    facts = {"origin": "modelled", "source": "noise", "rate_hz": 1000, "sample_kind": "mean"}
+    with TraceWriter(path, TraceHeader(channels=channels, **facts)) as writer:
+        writer.append(0, np.random.default_rng(seed).uniform(0, 2, (1, 30_000)))
+    sha256 = backend.blobs.adopt(path).sha256
+    path.unlink()
+    return sha256

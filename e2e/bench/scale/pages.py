@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""A large launch, then the requests behind the console's pages while it holds every board."""
+"""A large launch, then the requests behind the console's pages while the farm works on it."""
 
 import random
 import time
@@ -7,12 +7,13 @@ from collections import defaultdict
 
 import history
 import numpy as np
-from stand_ins import Servers
+from servers import Servers
 
 from boardyard_backend.context import Backend
 
 LAUNCHED_RUNS = 10_000
 _ROUNDS = 100
+_SETTLING_S = 10
 
 
 def measure(servers: Servers) -> dict[str, float]:
@@ -24,10 +25,10 @@ def measure(servers: Servers) -> dict[str, float]:
         started = time.perf_counter()
         large = admin.post("/campaigns", json=spec).raise_for_status().json()["id"]
         accept_s = time.perf_counter() - started
-        while {board["state"] for board in admin.get("/boards").json()} != {"busy"}:
-            time.sleep(0.1)
+        while not admin.get(f"/campaigns/{large}").json()["run_counts"]["passed"]:
+            time.sleep(1)
+        time.sleep(_SETTLING_S)
         boards = admin.get("/boards").json()
-        servers.claim([board["holder"]["attempt_id"] for board in boards])
 
         times_ms, draw = defaultdict(list), random.Random(1).randint
         stored = history.CAMPAIGNS * history.RUNS_EACH
@@ -46,12 +47,15 @@ def measure(servers: Servers) -> dict[str, float]:
                 started = time.perf_counter()
                 admin.get(path).raise_for_status()
                 times_ms[page].append((time.perf_counter() - started) * 1e3)
+        counts = admin.get(f"/campaigns/{large}").json()["run_counts"]
+    assert counts["error"] == 0
     p95_ms = {page: float(np.percentile(times, 95)) for page, times in times_ms.items()}
     for page, times in times_ms.items():
         print(f"{page}: median {np.median(times):.0f} ms, 95th percentile {p95_ms[page]:.0f} ms")
     return {
         "boards": len(boards),
         "stored_runs": stored,
+        "runs_passed_meanwhile": counts["passed"],
         "campaign_accept_s": accept_s,
         "page_p95_ms": max(p95_ms.values()),
     }

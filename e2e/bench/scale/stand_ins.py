@@ -1,107 +1,93 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Real servers, and lab hosts that report boards which are not there."""
+"""Lab hosts whose boards are not there. They speak to the API as agents and workers do."""
 
-import os
-import secrets
-import subprocess
-import sys
+import hashlib
+import random
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
-from pathlib import Path
+from contextlib import suppress
+from datetime import UTC, datetime
 
 import httpx
-from websockets.sync.client import connect
+from websockets.sync.client import ClientConnection, connect
 
-from boardyard.supervision.ports import LOOPBACK, claim_ports, is_listening
-from boardyard_backend.settings import Settings
-from boardyard_schemas.agent_link import BoardReport, HostReport
-from boardyard_schemas.base import Origin
-from boardyard_workers.experiments.shell import Shell
+from boardyard_schemas.agent_link import BoardReport, HostReport, Orders, StreamPiece
+from boardyard_schemas.base import Model, Origin
+from boardyard_schemas.dispatch import Assignment, Claim, Grant, Heartbeat, LeaseEnd, Outcome
+from boardyard_schemas.results import Quantity
+from boardyard_schemas.runs import LogLine, RunState, Step
+from boardyard_workers.agent.link import REPORT_PERIOD_S
+from boardyard_workers.leases.lease import LONGEST_SILENCE_S
 
-HOSTS = [f"host-{number}" for number in range(4)]
-BOARDS = {host: [f"{host}-board-{number}" for number in range(50)] for host in HOSTS}
+BOARDS = {f"host-{host}": [f"host-{host}-board-{n}" for n in range(50)] for host in range(4)}
+RUN_S = (60, 180)
+METRICS_EACH = 10
+
+_STEPS = ("Prepare the image", "Flash", "Boot", "$ true")
+_FACTS = {"kind": "virt", "tags": {}, "virtual": True, "power_origin": Origin.MODELLED}
 
 
-class Servers:
-    def __init__(self, home: Path) -> None:
-        password = secrets.token_hex()
-        self._ports = {"redis": claim_ports(), "api": claim_ports()}
-        self._tokens = {"admin": secrets.token_hex(), "worker": secrets.token_hex()}
-        broker_url = f"redis://:{password}@{LOOPBACK}:{self._ports['redis']}"
-        self.settings = Settings(home=home, broker_url=broker_url, lease_s=3600)
-        self._env = {
-            k: v for k, v in os.environ.items() if k in ("PATH", "HOME", "BOARDYARD_CACHE")
-        }
-        self._env |= {f"BOARDYARD_{role.upper()}_TOKEN": t for role, t in self._tokens.items()}
-        self._env |= {"BOARDYARD_HOME": str(home), "BOARDYARD_REDIS_PASSWORD": password}
-        self._env |= {"BOARDYARD_BROKER_URL": broker_url, "BOARDYARD_LEASE_S": "3600"}
+class StandInHost:
+    def __init__(self, name: str, address: str, headers: dict[str, str]) -> None:
+        self._name, self._address, self._headers = name, address, headers
+        self._random = random.Random(name)
 
-    def redis(self) -> AbstractContextManager[None]:
-        return self._serving("redis")
+    def serve(self) -> None:
+        url = f"{self._address}/api"
+        self._http = httpx.Client(base_url=f"http://{url}", headers=self._headers, timeout=60)
+        agent_url = f"ws://{url}/hosts/{self._name}/agent"
+        with connect(agent_url, additional_headers=self._headers, max_queue=None) as link:
+            self._be_the_agent(link)
 
-    @contextmanager
-    def lab(self) -> Iterator[httpx.Client]:
-        """The API with every host online, and an admin's client."""
-        with ExitStack() as stack:
-            stack.enter_context(self._serving("api"))
-            admin, worker = (stack.enter_context(self._client(role)) for role in self._tokens)
-            catalog = {"experiments": [Shell.describe("shell").model_dump()], "templates": []}
-            for host in HOSTS:
-                worker.put(f"/hosts/{host}/catalog", json=catalog).raise_for_status()
-                stack.enter_context(self._agent(host))
-            disk = admin.post("/blobs", content=b"a disk").json()["sha256"]
-            admin.post(
-                "/images", json={"name": "stock", "parts": {"disk": disk}}
-            ).raise_for_status()
-            while len(admin.get("/boards").json()) < sum(map(len, BOARDS.values())):
-                time.sleep(0.1)
-            yield admin
+    def _be_the_agent(self, link: ClientConnection) -> None:
+        names = BOARDS[self._name]
+        boards = [BoardReport(name=n, fault=None, locked_by=None, **_FACTS) for n in names]
+        taken, orders, report_at = set(), Orders(leases=()), 0.0
+        reported = None
+        while True:
+            settled = [order.lease_id for order in orders.leases if order.ended]
+            if settled != reported or time.monotonic() > report_at:
+                link.send(HostReport(boards=boards, settled=settled).model_dump_json())
+                reported, report_at = settled, time.monotonic() + REPORT_PERIOD_S
+            for lease in {order.lease_id for order in orders.leases if not order.ended} - taken:
+                # The first runs are cut short at random, as if the lab had long been at work.
+                share = self._random.random() if len(taken) < len(names) else 1
+                seconds = share * self._random.uniform(*RUN_S)
+                threading.Thread(target=self._run, args=(link, lease, seconds)).start()
+                taken.add(lease)
+            with suppress(TimeoutError):
+                orders = Orders.model_validate_json(link.recv(0.1))
 
-    def claim(self, attempts: list[int]) -> None:
-        """As workers would. These then send no heartbeat, and their leases last an hour."""
-        claim = {"claimant": "stand-in", "software": {}}
-        with self._client("worker") as worker:
-            for attempt in attempts:
-                worker.post(f"/attempts/{attempt}/claim", json=claim).raise_for_status()
+    def _run(self, link: ClientConnection, lease: int, seconds: float) -> None:
+        claim = Claim(claimant="stand-in", software={})
+        task = Grant.model_validate_json(self._post(f"/leases/{lease}/claim", claim)).task
+        assert isinstance(task, Assignment)
+        log, done, started = b"", (), time.monotonic()
+        for number, name in enumerate(_STEPS, 1):
+            step = Step(name=name, state="running", started_at=datetime.now(UTC))
+            beat = Heartbeat(attempt_id=task.attempt_id, steps=(*done, step))
+            line = LogLine(time_ns=number, source="lab", text=f"{name} {lease}")
+            data = line.model_dump_json().encode() + b"\n"
+            link.send(StreamPiece(stream=task.log_stream, offset=len(log), data=data).pack())
+            log += data
+            while (left_s := started + seconds * number / len(_STEPS) - time.monotonic()) > 0:
+                self._post(f"/leases/{lease}/heartbeat", beat)
+                time.sleep(min(left_s, LONGEST_SILENCE_S))
+            done += (step.model_copy(update={"state": "done"}),)
+        self._finish(task, log, done)
+        self._post(f"/leases/{lease}/end", LeaseEnd())
 
-    def _client(self, role: str) -> httpx.Client:
-        url = f"http://{LOOPBACK}:{self._ports['api']}/api"
-        return httpx.Client(base_url=url, headers=self._headers(role), timeout=60)
+    def _finish(self, task: Assignment, log: bytes, steps: tuple[Step, ...]) -> None:
+        binary = {"Content-Type": "application/octet-stream"}
+        self._http.patch(f"/streams/{task.log_stream}?offset=0", content=log, headers=binary)
+        joule = Quantity(value=1, unit="J", origin=Origin.MODELLED)
+        outcome = Outcome(
+            state=RunState.PASSED,
+            steps=steps,
+            metrics={f"m{number}": joule for number in range(METRICS_EACH)},
+            streams={task.log_stream: hashlib.sha256(log).hexdigest()},
+        )
+        self._post(f"/attempts/{task.attempt_id}/finish", outcome)
 
-    def _headers(self, role: str) -> dict[str, str]:
-        return {"Authorization": f"Bearer {self._tokens[role]}"}
-
-    @contextmanager
-    def _agent(self, host: str) -> Iterator[None]:
-        facts = {"kind": "virt", "tags": {}, "virtual": True, "power_origin": Origin.MODELLED}
-        boards = [BoardReport(name=n, fault=None, locked_by=None, **facts) for n in BOARDS[host]]
-        report, done = HostReport(boards=boards, settled=()).model_dump_json(), threading.Event()
-        url = f"ws://{LOOPBACK}:{self._ports['api']}/api/hosts/{host}/agent"
-
-        def keep_reporting() -> None:
-            with connect(url, additional_headers=self._headers("worker"), max_queue=None) as link:
-                link.send(report)
-                while not done.wait(1):
-                    link.send(report)
-
-        thread = threading.Thread(target=keep_reporting)
-        thread.start()
-        try:
-            yield
-        finally:
-            done.set()
-            thread.join()
-
-    @contextmanager
-    def _serving(self, part: str) -> Iterator[None]:
-        command = [sys.executable, "-m", "boardyard", "serve", part, f"--port={self._ports[part]}"]
-        with subprocess.Popen(command, env=self._env, stdout=subprocess.DEVNULL) as process:
-            try:
-                while not is_listening(self._ports[part]):
-                    assert process.poll() is None
-                    time.sleep(0.1)
-                yield
-            finally:
-                process.terminate()
+    def _post(self, path: str, body: Model) -> bytes:
+        return self._http.post(path, json=body.model_dump(mode="json")).raise_for_status().content

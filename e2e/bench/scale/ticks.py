@@ -6,16 +6,16 @@ from datetime import timedelta
 from statistics import median
 
 import history
+from servers import Servers
 from sqlalchemy import func, select, update
-from stand_ins import BOARDS, Servers
+from stand_ins import BOARDS
 
 from boardyard_backend.context import Backend
 from boardyard_backend.scheduling.broker import Broker
 from boardyard_backend.scheduling.scheduler import Scheduler
 from boardyard_backend.store.columns import now
-from boardyard_backend.store.tables import AttemptRow, CampaignRow, HostRow, LeaseRow
+from boardyard_backend.store.tables import CampaignRow, HostRow, LeaseRow, SeatRow
 from boardyard_schemas.campaigns.status import CampaignState
-from boardyard_schemas.runs import RunState
 
 _RUNS_EACH = 100
 _QUEUES = (1000, 100_000)
@@ -43,13 +43,13 @@ def measure(servers: Servers) -> dict[str, float]:
 
 def _fill_boards(backend: Backend, scheduler: Scheduler) -> float:
     with backend.database.writing() as session:
-        session.execute(update(LeaseRow).filter_by(released_at=None).values(released_at=now()))
-        unsettled = update(AttemptRow).filter_by(settled=False)
-        session.execute(unsettled.values(settled=True, state=RunState.CANCELLED))
+        session.execute(update(SeatRow).filter_by(released_at=None).values(released_at=now()))
+        unsettled = update(LeaseRow).filter_by(settled=False)
+        session.execute(unsettled.values(settled=True, ended_at=now()))
     started = time.perf_counter()
     scheduler.tick()
     seconds = time.perf_counter() - started
     with backend.database.reading() as session:
-        leased = session.scalar(select(func.count(LeaseRow.id)).filter_by(released_at=None))
+        leased = session.scalar(select(func.count(SeatRow.id)).filter_by(released_at=None))
     assert leased == sum(map(len, BOARDS.values()))
     return seconds

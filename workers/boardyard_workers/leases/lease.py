@@ -15,7 +15,7 @@ from boardyard_schemas.client import Client, LabUnreachableError, RefusedError
 from boardyard_schemas.dispatch import Command, Grant, Heartbeat, HeartbeatReply
 from boardyard_workers.pipes import Pipe
 
-_LONGEST_SILENCE_S = 5.0
+LONGEST_SILENCE_S = 5.0
 _BEATS_A_LEASE = 6
 _RETRY_S = 0.5
 # The step that overruns can say more about why than we can, so it gets the first chance.
@@ -101,7 +101,7 @@ class Lease:
 
     def _beat(self) -> None:
         path = f"/leases/{self._grant.lease_id}/heartbeat"
-        wait_s = period_s = min(self._grant.lease_s / _BEATS_A_LEASE, _LONGEST_SILENCE_S)
+        wait_s = period_s = min(self._grant.lease_s / _BEATS_A_LEASE, LONGEST_SILENCE_S)
         while True:
             self._bell.read(wait_s)
             work, renewed = self._work, Deadline(self._grant.lease_s)
