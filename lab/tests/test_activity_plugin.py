@@ -39,6 +39,7 @@ def test_every_instruction_and_access_is_counted_once(tmp_path, spare_lab, wait_
         disk=tmp_path / "disk",
         tftp=tmp_path,
         runner_address=("127.0.0.1", spare_lab.ports[0]),
+        runner_port=spare_lab.ports[0],
         rings_fd=fd,
     )
     running, parked = activity.cores

@@ -6,6 +6,8 @@ import signal
 import socket
 from collections.abc import Sequence
 from contextlib import AsyncExitStack, ExitStack
+from functools import partial
+from ipaddress import ip_address
 from pathlib import Path
 
 from aiohttp import web
@@ -14,6 +16,7 @@ from boardyard_lab.errors import LabError
 from boardyard_lab.inventory import Inventory
 from boardyard_lab.virtual.emulator import prepare
 from boardyard_lab.virtual.machine import Machine
+from boardyard_lab.virtual.relay import relay
 from boardyard_lab.virtual.routes import create_app
 from boardyard_lab.virtual.wiring import wire
 
@@ -24,18 +27,27 @@ def run_daemon(inventory: Inventory, state_dir: Path, bind: str, ports: Sequence
     with ExitStack() as stack:
         # QEMU listens on the runners' ports. Holding them keeps them its own while it is off.
         sockets = {port: stack.enter_context(_reserve(bind, port)) for port in ports}
-        address = sockets[ports[0]].getsockname()[0]
+        runners = {wiring.runner_port: sockets[wiring.runner_port] for wiring in wirings}
+        relays = {}
+        if not ip_address(sockets[ports[0]].getsockname()[0]).is_loopback:
+            runners = {port: stack.enter_context(_reserve("127.0.0.1", 0)) for port in runners}
+            relays = {sockets[port]: inner.getsockname() for port, inner in runners.items()}
         try:
-            consoles = {
-                Machine(wiring, emulator, state_dir, address): sockets[wiring.serial_port]
-                for wiring in wirings
-            }
+            consoles = {}
+            for wiring in wirings:
+                address = runners[wiring.runner_port].getsockname()
+                machine = Machine(wiring, emulator, state_dir, address)
+                consoles[machine] = sockets[wiring.serial_port]
         except OSError as error:
             raise LabError(f"Cannot keep virtual boards in {state_dir}: {error}.") from error
-        asyncio.run(_serve(consoles, sockets[ports[0]]))
+        asyncio.run(_serve(consoles, relays, sockets[ports[0]]))
 
 
-async def _serve(consoles: dict[Machine, socket.socket], http: socket.socket) -> None:
+async def _serve(
+    consoles: dict[Machine, socket.socket],
+    relays: dict[socket.socket, tuple[str, int]],
+    http: socket.socket,
+) -> None:
     stopping = asyncio.Event()
     for signum in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(signum, stopping.set)
@@ -45,6 +57,9 @@ async def _serve(consoles: dict[Machine, socket.socket], http: socket.socket) ->
             stack.push_async_callback(machine.serial_port.disconnect_all)
             stack.callback(server.close)
             stack.push_async_callback(machine.switch_off, "the daemon stopped")
+        for listener, target in relays.items():
+            server = await asyncio.start_server(partial(relay, target), sock=listener)
+            stack.callback(server.close)
         runner = web.AppRunner(create_app(consoles), access_log=None, shutdown_timeout=0.1)
         await runner.setup()
         stack.push_async_callback(runner.cleanup)

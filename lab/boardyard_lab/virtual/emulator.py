@@ -28,11 +28,12 @@ class Emulator:
         disk: Path,
         tftp: Path,
         runner_address: tuple[str, int],
+        runner_port: int,
         rings_fd: int,
     ) -> list[str]:
         """The command for a `virt` board whose serial port is standard input and output."""
         host, port = runner_address
-        network = f"restrict=on,tftp={_option(tftp)},hostfwd=tcp:{host}:{port}-:{port}"
+        network = f"restrict=on,tftp={_option(tftp)},hostfwd=tcp:{host}:{port}-:{runner_port}"
         return [
             str(self.qemu),
             *("-nodefaults", "-no-user-config", "-display", "none"),

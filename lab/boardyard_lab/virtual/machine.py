@@ -32,7 +32,9 @@ _libc = ctypes.CDLL(None)
 
 
 class Machine:
-    def __init__(self, wiring: Wiring, emulator: Emulator, state_dir: Path, bind: str) -> None:
+    def __init__(
+        self, wiring: Wiring, emulator: Emulator, state_dir: Path, runner_address: tuple[str, int]
+    ) -> None:
         self.name = wiring.description.name
         self._hardware = wiring.hardware
         self._history: list[Activity] = []
@@ -45,9 +47,13 @@ class Machine:
             file.truncate(wiring.hardware.disk_mib << 20)
         self.access_log = AccessLog(board_dir(state_dir, self.name) / "access.jsonl")
         self.serial_port = SerialPort(self._type, self.access_log)
-        address = bind, wiring.runner_port
         self._command = partial(
-            emulator.command, wiring.hardware, disk=disk, tftp=tftp, runner_address=address
+            emulator.command,
+            wiring.hardware,
+            disk=disk,
+            tftp=tftp,
+            runner_address=runner_address,
+            runner_port=wiring.runner_port,
         )
         self._switching = asyncio.Lock()
         self._qemu: Process | None = None
