@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
-from boardyard_backend.runs.attempts import end_attempt
-from boardyard_backend.store.tables import ArtifactRow, AttemptRow, CampaignRow
+from boardyard_backend.leases.work import close_lease
+from boardyard_backend.store.tables import ArtifactRow, AttemptRow, CampaignRow, LeaseRow
 from boardyard_backend.store.upkeep_tables import PolicyRow
-from boardyard_schemas.runs import RunState
 
-INTERRUPTED = "The lab was restored from a backup that was made during this attempt."
+INTERRUPTED = "The lab was restored from a backup that was made while this was under way."
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,8 @@ def prepare_to_resume(
     interrupted = session.scalars(unended).all()
     for attempt in interrupted:
         attempt.run.earlier_attempts += 1  # it uses up none of the run's retries
-        end_attempt(session, attempt, RunState.ERROR, INTERRUPTED, retry=True)
+    for lease in session.scalars(select(LeaseRow).filter_by(ended_at=None)).all():
+        close_lease(session, lease, INTERRUPTED)
     if not has_series:
         captured = update(ArtifactRow).filter_by(kind="trace", importer_id=None)
         session.execute(captured.values(series_from_ns=0))

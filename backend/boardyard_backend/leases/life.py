@@ -4,7 +4,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from boardyard_backend.artifacts.streams import record_sealed, seal_streams
@@ -62,10 +62,13 @@ def settle_lease(backend: Backend, lease_id: int, host: str) -> None:
         lease = session.get(LeaseRow, lease_id)
         if lease is None or lease.host_name != host or lease.ended_at is None or lease.settled:
             return
-        hashes = seal_streams(backend, open_streams(session, lease))
+        streams = open_streams(session, lease)
+        silent = [s.id for s in streams if s.kind == "console" and not backend.files.size(s)]
+        hashes = seal_streams(backend, (stream for stream in streams if stream.id not in silent))
     with backend.database.writing() as session:
         lease = session.get_one(LeaseRow, lease_id)
         record_sealed(session, hashes)
+        session.execute(delete(ArtifactRow).where(ArtifactRow.id.in_(silent)))
         lease.settled = True
         for seat in lease.seats:
             seat.released_at = seat.released_at or now()

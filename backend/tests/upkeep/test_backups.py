@@ -215,7 +215,7 @@ def test_a_run_under_way_keeps_its_trace_and_runs_again(lab, work, open_work, tm
         first = after.lab.attempt(run)
         assert (first["state"], first["message"][:20]) == ("error", "The lab was restored")
         assert after.lab.get(f"/traces/{first['artifacts'][0]['id']}")["samples"] == 2000
-        after.lab.report(settled=[first["id"]])
+        after.lab.report(settled=[first["lease_id"]])
         after.lab.finish(after.lab.claim(run, 2))
         assert after.lab.get(f"/runs/{run}")["state"] == "passed"
         after.lab.until(lambda: set(after.lab.board_states().values()) == {"idle"})

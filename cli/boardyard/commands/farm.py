@@ -63,7 +63,8 @@ def maintenance(
 
     if end == (reason is not None):
         raise typer.BadParameter("give either --reason or --end.")
-    why = None if end else Maintenance.model_construct(reason=reason)  # the lab checks it
+    # Unchecked here, as the lab words its refusal better.
+    why = None if reason is None else Maintenance.model_construct(reason=reason)
     with connect(otherwise=api_only) as client:
         client.tell("DELETE" if end else "PUT", f"{_path(name)}/maintenance", why)
     print(f"{name} is {'no longer ' if end else ''}in maintenance.")

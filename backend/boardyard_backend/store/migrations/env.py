@@ -6,7 +6,7 @@ from typing import Literal
 from alembic import context
 from sqlalchemy import TypeDecorator
 
-from boardyard_backend.store import board_tables, schedule_tables  # noqa: F401
+from boardyard_backend.store.schema import whole_schema
 
 
 def _render_plain_type(kind: str, item: object, _context: object) -> str | Literal[False]:
@@ -18,7 +18,7 @@ def _render_plain_type(kind: str, item: object, _context: object) -> str | Liter
 
 context.configure(
     connection=context.config.attributes["connection"],
-    target_metadata=schedule_tables.ScheduleRow.metadata,  # that module imports all other tables
+    target_metadata=whole_schema(),
     render_as_batch=True,
     render_item=_render_plain_type,
 )
