@@ -57,7 +57,7 @@ class LeaseProcesses:
 
 
 def serve(settings: CelerySettings) -> None:
-    _processes.set_forkserver_preload(["__main__", __name__, "boardyard_workers.leases.process"])
+    _processes.set_forkserver_preload(["__main__", __name__, "boardyard_workers.leases.warm_start"])
     multiprocessing.forkserver.ensure_running()
     boards = load_inventory(settings.inventory).boards
     catalog = local_catalog()
