@@ -57,17 +57,19 @@ class Injector:
             return []
         victims = families([*parts, *(driver.pid for driver in drivers)], table)
         with frozen(victims):
-            boards = self._lab.get("/boards")
-            holders = [board["holder"] for board in boards if board["holder"]]
+            holders = [board["holder"] for board in self._lab.get("/boards")]
+            struck = [each for each in holders if each and each["run_id"] and not self._ended(each)]
             time.sleep(self._lease_s)
-            ends = [wait_for(partial(self._end_of, holder)) for holder in holders]
+            attempts = [wait_for(partial(self._ended, holder)) for holder in struck]
             time.sleep(self._chance.uniform(0, self._lease_s / 4))
-        return list(victims) if "error" in ends else []
+        lapsed = any("lease expired" in (attempt["message"] or "") for attempt in attempts)
+        return list(victims) if lapsed else []
 
-    def _end_of(self, holder: Json) -> str | None:
+    def _ended(self, holder: Json) -> Json | None:
+        """The holder's attempt, once it has ended."""
         attempts = self._lab.get(f"/runs/{holder['run_id']}")["attempts"]
-        [state] = [each["state"] for each in attempts if each["id"] == holder["attempt_id"]]
-        return None if state in ("queued", "running") else str(state)
+        [attempt] = [each for each in attempts if each["id"] == holder["attempt_id"]]
+        return attempt if attempt["finished_at"] else None
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from contextlib import suppress
 from e2e.harness.daemon_log import overlaps, turns
 from e2e.harness.lab import Json, Lab, wait_for
 from e2e.harness.processes import families
-from e2e.harness.workload import SWEPT, Workload
+from e2e.harness.workload import Workload, number_of
 
 Breaches = list[str]
 
@@ -31,7 +31,7 @@ def verdict(lab: Lab, workloads: Sequence[Workload], settle_s: float) -> dict[st
 
 def runs_lost(lab: Lab, workload: Workload) -> Breaches:
     """Each run that was asked for must have passed, with its own result in the API and InfluxDB."""
-    runs = {run["cell"][SWEPT]: run for run in workload.runs()}
+    runs = {number_of(run): run for run in workload.runs()}
     recorded = _recorded_numbers(lab, workload)
 
     def flaw(number: int) -> str | None:
@@ -53,7 +53,7 @@ def runs_counted_twice(lab: Lab, workload: Workload) -> Breaches:
     recorded = _recorded_numbers(lab, workload)
 
     def flaw(number: int) -> str | None:
-        listed = [run for run in runs if run["cell"][SWEPT] == number]
+        listed = [run for run in runs if number_of(run) == number]
         passes = [each for run in listed for each in run["attempts"] if each["state"] == "passed"]
         counts = {
             "runs": len(listed),

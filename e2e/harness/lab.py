@@ -39,6 +39,10 @@ def wait_for(
         time.sleep(pause_s)
 
 
+class ConflictError(RuntimeError):
+    """The lab cannot do that just now."""
+
+
 class Lab:
     def __init__(self, home: Path, supervisor: int, http: httpx.Client) -> None:
         self.home = home
@@ -90,7 +94,10 @@ class Lab:
             method, f"{record['url']}/api{path}", json=body, headers=headers
         )
         if response.is_error:
-            raise RuntimeError(f"{method} {path}: {response.status_code} {response.text}")
+            refusal = (
+                ConflictError if response.status_code == httpx.codes.CONFLICT else RuntimeError
+            )
+            raise refusal(f"{method} {path}: {response.status_code} {response.text}")
         return response
 
 

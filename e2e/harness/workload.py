@@ -4,32 +4,40 @@
 from e2e.harness.lab import Json, Lab, wait_for
 
 RETRIES = 10
-SWEPT = "env.NUMBER"
 
+_SWEPT = "env.CELL"
+_CELL_STRIDE = 100
 _REPORT = (
-    "boardyard metric number $NUMBER count;"
+    "boardyard metric number $((CELL + BOARDYARD_REPEAT)) count;"
     "boardyard metric nonce $((0x$(cut -c 25- /proc/sys/kernel/random/uuid))) count"
 )
 
 
 class Workload:
-    """One campaign, with a run for each of `numbers`. It remembers what it asked for."""
+    """One campaign, which starts with one cell. It remembers what it has asked for."""
 
-    def __init__(self, lab: Lab, runs: int, work: str = "true", **keys: Json) -> None:
+    def __init__(self, lab: Lab, work: str = "true", repeats: int = 1, **keys: Json) -> None:
         self._lab = lab
-        self.numbers = list(range(runs))
+        self._cells = [0]
+        self._repeats = repeats
         spec = {
             "name": "faults",
             "experiment": "shell",
             "params": {"commands": [_REPORT, work]},
-            "matrix": {SWEPT: self.numbers},
             "retries": RETRIES,
+            **self._sweep(self._cells),
         }
         self.id: int = lab.post("/campaigns", spec | keys)["id"]
 
-    def add(self, runs: int) -> None:
-        self.numbers = list(range(len(self.numbers) + runs))
-        self._lab.post(f"/campaigns/{self.id}/extend", {"matrix": {SWEPT: self.numbers}})
+    @property
+    def numbers(self) -> list[int]:
+        """One for each run."""
+        return [cell + repeat for cell in self._cells for repeat in range(1, self._repeats + 1)]
+
+    def add_cell(self) -> None:
+        cells = [*self._cells, self._cells[-1] + _CELL_STRIDE]
+        self._lab.post(f"/campaigns/{self.id}/extend", self._sweep(cells))
+        self._cells = cells
 
     def campaign(self) -> Json:
         return self._lab.get(f"/campaigns/{self.id}")
@@ -42,3 +50,10 @@ class Workload:
 
     def wait(self, seconds: float) -> None:
         wait_for(lambda: self.campaign()["finished_at"], seconds, pause_s=0.2)
+
+    def _sweep(self, cells: list[int]) -> Json:
+        return {"matrix": {_SWEPT: cells}, "repeats": self._repeats}
+
+
+def number_of(run: Json) -> int:
+    return int(run["cell"][_SWEPT] + run["repeat"])

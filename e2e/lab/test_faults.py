@@ -49,7 +49,7 @@ def injector(lab):
 @pytest.fixture(scope="module")
 def control(lab):
     """A run that nothing struck."""
-    workload = Workload(lab, 1)
+    workload = Workload(lab)
     assert_promises_kept(lab, workload)
     return workload
 
@@ -75,7 +75,7 @@ def test_with_no_fault_nothing_is_retried_and_no_judge_objects(control):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_run_survives(lab, injector, kind):
     step, reason = CASES[kind]
-    workload = Workload(lab, 1)
+    workload = Workload(lab)
     holder = holder_at(lab, step)
     injector.inject(kind)
     assert_promises_kept(lab, workload)
@@ -91,7 +91,7 @@ def test_a_run_survives(lab, injector, kind):
 
 
 def test_a_run_survives_the_death_of_every_part_at_once(lab):
-    workload = Workload(lab, 1)
+    workload = Workload(lab)
     holder_at(lab, "Flash")
     pids = lab.record["pids"]
     assert pids.keys() == set(PARTS)
@@ -101,7 +101,7 @@ def test_a_run_survives_the_death_of_every_part_at_once(lab):
 
 
 def test_a_run_that_may_not_be_retried_is_judged_lost(lab, injector):
-    workload = Workload(lab, 1, retries=0)
+    workload = Workload(lab, retries=0)
     injector.inject("driver")
     workload.wait(PATIENCE_S)
     [breach] = judges.runs_lost(lab, workload)
@@ -112,7 +112,7 @@ def test_a_run_that_may_not_be_retried_is_judged_lost(lab, injector):
 def test_a_result_is_judged_by_how_often_influxdb_has_it(lab, control):
     url, tags = lab.record["influx_url"], f"campaign={control.id},metric=number"
     httpx.post(
-        f"{url}/write?db=boardyard", content=f"metric,{tags} value=0", trust_env=False
+        f"{url}/write?db=boardyard", content=f"metric,{tags} value=1", trust_env=False
     ).raise_for_status()
     [breach] = judges.runs_counted_twice(lab, control)
     assert "has 2 points in InfluxDB" in breach
@@ -125,15 +125,15 @@ def test_a_result_is_judged_by_how_often_influxdb_has_it(lab, control):
 
 def test_a_run_that_is_carried_out_twice_is_judged_counted_twice(lab):
     # Both report one nonce, as they would if one execution were credited to two runs.
-    commands = ["boardyard metric number 0 count; boardyard metric nonce 7 count"]
-    workload = Workload(lab, 1, params={"commands": commands}, repeats=2)
+    params = {"commands": ["boardyard metric number 1 count; boardyard metric nonce 7 count"]}
+    workload = Workload(lab, params=params, cases=[{"env.COPY": [1, 2]}], reboot="needed")
     workload.wait(PATIENCE_S)
     [breach] = judges.runs_counted_twice(lab, workload)
     assert "has 2 runs, has 2 attempts that passed, has 2 runs with its nonce" in breach
 
 
 def test_a_holder_that_stays_is_judged_a_leak_on_every_count(lab, injector):
-    workload = Workload(lab, 1, "sleep 600")
+    workload = Workload(lab, "sleep 600")
     holder_at(lab, "Boot")
     board, lock, emulator, process = judges.leases_leaked(lab)
     assert board == "virt-1 is busy"
@@ -149,7 +149,7 @@ def test_a_second_client_at_a_leased_board_is_judged_to_drive_it_twice(lab, inje
     shown = lab.labgrid("-p", "virt-1", "show")
     [switch] = set(re.findall(r"http://127\.0\.0\.1:\d+/boards/virt-1/power", shown))
     [console] = re.findall(r"'port': (\d+),\s+'protocol': 'rfc2217'", shown)
-    workload = Workload(lab, 1, "sleep 600")
+    workload = Workload(lab, "sleep 600")
     wait_for(injector.drivers)
     assert judges.boards_driven_twice(lab) == []
 

@@ -10,15 +10,20 @@ from contextlib import suppress
 from e2e.harness.daemon_log import turns
 from e2e.harness.faults import KINDS, Injector
 from e2e.harness.judges import verdict
-from e2e.harness.lab import Json, Lab, wait_for
+from e2e.harness.lab import ConflictError, Lab, wait_for
 from e2e.harness.workload import RETRIES, Workload
 
 LEASE_S = 8
 
-_POLICIES: list[Json] = [{}, {}]
+_POLICIES = [
+    {"reboot": "run", "reflash": "boot"},
+    {"reboot": "run", "reflash": "needed"},
+    {"reboot": "cell", "reflash": "boot"},
+    {"reboot": "needed", "reflash": "needed"},
+]
 _WORK = "boardyard phase work sleep 2"
 _LONGEST_PAUSE_S = 12
-_WAITING_RUNS = 3
+_REPEATS = 3
 _SPARE_RETRIES = 4
 _FINISH_S = 600
 _SETTLE_S = 60
@@ -36,9 +41,9 @@ class Ordeal:
         workloads = self._launch()
         figures = self._judged(workloads)
         return {
-            "control_runs": figures.pop("runs"),
-            "control_retries": figures.pop("retries"),
-            "control_alarms": sum(figures.values()),
+            "control_runs": figures["runs"],
+            "control_retries": figures["retries"],
+            "control_alarms": len(self.breaches),
         }
 
     def with_faults(self, rounds: int) -> dict[str, int]:
@@ -66,13 +71,13 @@ class Ordeal:
         }
 
     def _launch(self) -> list[Workload]:
-        return [Workload(self._lab, _WAITING_RUNS + 2, _WORK, **policy) for policy in _POLICIES]
+        return [Workload(self._lab, _WORK, _REPEATS, **policy) for policy in _POLICIES]
 
     def _top_up(self, workloads: list[Workload]) -> None:
         for workload in workloads:
-            counts = workload.campaign()["run_counts"]
-            if counts.get("queued", 0) < _WAITING_RUNS:
-                workload.add(_WAITING_RUNS)
+            if workload.campaign()["run_counts"].get("queued", 0) < _REPEATS:
+                with suppress(ConflictError):  # it ran dry, and is being summarized
+                    workload.add_cell()
 
     def _has_retries_to_spare(self, workloads: list[Workload]) -> bool:
         """A lab rightly gives up on a run that is struck every time, so let such a run finish."""
@@ -89,12 +94,16 @@ class Ordeal:
             for breach in breaches:
                 self._breach(f"{promise}: {breach}")
         runs = [run for workload in workloads for run in workload.runs()]
+        boots = [run["boot"] for run in runs]
         setbacks = [each for run in runs for each in run["attempts"][:-1]]
-        for cause, count in Counter(each["message"].splitlines()[0] for each in setbacks).items():
+        for cause, count in Counter(
+            str(each["message"]).splitlines()[0] for each in setbacks
+        ).items():
             self._say(f"{count} retried after: {cause}")
         return {
             **{promise: len(breaches) for promise, breaches in found.items()},
             "runs": len(runs),
+            "runs_on_a_shared_boot": sum(boot["position"] > 1 for boot in boots if boot),
             "retries": len(setbacks),
         }
 
