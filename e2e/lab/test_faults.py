@@ -62,6 +62,11 @@ def holder_at(lab, step):
     return wait_for(at_step, pause_s=0.05)
 
 
+def cancel(lab, workload):
+    lab.post(f"/campaigns/{workload.id}/cancel")
+    wait_for(lambda: not judges.leases_leaked(lab))
+
+
 def assert_promises_kept(lab, workload):
     workload.wait(PATIENCE_S)
     assert not any((found := judges.verdict(lab, [workload], settle_s=60)).values()), found
@@ -98,6 +103,15 @@ def test_a_run_survives_the_death_of_every_part_at_once(lab):
     parts = [process for process in lab.processes() if process.pid in pids.values()]
     assert [part.signal(signal.SIGKILL) for part in parts] == [True] * len(PARTS)
     assert_promises_kept(lab, workload)
+
+
+def test_a_lock_that_the_coordinator_forgets_is_put_back(lab, injector):
+    workload = Workload(lab, "sleep 600")
+    [coordinator] = injector.inject("coordinator")
+    wait_for(lambda: coordinator not in lab.processes() and "virt-1" in lab.labgrid("who"))
+    [run] = workload.runs()
+    assert [attempt["state"] for attempt in run["attempts"]] == ["running"]
+    cancel(lab, workload)
 
 
 def test_a_run_that_may_not_be_retried_is_judged_lost(lab, injector):
@@ -140,8 +154,7 @@ def test_a_holder_that_stays_is_judged_a_leak_on_every_count(lab, injector):
     assert lock.startswith("labgrid has the lock")
     assert emulator.startswith("QEMU still runs")
     assert process.startswith(f"process {injector.drivers()[0].pid} is left")
-    lab.post(f"/campaigns/{workload.id}/cancel")
-    wait_for(lambda: not judges.leases_leaked(lab))
+    cancel(lab, workload)
 
 
 @pytest.mark.parametrize("intrusion", ["switch", "console"])
@@ -158,8 +171,7 @@ def test_a_second_client_at_a_leased_board_is_judged_to_drive_it_twice(lab, inje
     else:
         with closing(serial.serial_for_url(f"rfc2217://127.0.0.1:{console}")) as line:
             line.write(b"\n")
-    lab.post(f"/campaigns/{workload.id}/cancel")
-    wait_for(lambda: not judges.leases_leaked(lab))
+    cancel(lab, workload)
 
     [breach] = judges.boards_driven_twice(lab)
     assert f"({os.getpid()}, " in breach
