@@ -57,13 +57,19 @@ class Injector:
             return []
         victims = families([*parts, *(driver.pid for driver in drivers)], table)
         with frozen(victims):
-            holders = [board["holder"] for board in self._lab.get("/boards")]
-            struck = [each for each in holders if each and each["run_id"] and not self._ended(each)]
+            struck = [holder for holder in self._holders() if not self._ended(holder)]
             time.sleep(self._lease_s)
             attempts = [wait_for(partial(self._ended, holder)) for holder in struck]
+            if "agent" not in FREEZES[kind]:  # or the holder could wake before it is fenced
+                lost = {attempt["id"] for attempt in attempts}
+                wait_for(lambda: all(each["attempt_id"] not in lost for each in self._holders()))
             time.sleep(self._chance.uniform(0, self._lease_s / 4))
         lapsed = any("lease expired" in (attempt["message"] or "") for attempt in attempts)
         return list(victims) if lapsed else []
+
+    def _holders(self) -> list[Json]:
+        holders = (board["holder"] for board in self._lab.get("/boards"))
+        return [holder for holder in holders if holder and holder["attempt_id"]]
 
     def _ended(self, holder: Json) -> Json | None:
         """The holder's attempt, once it has ended."""
