@@ -25,7 +25,7 @@ test("a person leases a board, flashes it and types, while another window watche
   await expect(lease).toContainText("Flash and boot stock: done", PATIENTLY);
   await expect(panel(page, "Console")).toContainText("You can type");
   await typeLine(page, "echo '<b>'$((6 * 7))'</b>'");
-  await expect(screenOf(page)).toContainText("<b>42</b>");
+  await expect(screenOf(page)).toContainText(/<b>42<\/b>root@stock:~#/);
   await expect(panel(page, "Now")).toContainText(/[1-9][\d.]* m?W\s*Power modelled/, PATIENTLY);
   await checkLooks(page, "board-leased");
 
@@ -55,6 +55,7 @@ test("a board in maintenance is checked, and comes back", async ({ page }) => {
   await expect(checks).toContainText("passed", PATIENTLY);
   await checks.getByRole("button", { expanded: false }).first().click();
   await expect(checks).toContainText("the image came up");
+  await expect(screenOf(page)).toContainText("root@stock");
   await page.reload();
   await expect(panel(page, "History")).toContainText("of the time recorded", PATIENTLY);
   await checks.getByRole("button", { expanded: false }).first().click();

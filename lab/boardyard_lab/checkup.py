@@ -3,7 +3,7 @@
 
 import time
 from collections.abc import Callable, Generator
-from contextlib import ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -69,6 +69,8 @@ class Checkup:
     disk: BootDisk | None = None
     """The image that the board holds, or with `flash` is to hold."""
     flash: bool = False
+    watch: Callable[[Board], AbstractContextManager[object]] = nullcontext
+    """Entered before the console is first used."""
 
     def run(self) -> Generator[CheckFinding]:
         """Closing it leaves the board off and unlocked, unless someone else holds it."""
@@ -147,6 +149,7 @@ class Checkup:
         )
 
     def _console(self) -> str:
+        self._held.enter_context(self.watch(self._board))
         strategy, deadline = self._board.strategy, Deadline(self.description.timeouts.bootloader_s)
         strategy.transition(State.ON, deadline)
         with strategy.step(LabError, "No readable text came after power-on", deadline):

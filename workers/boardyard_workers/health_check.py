@@ -18,7 +18,13 @@ def check_health(tenancy: Tenancy, task: CheckTask) -> None:
         [description] = bench.descriptions.values()
         disk = tenancy.blobs.disk(task.image, description)
         checkup = Checkup(
-            description, settings.coordinator, bench.holder, settings.state_dir, disk, flash=True
+            description,
+            settings.coordinator,
+            bench.holder,
+            settings.state_dir,
+            disk,
+            flash=True,
+            watch=bench.recording_console,
         )
         tenancy.spool.driving.touch()  # it stays, so the agent makes sure of the clean-up
         with closing(checkup.run()) as results:

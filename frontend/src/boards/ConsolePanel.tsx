@@ -10,6 +10,9 @@ import { Panel } from "../ui/Panel";
 import classes from "./boards.module.css";
 import { SerialLink } from "./SerialLink";
 
+/** What a board takes its console to have. With fewer, the line being typed would be cut. */
+const SERIAL_COLUMNS = 80;
+
 export function ConsolePanel({ board }: { board: string }) {
   const screen = useRef<HTMLDivElement>(null);
   const link = useRef<SerialLink>(null);
@@ -17,8 +20,8 @@ export function ConsolePanel({ board }: { board: string }) {
 
   useEffect(() => {
     const element = screen.current as HTMLElement;
-    const { terminal, fit } = openTerminal(element);
-    const resizing = new ResizeObserver(() => fit.fit());
+    const { terminal, resize } = openTerminal(element);
+    const resizing = new ResizeObserver(resize);
     resizing.observe(element);
     const opened = new SerialLink(board, terminal, setKeyboard);
     link.current = opened;
@@ -65,8 +68,8 @@ function openTerminal(element: HTMLElement) {
     // What a board prints is text, not something to open.
     linkHandler: { activate: () => undefined },
   });
-  const fit = new FitAddon();
-  terminal.loadAddon(fit);
+  const sizer = new FitAddon();
+  terminal.loadAddon(sizer);
   // Keys that are turned down here go to the browser.
   terminal.attachCustomKeyEventHandler(({ key, shiftKey, ctrlKey }) => {
     const copies = ctrlKey && key === "c" && terminal.hasSelection();
@@ -75,6 +78,10 @@ function openTerminal(element: HTMLElement) {
     return !(copies || pastes || leaves);
   });
   terminal.open(element);
-  fit.fit();
-  return { terminal, fit };
+  function resize() {
+    const size = sizer.proposeDimensions();
+    if (size) terminal.resize(Math.max(size.cols, SERIAL_COLUMNS), size.rows);
+  }
+  resize();
+  return { terminal, resize };
 }

@@ -49,11 +49,18 @@ class Bench:
             )
             boards = self._held.enter_context(opening)
             self._boards = {board.description.name: board for board in boards}
-            for name, board in self._boards.items():
-                path = self._spool.stream_path(self._consoles[name])
-                stream = self._held.enter_context(path.open("wb", buffering=0))
-                self._held.enter_context(board.watch_console(partial(self._record, name, stream)))
+            for board in boards:
+                self._held.enter_context(self.recording_console(board))
         return self._boards
+
+    @contextmanager
+    def recording_console(self, board: Board) -> Iterator[None]:
+        name = board.description.name
+        with (
+            self._spool.stream_path(self._consoles[name]).open("wb", buffering=0) as stream,
+            board.watch_console(partial(self._record, name, stream)),
+        ):
+            yield
 
     @contextmanager
     def overhearing(self, board: str, on_bytes: Callable[[bytes], None]) -> Iterator[None]:
