@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """The backend's long-lived parts, and how a route asks for them."""
 
-from collections.abc import Iterator
+import asyncio
+from collections.abc import AsyncIterator, Iterator
 from typing import Annotated, TypeVar
 
 from fastapi import Depends, HTTPException
@@ -21,6 +22,7 @@ from boardyard_backend.store.upkeep_tables import RemovedArtifactRow
 from boardyard_backend.traces.open_traces import OpenTraces
 
 _R = TypeVar("_R", bound=Row)
+_READERS = 16
 
 
 class Backend:
@@ -30,6 +32,7 @@ class Backend:
         self.changes = ChangeFeed()
         self.room = Room(settings.home, settings.reserve_bytes)
         self.database = Database(settings.database, self.changes.publish)
+        self.readers = asyncio.Semaphore(_READERS)
         self.blobs = BlobStore(settings.blob_dir, self.room)
         self.files = ArtifactFiles(settings.stream_dir, self.blobs)
         self.traces = OpenTraces()
@@ -44,7 +47,15 @@ async def _backend(connection: HTTPConnection) -> Backend:
 TheBackend = Annotated[Backend, Depends(_backend)]
 
 
-def _reading(backend: TheBackend) -> Iterator[Session]:
+async def _readers_turn(backend: TheBackend) -> AsyncIterator[None]:
+    """A request keeps its connection while it waits for a thread, and PostgreSQL has only 100."""
+    async with backend.readers:
+        yield
+
+
+def _reading(
+    backend: TheBackend, _turn: Annotated[None, Depends(_readers_turn, scope="function")]
+) -> Iterator[Session]:
     with backend.database.reading() as session:
         yield session
 

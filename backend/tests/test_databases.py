@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Where SQLite and PostgreSQL differ, a lab must not."""
 
+import http.client
 import json
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -122,6 +123,18 @@ def test_parameters_come_back_whole_and_in_order(lab):
     spec = '{"name": "n", "experiment": "any", "params": {"x": [NaN]}}'
     headers = {"Content-Type": "application/json"}
     assert lab.admin.post("/campaigns", content=spec, headers=headers).status_code == 422
+
+
+def test_a_crowd_does_not_use_up_postgresqls_connections(open_lab, tmp_path, postgres):
+    with open_lab(tmp_path, database_url=postgres.new_database()) as lab:
+        lab.launch(repeats=20)
+        crowd = [http.client.HTTPConnection(lab.url.removeprefix("http://")) for _ in range(200)]
+        for caller in crowd:
+            caller.request("GET", "/api/campaigns", headers=lab.admin.headers)
+        statuses = {caller.getresponse().status for caller in crowd}
+        for caller in crowd:
+            caller.close()
+        assert statuses == {200}
 
 
 def test_a_lab_rides_out_a_crash_of_postgresql(open_lab, tmp_path, postgres):
