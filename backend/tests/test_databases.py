@@ -11,6 +11,8 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import func, select
+from sqlalchemy.exc import OperationalError
+from websockets import ConnectionClosed
 
 from boardyard.supervision.ports import claim_ports
 from boardyard_backend.store.account_tables import AuditRow, UserRow
@@ -148,6 +150,17 @@ def test_a_lab_rides_out_a_crash_of_postgresql(open_lab, tmp_path, postgres):
             postgres.start()
         lab.finish(assignment, settle=False)
         assert lab.get(f"/runs/{before}")["state"] == "passed"
+
+
+def test_an_agent_is_hung_up_on_if_its_orders_cannot_be_read(open_lab, tmp_path, monkeypatch):
+    def fail(*_):
+        raise OperationalError("SELECT", None, ConnectionResetError())
+
+    with open_lab(tmp_path) as lab:
+        monkeypatch.setattr("boardyard_backend.farm.agent_link.orders_for", fail)
+        lab.launch()
+        with pytest.raises(ConnectionClosed, match="database is away"):
+            lab.read_all(lab.agent)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ import asyncio
 from contextlib import suppress
 
 from fastapi import APIRouter, HTTPException, WebSocket, WebSocketDisconnect
-from starlette.status import WS_1008_POLICY_VIOLATION
+from sqlalchemy.exc import OperationalError
+from starlette.status import WS_1008_POLICY_VIOLATION, WS_1011_INTERNAL_ERROR
 
 from boardyard_backend.accounts.access import Worker
 from boardyard_backend.artifacts.streams import append_piece
@@ -53,7 +54,11 @@ async def _send_orders(socket: WebSocket, host: str, backend: Backend, inbox: In
     sent: Orders | None = None
     with suppress(WebSocketDisconnect):
         while True:
-            orders = await asyncio.to_thread(orders_for, backend, host)
+            try:
+                orders = await asyncio.to_thread(orders_for, backend, host)
+            except OperationalError:
+                # Or the link would go on without orders. The agent dials again.
+                return await socket.close(WS_1011_INTERNAL_ERROR, "The database is away.")
             if orders != sent:
                 await socket.send_text(orders.model_dump_json())
                 sent = orders
