@@ -197,7 +197,7 @@ def test_accounts_from_before_passwords_survive_the_migration(open_lab, tmp_path
             "tokens VALUES (2, 7, 'session', '', 'another hash', 1, '2026-01-01', NULL)",
         ):
             session.execute(text(f"INSERT INTO {values}"))
-    with open_lab(tmp_path) as lab, lab.client("abc") as script:
+    with open_lab(tmp_path, database_url=None) as lab, lab.client("abc") as script:
         assert [token["name"] for token in script.get("/tokens").json()] == ["old"]
         assert [session["id"] for session in script.get("/sessions").json()] == [2]
         with database.reading() as session:

@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
+import pytest
 from fastapi import APIRouter
 
 from boardyard_backend.accounts import auditing
@@ -68,7 +69,14 @@ def test_refused_sign_ins_are_logged_up_to_a_limit(lab, monkeypatch):
     ]
 
 
-def test_no_secret_is_ever_stored(lab):
+@pytest.fixture
+def lab_on_sqlite(open_lab, tmp_path):
+    with open_lab(tmp_path, database_url=None) as lab:
+        yield lab
+
+
+def test_no_secret_is_ever_stored(lab_on_sqlite):
+    lab = lab_on_sqlite
     invitation, browser = lab.invite("careful", "admin"), lab.browser()
     browser.post("/session/password", json={"name": PASSWORD, "password": "careful"})
     browser.post("/invitations/accept", json={"secret": invitation, "password": PASSWORD})

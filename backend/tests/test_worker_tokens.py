@@ -68,7 +68,7 @@ def test_revoking_a_token_takes_its_host_offline(lab, monkeypatch):
 
 def test_a_hosts_token_gains_nothing_in_the_servers_environment(lab):
     token = issue(lab, "h2")
-    settings = Settings(home=lab.settings.home, worker_token=token["secret"])
+    settings = Settings(**dict(lab.settings) | {"worker_token": token["secret"]})
     with Backend(settings).database.writing() as session:
         install_configured_tokens(session, settings)
     with lab.client(token["secret"]) as worker:
