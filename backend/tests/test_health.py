@@ -5,7 +5,7 @@ from boardyard_backend.health import standing
 
 ON_B1 = {"board": {"name": "b1"}}
 AT_THE_BOARD = {"message": "No prompt.\nThe console's lines", "retry": True, "boards_suspect": True}
-BOOT = {"id": 1, "position": 1, "flashed": True, "started_at": "2026-01-01T00:00:00Z"}
+BOOT = {"id": 1, "position": 1, "flashed": True, "took_s": 9, "started_at": "2026-01-01T00:00:00Z"}
 WRONG = {"step": "power", "verdict": "wrong", "text": "The switch is stuck."}
 
 
@@ -77,7 +77,9 @@ def test_maintenance_lets_the_run_finish_and_then_admits_only_admins(lab):
     member = lab.person("ada")
     _, [first, second] = lab.launch(repeats=2, **ON_B1)
     task = lab.claim(first)
+    member.post("/boards/b1/checks", json={}).raise_for_status()
     lab.admin.put("/boards/b1/maintenance", json={"reason": "New card"}).raise_for_status()
+    assert lab.get("/boards/b1/checks")[0]["state"] == "inconclusive"
     lab.finish(task)
     lab.until(lambda: lab.board_states()["b1"] == "maintenance")
     assert "In maintenance: New card" in lab.get(f"/runs/{second}")["waiting"]

@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
+import time
 from datetime import timedelta
 
 import pytest
@@ -14,7 +15,7 @@ def follow(lab, task, state="passed"):
     boot = {"id": task["attempt_id"], "position": 1, "flashed": task["start"] == "flash"}
     if task["start"] == "running":
         boot = task["last_boot"] | {"position": task["last_boot"]["position"] + 1}
-    boot["started_at"] = "2026-01-01T00:00:00Z"
+    boot |= {"started_at": "2026-01-01T00:00:00Z", "took_s": 0.5}
     lab.finish(task, state, keep_lease=True, boot=boot)
     following = lab.tell(task["lease_id"], "next", after=task["attempt_id"])["assignment"]
     if following is None:
@@ -121,3 +122,24 @@ def test_some_things_do_not_wait_for_the_cells_end(lab, interruption):
 )
 def test_policies_that_contradict_each_other_are_refused(lab, keys, fix):
     assert fix in lab.submit(**keys).text
+
+
+def test_the_estimate_counts_only_the_boots_that_there_will_be(lab):
+    task = lab.claim(lab.launch(**ON_B1)[1][0])
+    time.sleep(0.5)
+    follow(lab, task)
+
+    def estimate_s(**policy):
+        spec = {"name": "test", "experiment": "shell", "params": {"commands": ["true"]}}
+        spec |= {"matrix": {"env.X": [1, 2]}, "repeats": 10, **ON_B1, **policy}
+        return lab.admin.post("/campaigns/forecast", json=spec).json()["duration_s"]
+
+    saved_boots = [
+        (estimate_s() - estimate_s(**policy)) / 0.5
+        for policy in (
+            {"reboot": "cell"},
+            {"reboot": "needed"},
+            {"reboot": "needed", "runs_per_boot": 4},
+        )
+    ]
+    assert saved_boots == pytest.approx([18, 19, 15])

@@ -58,6 +58,8 @@ class Boot(Model):
     flashed: bool
     """False if the disks were as an earlier boot had left them."""
     started_at: datetime
+    took_s: Annotated[float, Field(ge=0)]
+    """From then until every board was up, by the lab host's clock."""
 
 
 ArtifactKind = Literal["log", "trace", "file", "console"]

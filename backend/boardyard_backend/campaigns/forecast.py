@@ -33,7 +33,7 @@ def forecast(
     duration_s = disk_bytes = None
     if past := _namesakes_attempts(session, spec):
         disk_bytes = round(runs * mean(sum(map(files.size, a.artifacts)) for a in past))
-        duration_s = ceil(runs / at_once) * _mean_s(past) if at_once else None
+        duration_s = _duration_s(spec, len(planned), at_once, past) if at_once else None
     return Forecast(
         runs=runs,
         cells=len(planned),
@@ -56,6 +56,17 @@ def remaining_s(session: Session, campaign: CampaignRow, queued: int) -> float |
     free_in_s = sorted(max(each_s - _seconds(start), 0) for start in running)
     rounds, last = divmod(queued + len(running) - 1, len(running))
     return free_in_s[last] + rounds * each_s
+
+
+def _duration_s(spec: CampaignSpec, cells: int, at_once: int, past: Sequence[AttemptRow]) -> float:
+    """Booting is counted apart, or a trial would say that every run boots."""
+    boots = [attempt.boot for attempt in past if attempt.boot]
+    boot_s = mean(boot.took_s for boot in boots) if boots else 0
+    booting_s = sum(boot.took_s for boot in boots if boot.position == 1)
+    rest_s = max(_mean_s(past) - booting_s / len(past), 0)
+    runs = ceil(cells * spec.repeats / at_once)  # on each board
+    sharing = {"run": 1, "cell": ceil(spec.repeats / at_once), "needed": runs}[spec.reboot]
+    return runs * rest_s + ceil(runs / min(sharing, spec.runs_per_boot or sharing)) * boot_s
 
 
 def _at_once(session: Session, experiment: str, roles: Mapping[str, RolePlan]) -> int:

@@ -13,6 +13,7 @@ from boardyard_backend.store.board_tables import CheckRow
 from boardyard_backend.store.columns import now
 from boardyard_backend.store.database import announce
 from boardyard_backend.store.tables import BoardRow, SeatRow
+from boardyard_schemas.health import CheckState
 from boardyard_schemas.images import ImageContent
 from boardyard_schemas.problems import BadInputError
 
@@ -26,6 +27,11 @@ def queue_check(session: Session, board: BoardRow, cause: str, image: str | None
     session.add(check := CheckRow(board=board, cause=cause, image=content))
     announce(session, "checks")
     return check
+
+
+def end_check(session: Session, check: CheckRow, state: CheckState, message: str | None) -> None:
+    check.state, check.message, check.finished_at = state, message, now()
+    announce(session, "checks")
 
 
 def unfinished_check(session: Session, board: str) -> CheckRow | None:

@@ -9,7 +9,7 @@ from boardyard_backend.accounts.access import ADMINS_ONLY, PEOPLE_ONLY, Person, 
 from boardyard_backend.accounts.auditing import note_detail
 from boardyard_backend.context import Reading, TheBackend
 from boardyard_backend.farm.views import require_board
-from boardyard_backend.health.checks import queue_check, unfinished_check
+from boardyard_backend.health.checks import end_check, queue_check, unfinished_check
 from boardyard_backend.health.standing import release
 from boardyard_backend.paging import Limit
 from boardyard_backend.store.board_tables import CheckRow
@@ -49,6 +49,8 @@ def begin_maintenance(name: Name, why: Maintenance, request: Request, backend: T
     note_detail(request, why.reason)
     with backend.database.writing() as session:
         _row(session, name).maintenance = why.reason
+        if (check := unfinished_check(session, name)) and check.lease is None:
+            end_check(session, check, "inconclusive", "The board went into maintenance first.")
         announce(session, "boards")
 
 

@@ -6,13 +6,14 @@ from datetime import timedelta
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from boardyard_backend.health.checks import end_check
 from boardyard_backend.health.standing import FIRST_RECHECK, note_failed_check, note_working
 from boardyard_backend.store.board_tables import CheckRow
 from boardyard_backend.store.columns import now
 from boardyard_backend.store.database import announce
 from boardyard_backend.store.tables import LeaseRow
 from boardyard_schemas.dispatch import CheckTask, Claim, Heartbeat, HeartbeatReply
-from boardyard_schemas.health import CheckReport, CheckState
+from boardyard_schemas.health import CheckReport
 
 
 class CheckWork:
@@ -39,10 +40,10 @@ class CheckWork:
         wrong = (f"At '{f.step}': {f.text}" for f in report.findings if f.verdict == "wrong")
         message = next(wrong, "No cause was given.")
         if report.state == "passed":
-            self._end("passed", None)
+            end_check(self._session, check, "passed", None)
             note_working(self._session, check.board, check.image.id, check_period)
         elif report.state == "failed":
-            self._end("failed", message)
+            end_check(self._session, check, "failed", message)
             note_failed_check(self._session, check.board, message)
         else:
             self.abandon(message)
@@ -50,10 +51,6 @@ class CheckWork:
     def abandon(self, cause: str) -> None:
         """That says nothing of the board, so a check that was due is made again."""
         if self._check.finished_at is None:
-            self._end("inconclusive", cause)
+            end_check(self._session, self._check, "inconclusive", cause)
             if due_at := self._check.board.check_due_at:
                 self._check.board.check_due_at = max(due_at, now() + FIRST_RECHECK)
-
-    def _end(self, state: CheckState, message: str | None) -> None:
-        self._check.state, self._check.message, self._check.finished_at = state, message, now()
-        announce(self._session, "checks")

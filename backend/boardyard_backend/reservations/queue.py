@@ -32,8 +32,7 @@ def seat(session: Session, reservation: ReservationRow, lease: LeaseRow, board: 
 
 def is_open(reservation: ReservationRow) -> bool:
     """Whether its owner may drive the board. That ends on the second, not at the next pass."""
-    ends_at = reservation.ends_at
-    return reservation.state == "active" and ends_at is not None and ends_at > now()
+    return reservation.state == "active" and _why_over(reservation) is None
 
 
 def pending_action(reservation: ReservationRow) -> Action | None:
@@ -55,7 +54,11 @@ def end_reservation(session: Session, reservation: ReservationRow, ending: str) 
 
 def end_overdue(session: Session) -> None:
     for reservation in session.scalars(select(ReservationRow).where(UNFINISHED)).all():
-        if reservation.state == "active" and not is_open(reservation):
-            end_reservation(session, reservation, "Its time was up.")
-        elif reservation.owner.disabled or reservation.owner.role is Role.VIEWER:
-            end_reservation(session, reservation, "Its owner may no longer use boards.")
+        if ending := _why_over(reservation):
+            end_reservation(session, reservation, ending)
+
+
+def _why_over(reservation: ReservationRow) -> str | None:
+    if reservation.owner.disabled or reservation.owner.role is Role.VIEWER:
+        return "Its owner may no longer use boards."
+    return "Its time was up." if reservation.ends_at and reservation.ends_at <= now() else None

@@ -2215,6 +2215,11 @@ export interface components {
              * Format: date-time
              */
             started_at: string;
+            /**
+             * Took S
+             * @description From then until every board was up, by the lab host's clock.
+             */
+            took_s: number;
         };
         /**
          * Bound

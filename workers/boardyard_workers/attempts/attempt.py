@@ -114,6 +114,7 @@ class Attempt:
             position=1,
             flashed=self._assignment.start == "flash",
             started_at=self.journal.started_at,
+            took_s=self.journal.now_ns() / 1e9,
         )
 
     def _run(self, experiment: Experiment[Any], params: Any, context: AttemptContext) -> None:
