@@ -6,8 +6,9 @@ from pathlib import Path
 
 from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
-from sqlalchemy import URL, make_url
+from sqlalchemy import URL
 
+from boardyard_backend.store.engines import open_engine
 from boardyard_schemas.home import default_home
 from boardyard_schemas.traces.importing.models import MAX_UNPACKED_BYTES
 
@@ -36,14 +37,13 @@ class Settings(BaseSettings):
     """How long clean-up spares a blob that has been uploaded or asked for."""
 
     @property
-    def database(self) -> URL:
-        if self.database_url:
-            return make_url(self.database_url)
-        return URL.create("sqlite", database=str(self.home / "boardyard.sqlite"))
+    def database(self) -> str | URL:
+        sqlite = URL.create("sqlite", database=str(self.home / "boardyard.sqlite"))
+        return self.database_url or sqlite
 
     @property
     def sqlite_file(self) -> Path | None:
-        url = self.database
+        url = open_engine(self.database).url  # which refuses a bad one in plain words
         return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
 
     @property

@@ -74,8 +74,6 @@ def _snapshot(settings: Settings) -> Iterator[tuple[Connection, dict[str, IO[byt
     with ExitStack() as stack:
         stack.callback(database.engine.dispose)
         connection = stack.enter_context(database.engine.connect())
-        if connection.dialect.name == "postgresql":
-            connection.execution_options(isolation_level="REPEATABLE READ")
         streams: dict[str, IO[bytes]] = {}
         # A stream's file goes only after a writer has recorded its blob.
         with database.writing():

@@ -129,7 +129,7 @@ def _new_database(settings: Settings, undo: ExitStack) -> Iterator[Session]:
 
 
 @contextmanager
-def _opened(url: URL) -> Iterator[Database]:
+def _opened(url: str | URL) -> Iterator[Database]:
     database = Database(url, on_commit=lambda changes: None)
     try:
         yield database

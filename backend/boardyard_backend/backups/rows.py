@@ -15,7 +15,6 @@ from sqlalchemy import (
     DateTime,
     Integer,
     MetaData,
-    String,
     Table,
     func,
     inspect,
@@ -72,21 +71,16 @@ def load_rows(
             if isinstance(column.type, JSON):
                 column.type = JSON(none_as_null=True)
         for piece in sorted(folder.glob(f"{table.name}/*")):
-            connection.execute(table.insert(), _rows(connection, table, piece))
+            connection.execute(table.insert(), _rows(table, piece))
         if _counts(table):
             _set_last_id(connection, table, last.get(table.name, 0))
 
 
-def _rows(connection: Connection, table: Table, piece: Path) -> list[dict[str, Any]]:
+def _rows(table: Table, piece: Path) -> list[dict[str, Any]]:
     rows: list[dict[str, Any]] = read_records(piece)
-    for column in table.columns:
-        filled = (row for row in rows if row[column.name] is not None)
-        if isinstance(column.type, DateTime):
-            for row in filled:
-                row[column.name] = datetime.fromisoformat(row[column.name])
-        elif isinstance(column.type, String) and connection.dialect.name == "postgresql":
-            for row in filled:  # SQLite stores this character, and PostgreSQL cannot
-                row[column.name] = row[column.name].replace("\0", "\N{REPLACEMENT CHARACTER}")
+    for name in (column.name for column in table.columns if isinstance(column.type, DateTime)):
+        for row in rows:
+            row[name] = row[name] and datetime.fromisoformat(row[name])
     return rows
 
 
