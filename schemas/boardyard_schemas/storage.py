@@ -14,6 +14,7 @@ from boardyard_schemas.units import counted
 HoldingKind = Literal["campaign", "import", "board", "image"]
 """A campaign's or a board's logs, traces and files; an imported trace; an image."""
 
+StoredKind = Literal[HoldingKind, "unused"]
 KeptBecause = Literal["unfinished", "pinned", "schedule", "rerun", "in use", "recent"]
 
 
@@ -128,7 +129,7 @@ class Storage(Model):
     reserve_bytes: int
     too_full: str | None
     """Why no work starts."""
-    stored_bytes: dict[HoldingKind | Literal["unused"], int]
+    stored_bytes: dict[StoredKind, int]
     """Bytes that several kinds share count once."""
     policy: Policy | None
 

@@ -27,8 +27,7 @@ def prepare_to_resume(
     """`seal` stores an open stream as a blob. Boards stay taken until their agent frees them."""
     for artifact in session.scalars(select(ArtifactRow).filter_by(sha256=None)).all():
         artifact.sha256 = seal(artifact.id)
-    unended = select(AttemptRow).where(AttemptRow.finished_at.is_(None))
-    interrupted = session.scalars(unended).all()
+    interrupted = session.scalars(select(AttemptRow).filter_by(finished_at=None)).all()
     for attempt in interrupted:
         attempt.run.earlier_attempts += 1  # it uses up none of the run's retries
     for lease in session.scalars(select(LeaseRow).filter_by(ended_at=None)).all():

@@ -3,14 +3,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, Column, Select, String, Text, case, cast, select
-from sqlalchemy.orm import Session
+from sqlalchemy import JSON, Column, Select, String, Text, case, cast, func, select, true
+from sqlalchemy.orm import Session, aliased
 
+from boardyard_backend.store.board_tables import CheckRow, ReservationRow
 from boardyard_backend.store.columns import Document, now
 from boardyard_backend.store.schedule_tables import FiringRow
 from boardyard_backend.store.schema import whole_schema
@@ -28,9 +29,15 @@ from boardyard_schemas.storage import HoldingKind, KeptBecause
 
 _HASH = re.compile("[0-9a-f]{64}")
 
-_READ_ABOVE = {"artifacts", "campaigns", "stages", "images"}
-_ONLY_HISTORY = {"runs", "attempts", "metrics", "firings", "audit_log", "removed_artifacts"}
-_ONLY_HISTORY |= {"leases", "seats", "reservations", "checks"}
+_READ_BY_NAME = {"artifacts", "campaigns", "stages", "images"}
+_ONLY_HISTORY = {
+    *("runs", "attempts", "metrics", "leases", "seats"),
+    *("firings", "audit_log", "removed_artifacts"),
+}
+_UNTIL_ENDED = {
+    "reservations": ReservationRow.state != "ended",
+    "checks": CheckRow.finished_at.is_(None),
+}
 _REASONS: dict[str, KeptBecause] = {"pins": "pinned", "schedules": "schedule"}
 """A hash in any other table is "in use", so that a new table is safe before it is listed here."""
 
@@ -66,11 +73,14 @@ ARTIFACT_KEPT = case(
 
 
 def select_artifacts(*columns: Any) -> Select[*tuple[Any, ...]]:
-    """Each artifact, joined to its campaign if it has one."""
+    """Each artifact, joined to its campaign if it has one. A console has its lease's."""
+    leased = aliased(AttemptRow)
+    first = select(func.min(leased.id)).where(leased.lease_id == ArtifactRow.lease_id)
+    attempt_id = func.coalesce(ArtifactRow.attempt_id, first.scalar_subquery())
     return (
         select(*columns)
         .select_from(ArtifactRow)
-        .outerjoin(AttemptRow, AttemptRow.id == ArtifactRow.attempt_id)
+        .outerjoin(AttemptRow, AttemptRow.id == attempt_id)
         .outerjoin(RunRow, RunRow.id == AttemptRow.run_id)
         .outerjoin(StageRow, StageRow.id == RunRow.stage_id)
         .outerjoin(CampaignRow, CampaignRow.id == StageRow.campaign_id)
@@ -137,8 +147,9 @@ def _add_inputs(session: Session, holdings: list[Holding]) -> list[Holding]:
 def _of_other_tables(session: Session) -> Iterator[Holding]:
     for name, table in whole_schema().tables.items():
         texts = [cast(column, Text) for column in table.columns if _can_hold_a_hash(column)]
-        if texts and name not in _READ_ABOVE | _ONLY_HISTORY:
-            cells = (cell for row in session.execute(select(*texts)) for cell in row if cell)
+        if texts and name not in _READ_BY_NAME | _ONLY_HISTORY:
+            rows = session.execute(select(*texts).where(_UNTIL_ENDED.get(name, true())))
+            cells = (cell for row in rows for cell in row if cell)
             hashes = {found for cell in cells for found in _HASH.findall(cell)}
             yield Holding(None, name, name, now(), _REASONS.get(name, "in use"), hashes)
 
@@ -155,16 +166,22 @@ def _of_images(session: Session, others: list[Holding]) -> Iterator[Holding]:
     for holding in others:
         for digest in holding.hashes & digests:
             holders[digest].append(holding)
-    namesakes = defaultdict(list)
+    in_use = set(_bearers_of_names(images))
     for image in images:
-        namesakes[image.name].append(image)
-    for image in images:
-        same, users = namesakes[image.name], holders[image.digest]
+        users = holders[image.digest]
         kept = next((user.kept for user in users if user.kept), None)
-        # A name means its newest image, and belongs to the owner of its first.
-        owns_name = image.id == min(other.id for other in same)
-        if image is same[-1] or (owns_name and len({other.owner_id for other in same}) > 1):
-            kept = kept or "in use"
+        kept = kept or ("in use" if image.id in in_use else None)
         used_at = max([image.created_at, *(user.used_at for user in users)])
         parts = {blob.sha256 for blob in image.parts.values()}
         yield Holding("image", image.digest, image.name, used_at, kept, parts, [image.id])
+
+
+def _bearers_of_names(oldest_first: Sequence[ImageRow]) -> Iterator[int]:
+    """A name means its newest image, and belongs to the owner of its first."""
+    namesakes = defaultdict(list)
+    for image in oldest_first:
+        namesakes[image.name].append(image)
+    for same in namesakes.values():
+        yield same[-1].id
+        if len({image.owner_id for image in same}) > 1:
+            yield min(image.id for image in same)

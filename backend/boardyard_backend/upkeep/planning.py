@@ -17,7 +17,7 @@ from boardyard_backend.store.columns import now
 from boardyard_backend.store.tables import AttemptRow
 from boardyard_backend.upkeep.holdings import Holding, survey
 from boardyard_schemas.runs import RunState
-from boardyard_schemas.storage import Cleanup, CleanupRules, HoldingKind, KeptBecause, Removal
+from boardyard_schemas.storage import Cleanup, CleanupRules, KeptBecause, Removal, StoredKind
 
 
 @dataclass(frozen=True)
@@ -100,15 +100,15 @@ def awaited_since(backend: Backend, session: Session) -> float:
     return min(grace_from, session.scalar(running) or grace_from).timestamp()
 
 
-def stored_by_kind(
-    backend: Backend, session: Session
-) -> dict[HoldingKind | Literal["unused"], int]:
+def stored_by_kind(backend: Backend, session: Session) -> dict[StoredKind, int]:
     sizes = {sha256: status.st_size for sha256, status in backend.blobs.scan()}
     holdings = survey(session)
-    kinds: tuple[HoldingKind, ...] = ("image", "import", "board")
-    shares = {kind: _take(sizes, (h for h in holdings if h.kind == kind)) for kind in kinds}
-    campaigns = _take(sizes, holdings) + backend.files.open_bytes()
-    return {"campaign": campaigns, **shares, "unused": sum(sizes.values())}  # type: ignore[dict-item]
+    shares: dict[StoredKind, int] = {"campaign": backend.files.open_bytes()}
+    for kind in ("image", "import", "board"):
+        shares[kind] = _take(sizes, (holding for holding in holdings if holding.kind == kind))
+    shares["campaign"] += _take(sizes, holdings)
+    shares["unused"] = sum(sizes.values())
+    return shares
 
 
 def _rule(rules: CleanupRules, age: timedelta, held_bytes: int) -> Literal["age", "quota"] | None:

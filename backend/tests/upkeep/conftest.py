@@ -55,12 +55,19 @@ class Work:
         lab.finish(assignment, state, files=files, metrics={"energy": metric})
         if state == "passed":
             lab.worker.put(f"/campaigns/{campaign}/summary", json={}).raise_for_status()
-        trace = self.lab.attempt(assignment["run_id"])["artifacts"][0]["id"]
-        lab.until(lambda: not (self.home / "streams" / str(trace)).exists())
+        streams = [assignment["boards"][0]["trace_stream"], *assignment["consoles"].values()]
+        lab.until(lambda: lab.holder(assignment["boards"][0]["name"]) is None)
+        lab.until(lambda: not any((self.home / "streams" / str(s)).exists() for s in streams))
         return campaign
 
     def campaign(self, name, state="passed", output=None, **keys):
         return self.end(*self.start(name, **keys), state, output)
+
+    def reserve(self, board):
+        """Returns the reservation's path, and what its process is told."""
+        made = self.lab.admin.post(f"/boards/{board}/reservations", json={}).raise_for_status()
+        lease = self.lab.until(lambda: self.lab.holder(board))["lease_id"]
+        return f"/reservations/{made.json()['id']}", self.lab.claim_lease(lease)
 
     def artifacts(self, campaign):
         [run] = self.lab.get(f"/campaigns/{campaign}/runs")["items"]

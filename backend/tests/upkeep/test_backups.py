@@ -204,8 +204,11 @@ def test_every_column_is_of_a_type_that_a_backup_carries():
                 assert plain.python_type in (int, float, bool, str, datetime), column
 
 
-def test_a_run_under_way_keeps_its_trace_and_runs_again(lab, work, open_work, tmp_path_factory):
+def test_leases_end_and_a_run_under_way_keeps_its_trace_and_runs_again(
+    lab, work, open_work, tmp_path_factory
+):
     campaign, assignment = work.start("interrupted", retries=0)
+    reservation, grant = work.reserve("b2")
     backup = backup_of(lab.settings)
     work.end(campaign, assignment)
     home = tmp_path_factory.mktemp("restored")
@@ -215,7 +218,8 @@ def test_a_run_under_way_keeps_its_trace_and_runs_again(lab, work, open_work, tm
         first = after.lab.attempt(run)
         assert (first["state"], first["message"][:20]) == ("error", "The lab was restored")
         assert after.lab.get(f"/traces/{first['artifacts'][0]['id']}")["samples"] == 2000
-        after.lab.report(settled=[first["lease_id"]])
+        assert "was restored" in after.lab.get(reservation)["message"]
+        after.lab.report(settled=[first["lease_id"], grant["lease_id"]])
         after.lab.finish(after.lab.claim(run, 2))
         assert after.lab.get(f"/runs/{run}")["state"] == "passed"
         after.lab.until(lambda: set(after.lab.board_states().values()) == {"idle"})

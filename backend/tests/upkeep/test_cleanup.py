@@ -7,8 +7,6 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from sqlalchemy import text
-
 from boardyard_backend.store.locks import sharing
 from boardyard_schemas.experiments import file_reference
 
@@ -175,16 +173,28 @@ def test_an_upload_that_races_with_clean_up_is_never_lost(lab, work):
     assert all(map(work.has, contents))
 
 
-def test_what_belongs_to_no_attempt_and_no_importer_goes_by_board_and_day(lab, work):
-    work.campaign("a run", output=b"console")
-    with work.sql() as connection:
-        detach = "UPDATE artifacts SET attempt_id = NULL, board_name = 'b1' WHERE kind != 'log'"
-        connection.execute(text(detach))
+def test_a_console_goes_with_its_campaign_and_a_persons_lease_by_board_and_day(lab, work):
+    campaign, assignment = work.start("pinned")
+    lab.append(assignment["consoles"]["b1"], 0, b"a run's console")
+    work.pin(campaign_id=work.end(campaign, assignment))
+    reservation, grant = work.reserve("b2")
+    lab.append(grant["consoles"]["b2"], 0, b"a person's console")
+    lab.append(grant["trace_stream"], 0, work.trace(3))
+    flash = {"action": "flash", "image": work.image("built", b"being flashed")}
+    lab.admin.post(f"{reservation}/commands", json=flash).raise_for_status()
+    work.image("built", b"newest")
     work.let_days_pass(2)
     assert lab.get("/traces", imported=True)["total"] == 0
-    [board] = (r for r in work.apply(work.preview(older_than_days=1))["removals"] if r["files"] > 1)
-    assert (board["kind"], board["name"], board["files"]) == ("board", "b1", 2)
-    assert not work.has(b"console")
+    assert names(work.preview(older_than_days=1)) == []
+
+    lab.give_up(grant["lease_id"])
+    lab.until(lambda: not any((work.home / "streams").iterdir()))
+    removals = work.apply(work.preview(older_than_days=1))["removals"]
+    assert [(r["kind"], r["name"], r["files"]) for r in removals] == [
+        ("board", "b2", 2),
+        ("image", "built", 1),
+    ]
+    assert (work.has(b"a run's console"), work.has(b"a person's console")) == (True, False)
 
 
 def test_an_image_name_keeps_its_owner(lab, work):
