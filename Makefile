@@ -13,7 +13,7 @@ WITH_CHECKS = tools=$$($(DEBIAN) checks) && PATH="$$tools:$$PATH"
 
 .DELETE_ON_ERROR:
 .PHONY: up setup lab-tools test lint types test-python test-c test-console test-browser \
-	test-firmware bench generate lock
+	test-postgres test-firmware bench generate lock
 
 up: setup
 	@exec $(BIN)/boardyard up
@@ -73,6 +73,9 @@ test-console: $(NODE_READY)
 
 test-python: setup
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
+
+test-postgres: setup
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile --database=postgres backend/tests
 
 test-browser: setup
 	command -v chromium >/dev/null || { tools=$$($(DEBIAN) browser) && PATH="$$tools:$$PATH"; } && \
