@@ -3,6 +3,7 @@
 
 import json
 import ssl
+import tarfile
 from contextlib import ExitStack
 from types import SimpleNamespace
 
@@ -92,6 +93,12 @@ def test_a_campaign_runs_on_both_hosts_after_postgresql_has_crashed(lab, until):
         switched = (machine.volume(volume) / "host/power.jsonl").read_text().splitlines()
         assert {json.loads(line)["board"] for line in switched} == {board}
     until(lambda: len(lab.browser.get("/power").json()["boards"]) == 2)
+
+
+def test_the_apis_container_has_all_that_a_backup_needs(lab):
+    boardyard(lab.server, "backup", "lab.tar")
+    with tarfile.open(lab.server.folder / "lab.tar") as backup:
+        assert {"tables", "blobs", "series"} <= {name.split("/")[0] for name in backup.getnames()}
 
 
 def test_the_api_knows_that_the_proxy_spoke_tls(lab):

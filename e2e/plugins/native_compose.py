@@ -3,7 +3,6 @@
 
 import os
 import re
-import signal
 import subprocess
 import sys
 import time
@@ -71,7 +70,6 @@ class Machine:
                 **self._call(name, self.services[name]["command"]),
                 stdout=log,
                 stderr=log,
-                start_new_session=True,
             )
         self._processes[name] = process
         self._stack.callback(_end, process)
@@ -184,6 +182,5 @@ def _end(process):
     process.terminate()
     with suppress(subprocess.TimeoutExpired):
         process.wait(30)
-    if process.poll() is None:
-        os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
+    process.kill()
+    process.wait()
