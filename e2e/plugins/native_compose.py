@@ -97,7 +97,7 @@ class Machine:
         while complaint := self.complaint(name):
             assert process is None or process.poll() is None, self.log(name)
             assert time.monotonic() < deadline, f"{name}: {complaint}\n{self.log(name)}"
-            time.sleep(0.5)
+            time.sleep(1)  # a check takes the best part of a second from the services
 
     def complaint(self, name, **settings):
         """What the service's health check says if it fails, or else None."""
