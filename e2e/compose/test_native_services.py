@@ -69,6 +69,7 @@ def lab(checkout, compose, server_env, tmp_path_factory):
         yield SimpleNamespace(server=server, bench=bench, browser=browser)
 
 
+@pytest.mark.timeout(600)  # it is the first, so it also starts both machines
 def test_a_campaign_runs_on_both_hosts_after_postgresql_has_crashed(lab, until):
     lab.server.postgres.stop()
     assert lab.server.complaint("postgres")
