@@ -21,6 +21,8 @@ class HostSettings(BaseSettings):
     """This host's name in the lab, which is also its labgrid exporter's."""
     inventory: Path = Field(default_factory=default_inventory)
     coordinator: str = "127.0.0.1:20408"
+    reserve_bytes: int = Field(256 << 20, ge=0)
+    """With less free on its disk, the host's boards take no work."""
 
     @property
     def state_dir(self) -> Path:

@@ -19,6 +19,7 @@ from boardyard_schemas.campaigns.status import CampaignResults, SummaryReport
 from boardyard_schemas.client import LabUnreachableError, RefusedError
 from boardyard_schemas.dispatch import HOLD_LEASE_TASK, SUMMARIZE_TASK, LeaseEnd, queue_of
 from boardyard_workers.catalog import installed_experiments, local_catalog
+from boardyard_workers.host_disk import blame_full_disk
 from boardyard_workers.patience import patiently
 from boardyard_workers.settings import WorkerSettings
 from boardyard_workers.spool import Spool
@@ -109,7 +110,8 @@ def _see_out(settings: WorkerSettings, lease_id: int, process: BaseProcess) -> N
         os.killpg(process.pid, signal.SIGKILL)  # whatever the experiment left behind
     if process.exitcode == 0 or Spool(settings.state_dir, lease_id).is_held():
         return
-    message = f"The lease's process died with status {process.exitcode}. See the worker's log."
+    died = f"The lease's process died with status {process.exitcode}. See the worker's log."
+    message = blame_full_disk(settings) or died
     # If this fails too, the lease expires and the backend comes to the same end.
     with settings.client() as client, suppress(RefusedError, LabUnreachableError):
         client.tell("POST", f"/leases/{lease_id}/end", LeaseEnd(message=message))

@@ -11,6 +11,8 @@ from boardyard_lab.inventory import BoardDescription
 from boardyard_lab.sites import BoardStatus, Sites
 from boardyard_schemas.agent_link import BoardReport, HostReport, LeaseOrder, Orders
 from boardyard_schemas.dispatch import holder_of
+from boardyard_workers.attempts.blob_cache import forget_unused_blobs
+from boardyard_workers.host_disk import why_too_full
 from boardyard_workers.settings import HostSettings
 from boardyard_workers.spool import Spool
 
@@ -33,6 +35,8 @@ class Keeper:
         dead = [order for order in ordered.values() if order.ended and self._kill(order)]
         if orders:
             self._forget_all_but(ordered)
+        short_of_room = why_too_full(self._settings) is not None
+        forget_unused_blobs(self._settings.state_dir, short_of_room=short_of_room)
         places = self._sites.status()
         for order in ordered.values():
             self._mirror_lease(order, places, is_dead=order in dead)
@@ -43,7 +47,8 @@ class Keeper:
         return self._report(dict.fromkeys(self._boards, unknown))
 
     def _report(self, places: Mapping[str, BoardStatus]) -> HostReport:
-        boards = (_report(board, places[name]) for name, board in self._boards.items())
+        too_full = why_too_full(self._settings)
+        boards = (_report(board, places[name], too_full) for name, board in self._boards.items())
         return HostReport(boards=tuple(boards), settled=tuple(self._fenced))
 
     def _kill(self, order: LeaseOrder) -> bool:
@@ -99,13 +104,13 @@ class Keeper:
         return Spool(self._settings.state_dir, order.lease_id)
 
 
-def _report(board: BoardDescription, place: BoardStatus) -> BoardReport:
+def _report(board: BoardDescription, place: BoardStatus, too_full: str | None) -> BoardReport:
     return BoardReport(
         name=board.name,
         kind=board.kind,
         tags=board.tags,
         virtual=not board.is_physical,
         power_origin=board.power_origin,
-        fault=place.fault,
+        fault=place.fault or too_full,
         locked_by=place.locked_by,
     )

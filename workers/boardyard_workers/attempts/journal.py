@@ -26,6 +26,8 @@ class Journal:
         self.started_at = datetime.now(UTC)
         self.zero_ns = time.monotonic_ns()
         self.steps: tuple[Step, ...] = ()
+        self.failure: OSError | None = None
+        """Why the log is cut short. The threads that log could do nothing about it."""
         self._on_step = on_step
         self._file = log_path.open("wb", buffering=0)
         self._lock = threading.Lock()
@@ -41,7 +43,7 @@ class Journal:
             for line in text.splitlines() or [""]:
                 printable = line.encode(errors="replace").decode()[:MAX_LINE_CHARACTERS]
                 entry = LogLine(time_ns=self.now_ns(), source=source, board=board, text=printable)
-                self._file.write(entry.model_dump_json(exclude_none=True).encode() + b"\n")
+                self._write(entry.model_dump_json(exclude_none=True).encode() + b"\n")
             filled = not self._full and self._file.tell() > MAX_LOG_BYTES
             self._full |= filled
         if filled:
@@ -95,6 +97,13 @@ class Journal:
 
     def close(self) -> None:
         self._file.close()
+
+    def _write(self, line: bytes) -> None:
+        try:
+            while line and not self.failure:
+                line = line[self._file.write(line) :]
+        except OSError as error:
+            self.failure = error
 
     def _now(self) -> datetime:
         return self.started_at + timedelta(microseconds=self.now_ns() // 1000)

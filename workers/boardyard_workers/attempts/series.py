@@ -5,6 +5,7 @@ from boardyard_schemas.dispatch import Assignment, NextAnswer, NextQuestion, Out
 from boardyard_schemas.runs import Boot, RunState
 from boardyard_workers.attempts.attempt import Attempt
 from boardyard_workers.attempts.outcomes import outcome_of
+from boardyard_workers.host_disk import blame_full_disk
 from boardyard_workers.leases.lease import Stopped
 from boardyard_workers.leases.tenancy import Tenancy
 from boardyard_workers.patience import patiently
@@ -27,9 +28,14 @@ def _perform(tenancy: Tenancy, attempt: Attempt) -> Outcome:
     try:
         with tenancy.lease.doing(attempt):
             attempt.perform()
+        if journal.failure:
+            raise journal.failure
         outcome = Outcome(state=RunState.PASSED)
     except (Exception, Stopped) as error:
         outcome = outcome_of(error, journal, attempt.deadline, at_boards=attempt.at_boards)
+        full = blame_full_disk(tenancy.settings, journal.failure or error)
+        if full and outcome.state is not RunState.CANCELLED:
+            outcome = Outcome(state=RunState.ERROR, message=full, retry=True)
     journal.log(f"Ended: {outcome.state}. {outcome.message or ''}".strip())
     journal.close()
     found = {"metrics": attempt.findings.metrics, "files": tuple(attempt.findings.files.values())}

@@ -3,7 +3,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property, partial
 from typing import BinaryIO
 
@@ -83,11 +83,10 @@ class Bench:
 
     def _record(self, board: str, stream: BinaryIO, data: bytes) -> None:
         if stream.tell() < MAX_CONSOLE_BYTES:
-            stream.write(data)
-            if stream.tell() >= MAX_CONSOLE_BYTES:
-                notice = (
-                    f"\r\nThis lease has printed {MAX_CONSOLE_BYTES >> 20} MiB, the most shown."
-                )
-                stream.write(notice.encode())
+            with suppress(OSError):  # a full disk must not pass for a console that has gone dead
+                stream.write(data)
+                if stream.tell() >= MAX_CONSOLE_BYTES:
+                    most = f"{MAX_CONSOLE_BYTES >> 20} MiB, the most shown"
+                    stream.write(f"\r\nThis lease has printed {most}.".encode())
         if listener := self._listeners.get(board):
             listener(data)
