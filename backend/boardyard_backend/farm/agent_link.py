@@ -15,6 +15,7 @@ from boardyard_backend.consoles.keyboards import TheKeyboards
 from boardyard_backend.context import Backend, TheBackend
 from boardyard_backend.farm.hosts import mark_offline, orders_for, take_report
 from boardyard_backend.store.account_tables import TokenRow
+from boardyard_backend.store.room import is_disk_full
 from boardyard_schemas.agent_link import HostReport, Orders, StreamPiece
 from boardyard_schemas.names import Name
 
@@ -45,6 +46,10 @@ async def _receive(socket: WebSocket, host: str, caller: TokenRow, backend: Back
             except HTTPException as refusal:
                 await socket.close(WS_1008_POLICY_VIOLATION, refusal.detail)
                 return
+            except OSError as error:
+                # The link must stay up to free boards. The attempt sends the rest when it ends.
+                if not is_disk_full(error):
+                    raise
         else:
             report = HostReport.model_validate_json(frame["text"])
             await asyncio.to_thread(take_report, backend, host, report)

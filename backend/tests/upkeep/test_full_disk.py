@@ -20,6 +20,7 @@ from sqlalchemy.pool import Pool
 
 from boardyard_backend.backups.making import back_up
 from boardyard_backend.store.room import BALLAST_BYTES, Room
+from boardyard_schemas.agent_link import StreamPiece
 
 MIB = 1 << 20
 RESERVE = 2 * MIB
@@ -87,12 +88,17 @@ def big_table(rows):
 
 def test_the_reserve_refuses_files_and_lets_the_database_work(lab, monkeypatch):
     table = lab.upload(big_table(3))
+    assignment = lab.claim(lab.launch()[1][0])
     assert lab.get("/storage")["too_full"] is None
     monkeypatch.setattr(Room, "free_bytes", lambda room: room.reserve_bytes)
     assert "less than 512.0 MiB free" in lab.get("/storage")["too_full"]
     assert_full(lab.admin.post("/blobs", content=b"small"), "too full")
     assert_full(lab.admin.post("/imports", json={"blob": table, "name": "t.csv"}), "too full")
     lab.person("the-database-still-works")
+    lab.agent.send(StreamPiece(stream=assignment["log_stream"], offset=0, data=b"x").pack())
+    lab.finish(assignment, "error", retry=True)
+    lab.until(lambda: set(lab.board_states().values()) == {"idle"})  # so the link has held
+    assert "less than" in lab.get(f"/runs/{assignment['run_id']}")["waiting"]
 
 
 def test_sqlites_own_lack_of_room_is_a_507_and_passes(open_work, tmp_path):

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """The attempts of one lease, for as long as the backend lets them share its boards."""
 
+from boardyard_schemas.client import LabUnreachableError
 from boardyard_schemas.dispatch import Assignment, NextAnswer, NextQuestion, Outcome
 from boardyard_schemas.runs import Boot, RunState
 from boardyard_workers.attempts.attempt import Attempt
@@ -16,7 +17,7 @@ def carry_out_attempts(tenancy: Tenancy, first: Assignment) -> None:
     boot: Boot | None = None
     while assignment:
         outcome = _perform(tenancy, Attempt(tenancy, assignment, boot))
-        _finish(tenancy, assignment, outcome)
+        outcome = _finish(tenancy, assignment, outcome)
         passed = outcome.state is RunState.PASSED
         if not (passed and assignment.may_be_followed) or tenancy.lease.reason:
             return
@@ -42,14 +43,20 @@ def _perform(tenancy: Tenancy, attempt: Attempt) -> Outcome:
     return outcome.model_copy(update={"steps": journal.steps, "boot": attempt.boot, **found})
 
 
-def _finish(tenancy: Tenancy, assignment: Assignment, outcome: Outcome) -> None:
+def _finish(tenancy: Tenancy, assignment: Assignment, outcome: Outcome) -> Outcome:
+    """Returns the outcome that was reported."""
     traces = (board.trace_stream for board in assignment.boards)
-    hashes = tenancy.flush([assignment.log_stream, *traces])
-    outcome = outcome.model_copy(update={"streams": hashes})
+    try:
+        hashes = tenancy.flush([assignment.log_stream, *traces])
+        outcome = outcome.model_copy(update={"streams": hashes})
+    except LabUnreachableError as error:  # as when the lab's disk is full
+        message = f"Its log or trace was not stored whole. {error}"
+        outcome = Outcome(state=RunState.ERROR, message=message, retry=True, steps=outcome.steps)
     path = f"/attempts/{assignment.attempt_id}/finish"
     patiently(lambda: tenancy.client.tell("POST", path, outcome))
-    for stream in hashes:
+    for stream in outcome.streams:
         tenancy.spool.stream_path(stream).unlink()
+    return outcome
 
 
 def _next(tenancy: Tenancy, last: Assignment) -> Assignment | None:
