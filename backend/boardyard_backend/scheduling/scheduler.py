@@ -40,11 +40,14 @@ class Scheduler:
         self._lease = timedelta(seconds=backend.settings.lease_s)
         # Workers could not send heartbeats while the backend was down.
         self._grace_until = now() + self._lease
+        self._blame_disk_until = now()
 
     def tick(self) -> None:
+        if self._room.free_bytes() < self._room.reserve_bytes:  # heartbeats may find no room
+            self._blame_disk_until = now() + self._lease
         with self._database.writing() as session:
             if now() > self._grace_until:
-                _expire_leases(session)
+                _expire_leases(session, disk_was_full=now() < self._blame_disk_until)
             end_overdue(session)
             queue_due_checks(session)
             if not self._room.why_too_full():
@@ -120,12 +123,14 @@ class _Pass:
         )
 
 
-def _expire_leases(session: Session) -> None:
+def _expire_leases(session: Session, *, disk_was_full: bool) -> None:
     live = select(LeaseRow).filter_by(settled=False, ended_at=None)
     for lease in session.scalars(live.where(LeaseRow.expires_at < now())).all():
         cause = f"The worker on {lease.host_name} fell silent, and its lease expired."
         if lease.claimant is None:
             cause = f"No worker on {lease.host_name} took the lease. Check the worker and Redis."
+        if disk_was_full:
+            cause = "Its lease expired while the lab's disk was full."
         close_lease(session, lease, cause)
 
 

@@ -2,7 +2,7 @@
 """The lab on a small tmpfs that is really full.
 
 Whoever may not mount one gets these tests in a user namespace. Where that too is forbidden, the
-first two still run: they need no privilege.
+first three still run: they need no privilege.
 """
 
 import errno
@@ -101,6 +101,14 @@ def test_the_reserve_refuses_files_and_lets_the_database_work(lab, monkeypatch):
     assert "less than" in lab.get(f"/runs/{assignment['run_id']}")["waiting"]
 
 
+def test_a_lease_that_lapses_meanwhile_names_the_disk(open_lab, tmp_path, monkeypatch):
+    with open_lab(tmp_path, lease_s=2) as lab:
+        _, [run] = lab.launch()
+        lab.attempt(run)
+        monkeypatch.setattr(Room, "free_bytes", lambda room: 0)
+        assert "disk was full" in lab.until(lambda: lab.attempt(run)["message"])
+
+
 def test_sqlites_own_lack_of_room_is_a_507_and_passes(open_work, tmp_path):
     pages = [2**30]
 
@@ -127,7 +135,14 @@ def test_without_the_right_to_mount_the_rest_run_in_a_user_namespace(tmp_path):
         pytest.skip("they run directly")
     if not succeeds(*IN_A_NAMESPACE, *MOUNT, tmp_path):
         pytest.skip("user namespaces are forbidden")
-    pytest_again = [sys.executable, "-m", "pytest", __file__, "-k", "not own_lack and not refuses"]
+    pytest_again = [
+        sys.executable,
+        "-m",
+        "pytest",
+        __file__,
+        "-k",
+        "not (lack or refuses or lapses)",
+    ]
     options = [f"--basetemp={tmp_path / 'inner'}", "-p", "no:cacheprovider"]
     done = subprocess.run(
         [*IN_A_NAMESPACE, *pytest_again, *options], capture_output=True, text=True

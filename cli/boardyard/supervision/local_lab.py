@@ -76,9 +76,11 @@ def _running(
             record = record.model_copy(update=fields)
             write_record(home, record)
 
-    supervisor = Supervisor(
-        plan.parts, plan.environment, home / "logs", lambda pids: update(pids=pids), say
-    )
+    def note_pids(pids: dict[str, int | None]) -> None:
+        with suppress(OSError):  # or a part's restart on a full disk would stop the whole lab
+            update(pids=pids)
+
+    supervisor = Supervisor(plan.parts, plan.environment, home / "logs", note_pids, say)
     with _stopping_on_signals() as shield, supervisor:
         try:
             with Client(record.url, record.token) as client:
