@@ -13,7 +13,7 @@ test("clean-up takes what its preview shows, spares pins, and pages say what wen
     const { sha256 } = await post("blobs", `time (s),power (W)\n0,${watts}\n1,2\n2,3\n`);
     return (await post("imports", { blob: sha256, name })).id as number;
   };
-  const { campaign } = await launch({
+  const { campaign, run } = await launch({
     name: "spent",
     experiment: "shell",
     params: { commands: ["true"] },
@@ -60,6 +60,9 @@ test("clean-up takes what its preview shows, spares pins, and pages say what wen
   await page.goto(`/campaigns/${campaign}`);
   await expect(page.getByRole("note")).toContainText(/Clean-up removed \d files of its runs/);
   await checkLooks(page, "campaign-cleaned");
+  await link(page, `Run ${run}`).click();
+  await expect(page.getByRole("note")).toContainText(/Clean-up removed .*log.jsonl/);
+  await checkLooks(page, "run-cleaned");
   expectedErrors.push(/status of 404/);
   await page.goto(`/traces/${stale}`);
   await expect(page.getByText("Clean-up removed stale.csv")).toBeVisible();

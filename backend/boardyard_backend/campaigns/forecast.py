@@ -6,7 +6,7 @@ from datetime import datetime
 from math import ceil
 from statistics import mean
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from boardyard_backend.scheduling.matching import suits
@@ -14,6 +14,7 @@ from boardyard_backend.scheduling.pool import Pool
 from boardyard_backend.store.columns import now
 from boardyard_backend.store.files import ArtifactFiles
 from boardyard_backend.store.tables import AttemptRow, CampaignRow, RolePlan, RunRow, StageRow
+from boardyard_backend.store.upkeep_tables import RemovedArtifactRow
 from boardyard_schemas.campaigns.matrix import board_group, cells
 from boardyard_schemas.campaigns.spec import CampaignSpec
 from boardyard_schemas.campaigns.status import Forecast
@@ -32,7 +33,11 @@ def forecast(
         at_once = min(at_once, len({board_group(spec, cell) for cell in planned}))
     duration_s = disk_bytes = None
     if past := _namesakes_attempts(session, spec):
-        disk_bytes = round(runs * mean(sum(map(files.size, a.artifacts)) for a in past))
+        # Clean-up may have taken the files, but not the record of their sizes.
+        removed = select(func.sum(RemovedArtifactRow.size))
+        removed = removed.where(RemovedArtifactRow.attempt_id.in_([a.id for a in past]))
+        stored = sum(files.size(artifact) for attempt in past for artifact in attempt.artifacts)
+        disk_bytes = round(runs * (stored + (session.scalar(removed) or 0)) / len(past))
         duration_s = _duration_s(spec, len(planned), at_once, past) if at_once else None
     return Forecast(
         runs=runs,

@@ -5,7 +5,7 @@ from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
 from boardyard_backend.catalog.experiments import experiments_by_name, hosts_that_run
-from boardyard_backend.catalog.images import resolve_image
+from boardyard_backend.catalog.images import check_stored, resolve_image
 from boardyard_backend.farm.boards import all_boards
 from boardyard_backend.scheduling.matching import match_roles
 from boardyard_backend.store.blobs import BlobStore
@@ -38,6 +38,7 @@ def vet(session: Session, blobs: BlobStore, spec: CampaignSpec) -> dict[str, Rol
         needs = experiment.roles[role]
         place = (*_place_of(spec, role), "image") if request.image else ("image",)
         image = resolve_image(session, request.image or spec.image or needs.image, place)
+        check_stored(blobs, image, place)
         roles[role] = RolePlan(request=request, needs=needs, image=image)
     _check_boards_exist(session, spec, roles)
     return roles

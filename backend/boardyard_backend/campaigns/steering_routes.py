@@ -4,14 +4,16 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Depends
+from sqlalchemy import select
 
 from boardyard_backend.accounts.access import Person, check_owner
 from boardyard_backend.campaigns import steering
 from boardyard_backend.campaigns.launch import vet_cells
 from boardyard_backend.campaigns.views import campaign_detail
+from boardyard_backend.catalog.images import check_stored
 from boardyard_backend.context import Reading, TheBackend, require
 from boardyard_backend.runs import cancelling
-from boardyard_backend.store.tables import CampaignRow
+from boardyard_backend.store.tables import CampaignRow, StageRow
 from boardyard_schemas.campaigns.spec import Sweep
 from boardyard_schemas.campaigns.status import CampaignDetail, Rerun
 from boardyard_schemas.names import Id
@@ -62,6 +64,9 @@ def extend_campaign(own: Own, sweep: Sweep, backend: TheBackend) -> CampaignDeta
     spec = own.spec.model_copy(update=dict(sweep))
     with backend.database.reading() as session:
         vet_cells(session, backend.blobs, spec)
+        for roles in session.scalars(select(StageRow.roles).filter_by(campaign_id=own.id)):
+            for plan in roles.values():
+                check_stored(backend.blobs, plan.image, ())
     with backend.database.writing() as session:
         campaign = session.get_one(CampaignRow, own.id)
         steering.extend(session, campaign, spec)

@@ -54,6 +54,7 @@ def create_import(request: ImportRequest, caller: Person, backend: TheBackend) -
             request.options,
             name=request.name,
             marks=marks,
+            check_room=backend.room.require,
             max_unpacked_bytes=backend.settings.max_unpacked_bytes,
         )
         backend.room.require()

@@ -52,6 +52,12 @@ def test_by_age_the_files_go_as_previewed_and_the_results_stay(lab, work):
     assert_whole(work, new)
     assert lab.get(f"/campaigns/{old}/results.json") == results
     assert work.artifacts(old) == {}
+    spec = {"name": "old", "experiment": "shell", "params": {"commands": ["true"]}}
+    forecast = lab.admin.post("/campaigns/forecast", json=spec).json()
+    assert forecast["disk_bytes"] == sum(artifact["size"] for artifact in gone.values())
+    lab.upload(b"tool")
+    grown = lab.admin.post(f"/campaigns/{old}/extend", json={"repeats": 2})
+    assert "Clean-up has removed the image built" in grown.json()["message"]
     removed = lab.get("/removed-artifacts", campaign_id=old)["items"]
     assert {(r["id"], r["size"]) for r in removed} == {(a["id"], a["size"]) for a in gone.values()}
     for path in (f"/artifacts/{gone['out.bin']['id']}", f"/traces/{trace}"):

@@ -35,7 +35,7 @@ export function Findings({ run, attempt }: { run: RunDetail; attempt: Attempt })
   const none = (things: string) => (
     <Empty>
       {hasEnded(attempt.state)
-        ? `This attempt left no ${things}.`
+        ? `No ${things} are stored.`
         : `The ${things} arrive when the attempt ends.`}
     </Empty>
   );

@@ -97,7 +97,7 @@ function Absent({ title, attempt }: Props & { title: string }) {
   return (
     <Panel title={title}>
       <Empty>
-        {hasEnded(attempt.state) ? `This attempt left no ${noun}.` : `There is no ${noun} yet.`}
+        {hasEnded(attempt.state) ? `No ${noun} is stored.` : `There is no ${noun} yet.`}
       </Empty>
     </Panel>
   );

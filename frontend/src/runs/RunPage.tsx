@@ -10,6 +10,7 @@ import { whyNotCancel } from "../api/states";
 import { ResultsMenu } from "../campaigns/ResultsMenu";
 import { pairTexts } from "../format/values";
 import { OverlayWith } from "../overlays/buttons";
+import { RemovedNotice } from "../storage/RemovedNotice";
 import { ANOTHER_TRACE } from "../traces/address";
 import { ConfirmButton } from "../ui/ConfirmButton";
 import { Empty } from "../ui/Empty";
@@ -128,6 +129,7 @@ function AttemptTabs({ run, attempt }: AttemptProps) {
   const { Content } = TABS[tab];
   return (
     <>
+      <RemovedNotice campaignId={run.campaign_id} attemptId={attempt.id} />
       <Cause state={attempt.state} message={attempt.message} />
       <Tabs
         value={tab}

@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0
 """Imports a file, or shows how it would be imported. Bad input raises BadInputError."""
 
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TypeVar
 
 from boardyard_schemas.problems import BadInputError
 from boardyard_schemas.traces.importing.cells.units import symbols
@@ -25,6 +27,8 @@ from boardyard_schemas.traces.importing.source import Source
 PREVIEW_ROWS = 12
 _MARKS_FILE = "the marks file"
 
+_T = TypeVar("_T")
+
 
 def import_trace(
     source: Path,
@@ -35,10 +39,11 @@ def import_trace(
     marks: Path | None = None,
     marks_name: str = _MARKS_FILE,
     max_unpacked_bytes: int = MAX_UNPACKED_BYTES,
+    check_room: Callable[[], None] = lambda: None,
 ) -> None:
     """Writes a trace at `target`, which must not exist, and does not after a refusal.
 
-    The names are those by which the user knows the files.
+    The names are those by which the user knows the files. `check_room` may raise between batches.
     """
     name = name or str(source)
     if target.exists():
@@ -56,7 +61,8 @@ def import_trace(
             with ExitStack() as stack:
                 recorder = Recorder(stack, plan, target, Path(name).name)
                 windows = marking.read(plan)
-                recorder.record(stack.enter_context(closing(opened.read(plan.readers()))))
+                batches = stack.enter_context(closing(opened.read(plan.readers())))
+                recorder.record(_each_after(check_room, batches))
                 recorder.finish(marking.of_recording(windows, recorder, is_whole=True))
     except BaseException:
         target.unlink(missing_ok=True)
@@ -88,6 +94,12 @@ def preview_import(
             for problem in error.problems
         ]
     return ImportPreview.model_validate(shown)
+
+
+def _each_after(check: Callable[[], None], batches: Iterable[_T]) -> Iterator[_T]:
+    for batch in batches:
+        check()
+        yield batch
 
 
 def _preview_native(
