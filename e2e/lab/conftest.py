@@ -6,11 +6,13 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
 import pytest
+
+from e2e.harness.processes import processes_of
 
 BIN = Path(sys.executable).parent
 OUTSIDE_PACKAGE = Path(__file__).with_name("outside_package")
@@ -53,16 +55,7 @@ class Home:
 
     def processes(self):
         """Every process that a command on this folder started, by id, with its command line."""
-        found = {}
-        marker = f"BOARDYARD_HOME={self.data}\0".encode()
-        for folder in Path("/proc").glob("[0-9]*"):
-            with suppress(OSError):
-                line = (folder / "cmdline").read_text().replace("\0", " ")
-                # Redis overwrites its environment with its title.
-                inside = (folder / "cwd").readlink().is_relative_to(self.data)
-                if inside or marker in (folder / "environ").read_bytes():
-                    found[int(folder.name)] = line
-        return found
+        return {process.pid: process.command for process in processes_of(self.data)}
 
     @contextmanager
     def up(self):

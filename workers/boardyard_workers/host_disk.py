@@ -5,6 +5,7 @@ import errno
 import shutil
 from contextlib import suppress
 
+from boardyard_lab.runner import BoardFileError
 from boardyard_schemas.storage import bytes_text
 from boardyard_workers.settings import HostSettings
 
@@ -28,6 +29,8 @@ def blame_full_disk(settings: HostSettings, error: BaseException | None = None) 
 
 
 def _lacked_room(error: BaseException | None) -> bool:
+    if isinstance(error, BoardFileError):
+        return False
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return True
     return error is not None and _lacked_room(error.__cause__ or error.__context__)

@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 from boardyard_lab.errors import LabError
+from boardyard_lab.runner import BoardFileError
 from boardyard_workers.attempts.blob_cache import BlobCache, forget_unused_blobs
 from boardyard_workers.attempts.journal import Journal
 from boardyard_workers.host_disk import blame_full_disk, why_too_full
@@ -21,6 +22,7 @@ def test_a_log_with_no_room_stops_nothing_and_remembers_why(tmp_path):
     (wrapped := LabError("The meter failed.")).__cause__ = journal.failure
     assert "disk of lab host bench is full" in blame_full_disk(settings, wrapped)
     assert blame_full_disk(settings, LabError("The meter failed.")) is None
+    assert blame_full_disk(settings, BoardFileError(errno.ENOSPC, "The board's own")) is None
 
 
 def test_a_host_under_its_reserve_says_so(tmp_path):

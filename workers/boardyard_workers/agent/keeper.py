@@ -73,6 +73,7 @@ class Keeper:
             if is_dead and order.lease_id not in self._fenced:
                 if spool.driving.exists():
                     self._power_off(ours, holder)
+                    spool.driving.unlink()  # or a restarted agent would switch them off again
                 for name in ours:
                     self._sites.unlock(name, holder)
                 self._fenced.add(order.lease_id)
