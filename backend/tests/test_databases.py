@@ -157,7 +157,7 @@ def test_an_agent_is_hung_up_on_if_its_orders_cannot_be_read(open_lab, tmp_path,
         raise OperationalError("SELECT", None, ConnectionResetError())
 
     with open_lab(tmp_path) as lab:
-        monkeypatch.setattr("boardyard_backend.farm.agent_link.orders_for", fail)
+        monkeypatch.setattr("boardyard_backend.farm.orders.OrderBook.update", fail)
         lab.launch()
         with pytest.raises(ConnectionClosed, match="database is away"):
             lab.read_all(lab.agent)

@@ -11,7 +11,6 @@ from pathlib import Path
 
 import httpx
 import pytest
-
 from e2e.harness.processes import processes_of
 
 BIN = Path(sys.executable).parent

@@ -94,7 +94,8 @@ class Command(Model):
 
 
 class Heartbeat(Model):
-    steps: tuple[Step, ...] = ()
+    steps: tuple[Step, ...] | None = None
+    """Null if they are as last reported."""
     attempt_id: Id | None = None
     """Whose steps they are, under a lease for runs."""
     commands_done: Annotated[int, Field(ge=0, lt=2**31)] = 0

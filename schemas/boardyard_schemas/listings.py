@@ -38,7 +38,7 @@ class Change(Model):
 
     topic: Topic
     id: int | None = None
-    """The campaign, run, artifact or schedule; null if any may have changed."""
+    """The campaign, run, artifact, lease or schedule; null if any may have changed."""
 
 
 class Health(Model):

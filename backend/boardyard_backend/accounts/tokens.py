@@ -6,7 +6,7 @@ import re
 import secrets
 from datetime import timedelta
 
-from sqlalchemy import Select, delete, or_, select
+from sqlalchemy import Select, bindparam, delete, or_, select
 from sqlalchemy.orm import Session
 
 from boardyard_backend.settings import Settings
@@ -18,6 +18,7 @@ BUILT_IN_ADMIN = "admin"
 BUILT_IN_WORKER = "worker"
 
 _ISSUED = re.compile(r"by_[\w-]{43}")
+_BY_DIGEST = select(TokenRow).filter_by(secret_sha256=bindparam("digest"))
 
 LIFETIMES: dict[TokenKind, timedelta] = {
     "link": timedelta(hours=24),
@@ -63,13 +64,21 @@ def live_tokens(*kinds: TokenKind) -> Select[TokenRow]:
 
 
 def find_token(session: Session, secret: str, *kinds: TokenKind) -> TokenRow | None:
-    return session.scalar(live_tokens(*kinds).filter_by(secret_sha256=_digest(secret)))
+    return _live_token(session, _digest(secret), kinds)
+
+
+def _live_token(session: Session, digest: str, kinds: tuple[TokenKind, ...]) -> TokenRow | None:
+    """By a statement that is built once, as every request asks this."""
+    token = session.scalar(_BY_DIGEST, {"digest": digest})
+    if token is None or token.kind not in kinds or token.user.disabled:
+        return None
+    return token if token.expires_at is None or token.expires_at > now() else None
 
 
 def still_holds(session: Session, token: TokenRow) -> bool:
     """Whether a token that was found earlier still works, and with the same role."""
     # SQLite gives a deleted row's id to the next, so the hash is what identifies a token.
-    found = session.scalar(live_tokens(token.kind).filter_by(secret_sha256=token.secret_sha256))
+    found = _live_token(session, token.secret_sha256, (token.kind,))
     return found is not None and found.user.role is token.user.role
 
 

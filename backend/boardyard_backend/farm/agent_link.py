@@ -13,10 +13,11 @@ from boardyard_backend.artifacts.streams import append_piece
 from boardyard_backend.changes import Inbox
 from boardyard_backend.consoles.keyboards import TheKeyboards
 from boardyard_backend.context import Backend, TheBackend
-from boardyard_backend.farm.hosts import mark_offline, orders_for, take_report
+from boardyard_backend.farm.hosts import ReportTaker, mark_offline
+from boardyard_backend.farm.orders import OrderBook
 from boardyard_backend.store.account_tables import TokenRow
 from boardyard_backend.store.room import is_disk_full
-from boardyard_schemas.agent_link import HostReport, Orders, StreamPiece
+from boardyard_schemas.agent_link import HostReport, StreamPiece
 from boardyard_schemas.names import Name
 
 router = APIRouter()
@@ -38,6 +39,7 @@ async def agent_link(
 
 
 async def _receive(socket: WebSocket, host: str, caller: TokenRow, backend: Backend) -> None:
+    reports = ReportTaker(backend, host)
     while (frame := await socket.receive())["type"] == "websocket.receive":
         if frame.get("bytes") is not None:
             piece = StreamPiece.unpack(frame["bytes"])
@@ -52,20 +54,25 @@ async def _receive(socket: WebSocket, host: str, caller: TokenRow, backend: Back
                     raise
         else:
             report = HostReport.model_validate_json(frame["text"])
-            await asyncio.to_thread(take_report, backend, host, report)
+            await asyncio.to_thread(reports.take, report)
 
 
 async def _send_orders(socket: WebSocket, host: str, backend: Backend, inbox: Inbox) -> None:
-    sent: Orders | None = None
+    book, sent, changed = OrderBook(backend, host), None, None
     with suppress(WebSocketDisconnect):
         while True:
             try:
-                orders = await asyncio.to_thread(orders_for, backend, host)
+                orders = await asyncio.to_thread(book.update, changed)
             except OperationalError:
                 # Or the link would go on without orders. The agent dials again.
                 return await socket.close(WS_1011_INTERNAL_ERROR, "The database is away.")
             if orders != sent:
                 await socket.send_text(orders.model_dump_json())
                 sent = orders
-            while not any(change.topic == "leases" for change in await inbox.take()):
-                pass
+            changed = await _changed_leases(inbox)
+
+
+async def _changed_leases(inbox: Inbox) -> set[int]:
+    while True:
+        if changed := {c.id for c in await inbox.take() if c.topic == "leases" and c.id}:
+            return changed

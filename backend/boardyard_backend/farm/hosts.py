@@ -2,7 +2,6 @@
 """What a lab host's agent reports, and what it is told in return."""
 
 import logging
-from collections import defaultdict
 from datetime import timedelta
 
 from sqlalchemy import select
@@ -12,8 +11,8 @@ from boardyard_backend.context import Backend
 from boardyard_backend.leases.life import settle_lease
 from boardyard_backend.store.columns import now
 from boardyard_backend.store.database import announce
-from boardyard_backend.store.tables import ArtifactRow, BoardRow, HostRow, LeaseRow, SeatRow
-from boardyard_schemas.agent_link import BoardReport, HostReport, LeaseOrder, Orders
+from boardyard_backend.store.tables import BoardRow, HostRow, SeatRow
+from boardyard_schemas.agent_link import BoardReport, HostReport
 
 SILENCE_LIMIT = timedelta(seconds=10)
 
@@ -27,15 +26,25 @@ def ensure_host(session: Session, name: str) -> HostRow:
     return host
 
 
-def take_report(backend: Backend, name: str, report: HostReport) -> None:
-    with backend.database.writing() as session:
-        host = ensure_host(session, name)
-        if not host.online:
-            announce(session, "boards")
-        host.online_until = now() + SILENCE_LIMIT
-        _update_boards(session, host, report.boards)
-    for lease_id in report.settled:
-        settle_lease(backend, lease_id, name)
+class ReportTaker:
+    """For one connection. Most reports repeat the last, and then cost one small write."""
+
+    def __init__(self, backend: Backend, host: str) -> None:
+        self._backend = backend
+        self._host = host
+        self._stored: tuple[BoardReport, ...] | None = None
+
+    def take(self, report: HostReport) -> None:
+        with self._backend.database.writing() as session:
+            host = ensure_host(session, self._host)
+            if not host.online:  # meanwhile, another host may have taken a board over
+                self._stored = None
+                announce(session, "boards")
+            host.online_until = now() + SILENCE_LIMIT
+            whole = report.boards == self._stored or _update_boards(session, host, report.boards)
+        self._stored = report.boards if whole else None
+        for lease_id in report.settled:
+            settle_lease(self._backend, lease_id, self._host)
 
 
 def mark_offline(backend: Backend, name: str) -> None:
@@ -44,28 +53,8 @@ def mark_offline(backend: Backend, name: str) -> None:
         announce(session, "boards")
 
 
-def orders_for(backend: Backend, name: str) -> Orders:
-    unsettled = LeaseRow.host_name == name, LeaseRow.settled.is_(False)
-    growing = select(ArtifactRow).filter_by(sha256=None).join(LeaseRow).where(*unsettled)
-    with backend.database.reading() as session:
-        streams: dict[int | None, dict[int, int]] = defaultdict(dict)
-        for stream in session.scalars(growing):
-            streams[stream.lease_id][stream.id] = backend.files.size(stream)
-        leases = select(LeaseRow).where(*unsettled).options(selectinload(LeaseRow.seats))
-        orders = (
-            LeaseOrder(
-                lease_id=lease.id,
-                ended=lease.ended_at is not None,
-                news=lease.news,
-                boards=tuple(seat.board_name for seat in lease.seats),
-                streams=streams[lease.id],
-            )
-            for lease in session.scalars(leases.order_by(LeaseRow.id))
-        )
-        return Orders(leases=tuple(orders))
-
-
-def _update_boards(session: Session, host: HostRow, reports: tuple[BoardReport, ...]) -> None:
+def _update_boards(session: Session, host: HostRow, reports: tuple[BoardReport, ...]) -> bool:
+    """Says whether the host has got all of them."""
     names = {report.name for report in reports}
     concerned = select(BoardRow).where(BoardRow.name.in_(names) | (BoardRow.host == host))
     concerned = concerned.options(selectinload(BoardRow.host))
@@ -77,7 +66,7 @@ def _update_boards(session: Session, host: HostRow, reports: tuple[BoardReport, 
     for report in reports:
         board = boards.get(report.name)
         if board is None:
-            session.add(board := BoardRow())
+            session.add(board := boards.setdefault(report.name, BoardRow()))
         elif board.host and board.host is not host and _still_has(session, board.host, board):
             logger.warning("%s and %s both have a board %s", board.host_name, host.name, board.name)
             continue
@@ -85,6 +74,7 @@ def _update_boards(session: Session, host: HostRow, reports: tuple[BoardReport, 
             if getattr(board, field) != value:
                 setattr(board, field, value)
                 announce(session, "boards")
+    return all(boards[name].host is host for name in names)
 
 
 def _still_has(session: Session, host: HostRow, board: BoardRow) -> bool:

@@ -31,7 +31,8 @@ def open_lease(
         lease.seats.append(SeatRow(board_name=board.name))
         name = f"{board.name}.console"
         session.add(ArtifactRow(kind="console", name=name, board_name=board.name, lease=lease))
-    announce_lease(session)
+    session.flush()
+    announce_lease(session, lease)
     return lease
 
 
@@ -47,13 +48,13 @@ def open_streams(session: Session, lease: LeaseRow) -> list[ArtifactRow]:
 def send_news(session: Session, lease: LeaseRow) -> None:
     """Has the lease's process send a heartbeat now, to hear of a cancel or a command."""
     lease.news += 1
-    announce(session, "leases")
+    announce(session, "leases", lease.id)
 
 
 def end_lease(session: Session, lease: LeaseRow) -> None:
     """Its boards stay taken until it settles."""
     lease.ended_at, lease.step = lease.ended_at or now(), None
-    announce_lease(session)
+    announce_lease(session, lease)
 
 
 def settle_lease(backend: Backend, lease_id: int, host: str) -> None:
@@ -72,11 +73,11 @@ def settle_lease(backend: Backend, lease_id: int, host: str) -> None:
         lease.settled = True
         for seat in lease.seats:
             seat.released_at = seat.released_at or now()
-        announce_lease(session)
+        announce_lease(session, lease)
     for stream in hashes:
         backend.files.drop_stream(stream)
 
 
-def announce_lease(session: Session) -> None:
-    announce(session, "leases")
+def announce_lease(session: Session, lease: LeaseRow) -> None:
+    announce(session, "leases", lease.id)
     announce(session, "boards")

@@ -3,7 +3,7 @@
 
 from datetime import timedelta
 
-from fastapi import APIRouter, Depends, HTTPException
+from fastapi import APIRouter, HTTPException
 from sqlalchemy.orm import Session
 
 from boardyard_backend.accounts.access import Worker, check_host
@@ -13,6 +13,7 @@ from boardyard_backend.leases.life import open_streams
 from boardyard_backend.leases.work import close_lease, work_of
 from boardyard_backend.runs.work import assignment_of
 from boardyard_backend.scheduling.sharing import next_attempt
+from boardyard_backend.store.account_tables import TokenRow
 from boardyard_backend.store.columns import now
 from boardyard_backend.store.database import announce
 from boardyard_backend.store.tables import LeaseRow
@@ -29,22 +30,14 @@ from boardyard_schemas.farm import Purpose
 from boardyard_schemas.health import CheckReport
 from boardyard_schemas.names import Id
 
-
-def _on_callers_host(lease_id: Id, caller: Worker, backend: TheBackend) -> None:
-    with backend.database.reading() as session:
-        check_host(caller, require(session, LeaseRow, lease_id).host_name)
-
-
-router = APIRouter(
-    prefix="/leases/{lease_id}", tags=["workers"], dependencies=[Depends(_on_callers_host)]
-)
+router = APIRouter(prefix="/leases/{lease_id}", tags=["workers"])
 
 
 @router.post("/claim")
-def claim_lease(lease_id: Id, claim: Claim, backend: TheBackend) -> Grant:
+def claim_lease(lease_id: Id, claim: Claim, caller: Worker, backend: TheBackend) -> Grant:
     """Of all the workers that were woken for a lease, exactly one gets it."""
     with backend.database.writing() as session:
-        lease = require(session, LeaseRow, lease_id)
+        lease = _own(session, caller, lease_id)
         if lease.ended_at or lease.claimant not in (None, claim.claimant):
             raise HTTPException(409, f"Lease {lease_id} is taken or has ended.")
         lease.claimant = claim.claimant
@@ -60,13 +53,15 @@ def claim_lease(lease_id: Id, claim: Claim, backend: TheBackend) -> Grant:
 
 
 @router.post("/heartbeat")
-def renew_lease(lease_id: Id, heartbeat: Heartbeat, backend: TheBackend) -> HeartbeatReply:
+def renew_lease(
+    lease_id: Id, heartbeat: Heartbeat, caller: Worker, backend: TheBackend
+) -> HeartbeatReply:
     with backend.database.writing() as session:
-        lease = _held(session, lease_id)
+        lease = _held(session, caller, lease_id)
         work = work_of(session, lease)
         if work.keeps_lease:
             _renew(lease, backend)
-        running = [step.name for step in heartbeat.steps if step.state == "running"]
+        running = [step.name for step in heartbeat.steps or () if step.state == "running"]
         if running and lease.step != running[-1]:
             lease.step = running[-1]
             announce(session, "boards")
@@ -74,30 +69,40 @@ def renew_lease(lease_id: Id, heartbeat: Heartbeat, backend: TheBackend) -> Hear
 
 
 @router.post("/next")
-def ask_for_next_attempt(lease_id: Id, ask: NextQuestion, backend: TheBackend) -> NextAnswer:
+def ask_for_next_attempt(
+    lease_id: Id, ask: NextQuestion, caller: Worker, backend: TheBackend
+) -> NextAnswer:
     with backend.database.writing() as session:
-        lease = _held(session, lease_id, "runs")
+        lease = _held(session, caller, lease_id, "runs")
         attempt = next_attempt(session, lease, ask.after, backend.room)
         return NextAnswer(assignment=assignment_of(session, attempt) if attempt else None)
 
 
 @router.post("/check", status_code=204)
-def report_check(lease_id: Id, report: CheckReport, backend: TheBackend) -> None:
+def report_check(lease_id: Id, report: CheckReport, caller: Worker, backend: TheBackend) -> None:
     with backend.database.writing() as session:
-        work = CheckWork(session, _held(session, lease_id, "check"))
+        work = CheckWork(session, _held(session, caller, lease_id, "check"))
         work.conclude(report, backend.settings.health_check_period)
 
 
 @router.post("/end", status_code=204)
-def give_up_lease(lease_id: Id, end: LeaseEnd, backend: TheBackend) -> None:
+def give_up_lease(lease_id: Id, end: LeaseEnd, caller: Worker, backend: TheBackend) -> None:
     """The agent then makes sure that its process is dead, and its boards off and unlocked."""
     with backend.database.writing() as session:
         cause = end.message or "The worker gave up its lease."
-        close_lease(session, require(session, LeaseRow, lease_id), cause)
+        close_lease(session, _own(session, caller, lease_id), cause)
 
 
-def _held(session: Session, lease_id: int, purpose: Purpose | None = None) -> LeaseRow:
+def _own(session: Session, caller: TokenRow, lease_id: int) -> LeaseRow:
     lease = require(session, LeaseRow, lease_id)
+    check_host(caller, lease.host_name)
+    return lease
+
+
+def _held(
+    session: Session, caller: TokenRow, lease_id: int, purpose: Purpose | None = None
+) -> LeaseRow:
+    lease = _own(session, caller, lease_id)
     if lease.ended_at or lease.claimant is None:
         raise HTTPException(409, f"Lease {lease_id} has not been claimed, or has ended.")
     if purpose not in (None, lease.purpose):

@@ -43,12 +43,12 @@ class ReservationWork:
         reservation = self._reservation
         if not is_open(reservation):
             return HeartbeatReply(cancel=True)
-        if heartbeat.commands_done < reservation.commands_done:  # its process is winding up
-            return HeartbeatReply()
-        for field in ("steps", "commands_done", "powered"):
-            if getattr(reservation, field) != getattr(heartbeat, field):
-                setattr(reservation, field, getattr(heartbeat, field))
-                announce(self._session, "reservations")
+        reservation.commands_done = max(reservation.commands_done, heartbeat.commands_done)
+        reservation.powered = heartbeat.powered
+        if heartbeat.steps is not None:
+            reservation.steps = heartbeat.steps
+        if self._session.is_modified(reservation):
+            announce(self._session, "reservations")
         return HeartbeatReply(command=reservation.command if pending_action(reservation) else None)
 
     def abandon(self, cause: str) -> None:

@@ -40,7 +40,7 @@ def open_attempt(
     run.state, run.avoids = RunState.RUNNING, None
     run.stage.campaign.served_at = now()
     note_run(session, run)
-    announce(session, "leases")
+    announce(session, "leases", lease.id)
     return attempt
 
 

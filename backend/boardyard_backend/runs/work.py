@@ -1,14 +1,27 @@
 # SPDX-License-Identifier: Apache-2.0
 """The work of a lease for runs: one attempt at a time."""
 
-from sqlalchemy import select
+from functools import cached_property
+
+from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
-from boardyard_backend.runs.attempts import announce_run, begin_attempt, end_attempt, latest_attempt
+from boardyard_backend.runs.attempts import begin_attempt, end_attempt, latest_attempt
 from boardyard_backend.runs.boots import shares_boards, start_after, warm_ups_after
-from boardyard_backend.store.tables import AttemptRow, LeaseRow
+from boardyard_backend.store.database import announce
+from boardyard_backend.store.tables import AttemptRow, LeaseRow, RunRow, StageRow
 from boardyard_schemas.dispatch import AssignedBoard, Assignment, Claim, Heartbeat, HeartbeatReply
 from boardyard_schemas.runs import RunState
+
+# Built once, and of columns, as a large farm asks this many times a second.
+_RUNNING = (
+    select(AttemptRow.run_id, RunRow.cancelled, StageRow.campaign_id)
+    .select_from(AttemptRow)
+    .join(RunRow)
+    .join(StageRow)
+    .where(AttemptRow.id == bindparam("attempt"), AttemptRow.lease_id == bindparam("lease"))
+    .where(AttemptRow.finished_at.is_(None))
+)
 
 
 class RunWork:
@@ -16,7 +29,11 @@ class RunWork:
 
     def __init__(self, session: Session, lease: LeaseRow) -> None:
         self._session = session
-        self._attempt = latest_attempt(session, lease)
+        self._lease = lease
+
+    @cached_property
+    def _attempt(self) -> AttemptRow:
+        return latest_attempt(self._session, self._lease)
 
     def begin(self, claim: Claim) -> Assignment:
         if self._attempt.state is RunState.QUEUED:
@@ -24,13 +41,15 @@ class RunWork:
         return assignment_of(self._session, self._attempt)
 
     def hear(self, heartbeat: Heartbeat) -> HeartbeatReply:
-        attempt = self._attempt
-        if heartbeat.attempt_id != attempt.id or attempt.state.ended:
-            return HeartbeatReply()  # it was sent just before that attempt's end
-        if attempt.steps != heartbeat.steps:
-            attempt.steps = heartbeat.steps
-            announce_run(self._session, attempt.run)
-        return HeartbeatReply(cancel=attempt.run.cancelled)
+        ids = {"attempt": heartbeat.attempt_id, "lease": self._lease.id}
+        if (running := self._session.execute(_RUNNING, ids).first()) is None:
+            return HeartbeatReply()  # it was sent between two attempts
+        if heartbeat.steps is not None:
+            attempt = update(AttemptRow).filter_by(id=heartbeat.attempt_id)
+            self._session.execute(attempt.values(steps=heartbeat.steps))
+            announce(self._session, "runs", running.run_id)
+            announce(self._session, "campaigns", running.campaign_id)
+        return HeartbeatReply(cancel=running.cancelled)
 
     def abandon(self, cause: str) -> None:
         if not self._attempt.state.ended:

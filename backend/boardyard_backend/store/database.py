@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Opens the database, keeps its schema current, and hands out transactions."""
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,6 +28,7 @@ class Database:
     def __init__(self, url: str | URL, on_commit: Callable[[set[Change]], None]) -> None:
         self.engine = open_engine(url)
         self._on_commit = on_commit
+        self._turn = threading.Lock()  # SQLite's own waiters sleep and poll, and so fall behind
         self._writer = self.engine.execution_options(writing=True)
 
     @contextmanager
@@ -37,7 +39,8 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Session]:
         changes: set[Change] = set()
-        with Session(self._writer, info={"changes": changes}, expire_on_commit=False) as session:
+        writer = Session(self._writer, info={"changes": changes}, expire_on_commit=False)
+        with self._turn, writer as session:
             session.connection()  # takes the turn now, whatever the caller does first
             yield session
             session.commit()

@@ -72,6 +72,7 @@ class StandInHost:
             log += data
             while (left_s := started + seconds * number / len(_STEPS) - time.monotonic()) > 0:
                 self._post(f"/leases/{lease}/heartbeat", beat)
+                beat = Heartbeat(attempt_id=task.attempt_id)
                 time.sleep(min(left_s, LONGEST_SILENCE_S))
             done += (step.model_copy(update={"state": "done"}),)
         self._finish(task, log, done)

@@ -2713,7 +2713,7 @@ export interface components {
             topic: "boards" | "power" | "images" | "catalog" | "campaigns" | "runs" | "artifacts" | "traces" | "schedules" | "leases" | "reservations" | "checks";
             /**
              * Id
-             * @description The campaign, run, artifact or schedule; null if any may have changed.
+             * @description The campaign, run, artifact, lease or schedule; null if any may have changed.
              */
             id: number | null;
         };
@@ -3295,9 +3295,9 @@ export interface components {
         Heartbeat: {
             /**
              * Steps
-             * @default []
+             * @description Null if they are as last reported.
              */
-            steps?: components["schemas"]["Step-Input"][];
+            steps?: components["schemas"]["Step-Input"][] | null;
             /**
              * Attempt Id
              * @description Whose steps they are, under a lease for runs.

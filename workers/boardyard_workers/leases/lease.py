@@ -102,20 +102,22 @@ class Lease:
     def _beat(self) -> None:
         path = f"/leases/{self._grant.lease_id}/heartbeat"
         wait_s = period_s = min(self._grant.lease_s / _BEATS_A_LEASE, LONGEST_SILENCE_S)
+        heard = None
         while True:
             self._bell.read(wait_s)
             work, renewed = self._work, Deadline(self._grant.lease_s)
+            whole = work.heartbeat() if work else Heartbeat()
+            brief = whole.model_copy(update={"steps": None}) if whole == heard else whole
             try:
-                reply = self._client.post(
-                    path, work.heartbeat() if work else Heartbeat(), HeartbeatReply
-                )
+                reply = self._client.post(path, brief, HeartbeatReply)
             except LabUnreachableError:
-                wait_s = min(_RETRY_S, period_s)
+                wait_s, heard = min(_RETRY_S, period_s), None
                 continue
             except RefusedError:
                 self.stop(Reason.LEASE_LOST)
                 return
-            wait_s, self._expiry, self.command = period_s, renewed, reply.command
+            wait_s, heard = period_s, whole
+            self._expiry, self.command = renewed, reply.command
             if reply.cancel and work is self._work:
                 self.stop(Reason.CANCELLED)
             time.sleep(0.1)
