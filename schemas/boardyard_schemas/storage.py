@@ -107,6 +107,8 @@ class CleanupPreview(Cleanup):
     rules: CleanupRules
     stored_bytes: int
     """What the lab's files take now."""
+    later_bytes: int
+    """What nothing would use, but is too recent an upload to go before a later clean-up."""
     kept_bytes: dict[KeptBecause, int]
     """What would stay, and why."""
 

@@ -19,7 +19,7 @@ from boardyard_backend.backups.resuming import Restored, prepare_to_resume
 from boardyard_backend.backups.rows import drop_tables, load_rows, revision_of, tables_of
 from boardyard_backend.backups.series import BACKLOG, note_undone
 from boardyard_backend.settings import Settings
-from boardyard_backend.store.blobs import BlobStore, sync_folder
+from boardyard_backend.store.blobs import NEVER_ASKED_FOR, BlobStore, sync_folder
 from boardyard_backend.store.columns import now
 from boardyard_backend.store.database import Database, alembic_config
 from boardyard_backend.store.locks import having_alone
@@ -88,6 +88,7 @@ def _install(settings: Settings, blobs: BlobStore, staging: Path, manifest: Mani
             if not path.exists():
                 undo.callback(path.unlink, missing_ok=True)
             path.parent.mkdir(exist_ok=True)
+            os.utime(blob, NEVER_ASKED_FOR)
             blob.replace(path)
         # The old lab's streams bear ids that the restored one will give out again.
         for old in (settings.stream_dir, settings.home / BACKLOG):

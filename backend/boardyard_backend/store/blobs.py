@@ -20,7 +20,7 @@ from typing import Self
 from boardyard_backend.store.room import Room
 from boardyard_schemas.images import Blob
 
-_NEVER_ASKED_FOR = (0, 0)
+NEVER_ASKED_FOR = (0, 0)
 
 
 def is_awaited(status: os.stat_result, since: float) -> bool:
@@ -78,7 +78,7 @@ class BlobStore:
             except FileExistsError:
                 os.utime(path)
             else:
-                os.utime(path, _NEVER_ASKED_FOR)
+                os.utime(path, NEVER_ASKED_FOR)
         sync_folder(path.parent)
         return Blob(sha256=sha256, size=source.stat().st_size)
 

@@ -48,6 +48,7 @@ class Plan:
     audit_before: datetime
     audit_entries: int
     stored_bytes: int
+    later_bytes: int
     kept_bytes: dict[KeptBecause, int]
 
     def summary(self) -> Cleanup:
@@ -89,8 +90,9 @@ def plan_cleanup(backend: Backend, rules: CleanupRules, sparing: timedelta = tim
             # An awaited blob goes at a later clean-up, so nothing else need go in its place.
             held_bytes -= sum(sizes[sha256] for sha256 in released)
             doomed.append(Doomed(holding, rule, let_go(released)))
+    later = sum(size for sha256, size in sizes.items() if not holders[sha256])
     kept = _kept_bytes(holdings, sizes, open_bytes)
-    return Plan(doomed, unused, audit_before, audit_entries, stored_bytes, kept)
+    return Plan(doomed, unused, audit_before, audit_entries, stored_bytes, later, kept)
 
 
 def awaited_since(backend: Backend, session: Session) -> float:

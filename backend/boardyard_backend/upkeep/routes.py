@@ -65,6 +65,7 @@ def preview_cleanup(
         id=previews.add(plan),
         rules=rules,
         stored_bytes=plan.stored_bytes,
+        later_bytes=plan.later_bytes,
         kept_bytes=plan.kept_bytes,
     )
 

@@ -177,6 +177,7 @@ def test_a_restore_mends_a_wrecked_database_and_a_rotten_blob(original, open_wor
     (tmp_path / "boardyard.sqlite").write_bytes(b"wreck" * 1000)
     restore_into(tmp_path, file.read_bytes(), replace=True)
     with open_work(tmp_path, database_url=None) as work:
+        assert work.preview(older_than_days=0)["later_bytes"] == 0
         assert seen_in(work.lab) == seen
 
 

@@ -153,6 +153,15 @@ def test_applying_takes_no_more_than_was_shown_and_spares_what_is_wanted_since(l
         assert_whole(work, campaign)
 
 
+def test_a_fresh_upload_waits_for_a_later_clean_up_and_the_preview_says_so(work):
+    work.campaign("fresh", output=b"just uploaded")
+    preview = work.preview(older_than_days=0)
+    assert preview["later_bytes"] == len(b"just uploaded")
+    work.apply(preview)
+    work.let_days_pass(1)
+    assert work.apply(work.preview())["freed_bytes"] == preview["later_bytes"]
+
+
 def test_an_upload_that_races_with_clean_up_is_never_lost(lab, work):
     stop = threading.Event()
 

@@ -49,10 +49,12 @@ def print_preview(preview: CleanupPreview) -> None:
         table.add_row(_what(removal), printable(removal.name), used, removal.rule, *figures)
     if preview.removals:
         console().print(table)
-    left = preview.stored_bytes - preview.freed_bytes
+    left = preview.stored_bytes - preview.freed_bytes - preview.later_bytes
     print(f"This would remove {preview.in_words()}.")
     kept = (f"{bytes_text(size)} {_KEPT.get(why, why)}" for why, size in preview.kept_bytes.items())
     print(f"It would keep every run and metric, and {', '.join(kept) or 'no files'}.")
+    if preview.later_bytes:
+        print(f"A later clean-up would free {bytes_text(preview.later_bytes)} of recent uploads.")
     if preview.rules.quota_bytes is not None and left > preview.rules.quota_bytes:
         print(f"What must be kept, {bytes_text(left)}, is more than the quota.")
 

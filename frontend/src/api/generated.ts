@@ -2871,6 +2871,11 @@ export interface components {
              */
             stored_bytes: number;
             /**
+             * Later Bytes
+             * @description What nothing would use, but is too recent an upload to go before a later clean-up.
+             */
+            later_bytes: number;
+            /**
              * Kept Bytes
              * @description What would stay, and why.
              */

@@ -37,7 +37,7 @@ const COLUMNS: Column<Removal>[] = [
 /** Its children are what can be done about it. */
 export function Preview({ preview, children }: { preview: CleanupPreview; children: ReactNode }) {
   const { removals, freed_bytes, stored_bytes, unused_uploads, audit_entries, rules } = preview;
-  const left = stored_bytes - freed_bytes;
+  const left = stored_bytes - freed_bytes - preview.later_bytes;
   const kept = Object.entries(preview.kept_bytes).map(
     ([why, size]) => `${formatBytes(size)} ${KEPT[why] ?? why}`,
   );
@@ -52,7 +52,9 @@ export function Preview({ preview, children }: { preview: CleanupPreview; childr
             {unused_uploads > 0 &&
               `That counts ${formatCount(unused_uploads, "unused upload")}, ${formatBytes(preview.unused_bytes)}. `}
             {audit_entries > 0 && `${audit_entries} of the audit log's entries would go. `}
-            {kept.length > 0 && `It keeps ${kept.join(", ")}.`}
+            {kept.length > 0 && `It keeps ${kept.join(", ")}. `}
+            {preview.later_bytes > 0 &&
+              `A later clean-up would free ${formatBytes(preview.later_bytes)} of recent uploads.`}
           </Text>
           {children}
         </Group>
