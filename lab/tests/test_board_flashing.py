@@ -39,6 +39,23 @@ def test_only_what_the_disk_lacks_is_written(lab, noise):
     assert lab.disk("tiny").read_bytes() == image.path.read_bytes()
 
 
+@pytest.mark.parametrize("has_unlz4", [True, False])
+def test_what_compresses_arrives_whole_whether_or_not_uboot_can_unpack(lab, noise, has_unlz4):
+    image = noise(9 * MIB)
+    # Noise fills the first LZ4 block and a short last chunk, and the second block shrinks.
+    content = image.path.read_bytes()
+    content = content[: 4 * MIB] + content[:1024] * 4096 + content[8 * MIB :]
+    image.path.write_bytes(content)
+    printed = bytearray()
+    with lab.open("one") as (board,), board.watch_console(printed.extend):
+        if not has_unlz4:
+            board.flasher._unpacks = False
+        assert board.flash(image, Deadline(60)) == FlashResult(9 * MIB, skipped=False)
+    with lab.disk("one").open("rb") as disk:
+        assert disk.read(9 * MIB) == content
+    assert printed.count(b"Uncompressed size") == has_unlz4
+
+
 def test_an_image_larger_than_the_disk_is_refused_before_anything_is_written(lab, noise):
     before = lab.disk("tiny").read_bytes()
     with lab.open("tiny") as (board,):
