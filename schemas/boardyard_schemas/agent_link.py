@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from boardyard_schemas.base import Model
 from boardyard_schemas.farm import BoardFacts
+from boardyard_schemas.names import Id
 
 MAX_PIECE_BYTES = 1 << 20
 
@@ -29,7 +30,7 @@ class HostReport(Model):
     """From the agent, on every change and every few seconds."""
 
     boards: tuple[BoardReport, ...]
-    settled: tuple[int, ...]
+    settled: tuple[Id, ...]
     """Ended leases whose processes are dead, boards off and unlocked, and streams sent."""
 
 
@@ -63,7 +64,7 @@ class Keystrokes(BaseModel):
 
 
 class StreamPiece(BaseModel):
-    stream: int
+    stream: Id
     offset: int
     data: bytes
 
