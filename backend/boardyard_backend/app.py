@@ -40,6 +40,7 @@ from boardyard_backend.scheduling.broker import Broker
 from boardyard_backend.scheduling.scheduler import Scheduler
 from boardyard_backend.series.recorder import SeriesRecorder
 from boardyard_backend.settings import Settings
+from boardyard_backend.store.database import Progress
 from boardyard_backend.store.tables import HostRow
 from boardyard_backend.traces import overlays
 from boardyard_backend.traces import routes as traces
@@ -132,7 +133,9 @@ def _running(backend: Backend) -> Iterator[None]:
             schedule_now = jobs.enter_context(repeating(scheduler.tick, period_s=1))
 
             def on_change(changes: frozenset[Change]) -> None:
-                if any(change.topic in _WORTH_SCHEDULING for change in changes):
+                if any(
+                    c.topic in _WORTH_SCHEDULING for c in changes if not isinstance(c, Progress)
+                ):
                     schedule_now()
 
             jobs.enter_context(backend.changes.listening(on_change))

@@ -2,6 +2,7 @@
 """Receives logs and traces while they grow."""
 
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
@@ -9,7 +10,8 @@ from boardyard_backend.accounts.access import check_host
 from boardyard_backend.context import Backend, require
 from boardyard_backend.store.account_tables import TokenRow
 from boardyard_backend.store.database import announce
-from boardyard_backend.store.tables import ArtifactRow
+from boardyard_backend.store.tables import ArtifactRow, TraceExtent
+from boardyard_backend.traces.views import read_extent
 from boardyard_schemas.agent_link import StreamPiece
 from boardyard_schemas.listings import Change
 
@@ -28,16 +30,25 @@ def append_piece(backend: Backend, sender: TokenRow, piece: StreamPiece) -> int:
     return size
 
 
-def seal_streams(backend: Backend, artifacts: Iterable[ArtifactRow]) -> dict[int, str]:
+class Sealed(NamedTuple):
+    sha256: str
+    extent: TraceExtent | None
+
+
+def seal_streams(backend: Backend, artifacts: Iterable[ArtifactRow]) -> dict[int, Sealed]:
     """Hashing takes time, so this runs before the transaction that records it."""
-    return {a.id: backend.files.seal(a) for a in artifacts if a.sha256 is None}
+    return {
+        a.id: Sealed(backend.files.seal(a), read_extent(backend, a) if a.kind == "trace" else None)
+        for a in artifacts
+        if a.sha256 is None
+    }
 
 
-def record_sealed(session: Session, hashes: Mapping[int, str]) -> None:
+def record_sealed(session: Session, sealed: Mapping[int, Sealed]) -> None:
     """Drop the streams once this is committed."""
-    for stream, sha256 in hashes.items():
+    for stream, (sha256, extent) in sealed.items():
         artifact = session.get_one(ArtifactRow, stream)
-        artifact.sha256 = artifact.sha256 or sha256
+        artifact.sha256, artifact.extent = artifact.sha256 or sha256, extent
         if artifact.attempt:
             announce(session, "runs", artifact.attempt.run_id)
             announce(session, "traces")

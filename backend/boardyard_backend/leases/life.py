@@ -65,16 +65,16 @@ def settle_lease(backend: Backend, lease_id: int, host: str) -> None:
             return
         streams = open_streams(session, lease)
         silent = [s.id for s in streams if s.kind == "console" and not backend.files.size(s)]
-        hashes = seal_streams(backend, (stream for stream in streams if stream.id not in silent))
+        sealed = seal_streams(backend, (stream for stream in streams if stream.id not in silent))
     with backend.database.writing() as session:
         lease = session.get_one(LeaseRow, lease_id)
-        record_sealed(session, hashes)
+        record_sealed(session, sealed)
         session.execute(delete(ArtifactRow).where(ArtifactRow.id.in_(silent)))
         lease.settled = True
         for seat in lease.seats:
             seat.released_at = seat.released_at or now()
         announce_lease(session, lease)
-    for stream in hashes:
+    for stream in sealed:
         backend.files.drop_stream(stream)
 
 

@@ -15,7 +15,7 @@ from boardyard_backend.runs.work import assignment_of
 from boardyard_backend.scheduling.sharing import next_attempt
 from boardyard_backend.store.account_tables import TokenRow
 from boardyard_backend.store.columns import now
-from boardyard_backend.store.database import announce
+from boardyard_backend.store.database import announce_progress
 from boardyard_backend.store.tables import LeaseRow
 from boardyard_schemas.dispatch import (
     Claim,
@@ -42,7 +42,7 @@ def claim_lease(lease_id: Id, claim: Claim, caller: Worker, backend: TheBackend)
             raise HTTPException(409, f"Lease {lease_id} is taken or has ended.")
         lease.claimant = claim.claimant
         _renew(lease, backend)
-        announce(session, "boards")
+        announce_progress(session, "boards")
         streams = open_streams(session, lease)
         return Grant(
             lease_id=lease.id,
@@ -64,7 +64,7 @@ def renew_lease(
         running = [step.name for step in heartbeat.steps or () if step.state == "running"]
         if running and lease.step != running[-1]:
             lease.step = running[-1]
-            announce(session, "boards")
+            announce_progress(session, "boards")
         return work.hear(heartbeat)
 
 

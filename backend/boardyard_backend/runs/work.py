@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from boardyard_backend.runs.attempts import begin_attempt, end_attempt, latest_attempt
 from boardyard_backend.runs.boots import shares_boards, start_after, warm_ups_after
-from boardyard_backend.store.database import announce
+from boardyard_backend.store.database import announce_progress
 from boardyard_backend.store.tables import AttemptRow, LeaseRow, RunRow, StageRow
 from boardyard_schemas.dispatch import AssignedBoard, Assignment, Claim, Heartbeat, HeartbeatReply
 from boardyard_schemas.runs import RunState
@@ -47,8 +47,8 @@ class RunWork:
         if heartbeat.steps is not None:
             attempt = update(AttemptRow).filter_by(id=heartbeat.attempt_id)
             self._session.execute(attempt.values(steps=heartbeat.steps))
-            announce(self._session, "runs", running.run_id)
-            announce(self._session, "campaigns", running.campaign_id)
+            announce_progress(self._session, "runs", running.run_id)
+            announce_progress(self._session, "campaigns", running.campaign_id)
         return HeartbeatReply(cancel=running.cancelled)
 
     def abandon(self, cause: str) -> None:

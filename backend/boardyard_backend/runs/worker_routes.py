@@ -28,20 +28,20 @@ def finish_attempt(attempt_id: Id, outcome: Outcome, caller: Worker, backend: Th
                 raise BadInputError.at(("files", position), "It is not here.", "Upload it first.")
         attempt = _running(session, attempt_id)
         # With no word on the streams, the agent may still hold their last bytes.
-        hashes = seal_streams(backend, attempt.artifacts) if outcome.streams else {}
-    if not outcome.streams.items() <= hashes.items():
+        sealed = seal_streams(backend, attempt.artifacts) if outcome.streams else {}
+    if not outcome.streams.items() <= {(stream, s.sha256) for stream, s in sealed.items()}:
         message = "The log or a trace was damaged on its way from the lab host."
         outcome = Outcome(state=RunState.ERROR, message=message, retry=True, steps=outcome.steps)
     with backend.database.writing() as session:
         attempt = _running(session, attempt_id)
-        record_sealed(session, hashes)
+        record_sealed(session, sealed)
         attempt.steps, attempt.boot = outcome.steps or attempt.steps, outcome.boot
         attempt.metrics = [MetricRow(name=name, **dict(q)) for name, q in outcome.metrics.items()]
         attempt.artifacts += [ArtifactRow(kind="file", **dict(file)) for file in outcome.files]
         retry = outcome.retry or (outcome.boards_suspect and works_elsewhere(session, attempt))
         end_attempt(session, attempt, outcome.state, outcome.message, retry=retry)
         note_attempt(session, attempt, outcome, backend.settings.health_check_period)
-    for stream in hashes:
+    for stream in sealed:
         backend.files.drop_stream(stream)
 
 

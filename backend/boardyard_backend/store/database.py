@@ -22,6 +22,14 @@ def announce(session: Session, topic: Topic, subject: int | None = None) -> None
     session.info["changes"].add(Change(topic=topic, id=subject))
 
 
+class Progress(Change):
+    """A change to what work under way shows. The scheduler need not look at it."""
+
+
+def announce_progress(session: Session, topic: Topic, subject: int | None = None) -> None:
+    session.info["changes"].add(Progress(topic=topic, id=subject))
+
+
 class Database:
     """Writers take turns, so what a transaction has read still holds when it writes."""
 

@@ -231,6 +231,12 @@ class MetricRow(Row):
     origin: Mapped[Origin]
 
 
+class TraceExtent(Model):
+    origin: Origin
+    samples: int
+    duration_s: float
+
+
 class ArtifactRow(Row):
     __tablename__ = "artifacts"
     # The id names a stream's file, so it must never be used twice.
@@ -250,6 +256,8 @@ class ArtifactRow(Row):
     board_name: Mapped[str | None] = mapped_column(ForeignKey("boards.name"))
     sha256: Mapped[str | None]
     """Null while it is an open stream."""
+    extent: Mapped[TraceExtent | None] = mapped_column(Document(TraceExtent))
+    """Of a trace that was streamed, so that a list need not open it."""
     series_from_ns: Mapped[int | None] = mapped_column(BigInteger, index=True)
     """Where a trace's roll-up to InfluxDB goes on from; null when nothing is owed."""
     source_sha256: Mapped[str | None]

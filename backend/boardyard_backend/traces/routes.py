@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Query, Request
 from fastapi.responses import StreamingResponse
 from sqlalchemy import func, select
-from sqlalchemy.orm import selectinload
+from sqlalchemy.orm import joinedload
 
 from boardyard_backend.accounts.access import PEOPLE_ONLY, Person, check_owner
 from boardyard_backend.accounts.auditing import note_detail
@@ -43,10 +43,14 @@ def list_traces(
     wanted = [ArtifactRow.kind == "trace", kept]
     if imported is not None:
         wanted.append(ArtifactRow.importer_id.is_not(None) == imported)
-    page = select(ArtifactRow).where(*wanted).order_by(ArtifactRow.id.desc())
-    runs = selectinload(ArtifactRow.attempt).joinedload(AttemptRow.run)
-    campaigns = runs.joinedload(RunRow.stage).joinedload(StageRow.campaign)
-    rows = session.scalars(page.offset(offset).limit(limit).options(campaigns))
+    newest = ArtifactRow.id.desc()
+    ids = select(ArtifactRow.id).where(*wanted).order_by(newest).offset(offset).limit(limit)
+    page = select(ArtifactRow).where(ArtifactRow.id.in_(ids)).order_by(newest)
+    attempts = joinedload(ArtifactRow.attempt).load_only(AttemptRow.run_id, AttemptRow.number)
+    campaigns = (
+        attempts.joinedload(AttemptRow.run).selectinload(RunRow.stage).joinedload(StageRow.campaign)
+    )
+    rows = session.scalars(page.options(campaigns))
     total = session.execute(select(func.count(ArtifactRow.id)).where(*wanted)).scalar_one()
     return Page(items=tuple(trace_listing(backend, row) for row in rows), total=total)
 

@@ -3,6 +3,7 @@
 
 import gc
 import logging
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -46,6 +47,9 @@ def api(bind: Bind = LOOPBACK, port: Port = PORTS["api"]) -> None:
         try_connecting(settings.database_url)  # once uvicorn runs, a failure is a traceback
     application = create_app(settings)
     gc.freeze()  # or each full collection walks every imported module, and stalls a request
+    gc.set_threshold(20_000)
+    # SQLite lets go of the interpreter at every row, and would wait 5 ms each time to get it back.
+    sys.setswitchinterval(0.001)
     uvicorn.run(
         application,
         host=bind,
@@ -53,6 +57,7 @@ def api(bind: Bind = LOOPBACK, port: Port = PORTS["api"]) -> None:
         log_config=None,
         access_log=False,
         ws_per_message_deflate=False,
+        timeout_keep_alive=30,  # past clients' own, or one would reuse a connection as it closes
         timeout_graceful_shutdown=2,
     )
 

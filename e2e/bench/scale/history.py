@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Fills the store with finished runs, each with an attempt, a lease, metrics and artifacts."""
 
+import os
 from datetime import timedelta
 from itertools import cycle
 
@@ -20,13 +21,17 @@ from boardyard_backend.store.tables import (
     RunRow,
     SeatRow,
     StageRow,
+    TraceExtent,
 )
+from boardyard_schemas.base import Origin
 from boardyard_schemas.campaigns.spec import CampaignSpec
 from boardyard_schemas.campaigns.status import CampaignState, SummaryReport
 from boardyard_schemas.runs import Placement, RunState
 from boardyard_schemas.traces import Channel, TraceHeader, TraceWriter
 
 CAMPAIGNS, RUNS_EACH, DISTINCT_TRACES = 100, 1000, 2000
+
+_EXTENT = TraceExtent(origin=Origin.MODELLED, samples=30_000, duration_s=30)
 
 
 def sweep(name: str, cells: int) -> CampaignSpec:
@@ -77,12 +82,15 @@ def fill(backend: Backend) -> None:
             ],
             ArtifactRow: [
                 {"attempt_id": run, "lease_id": run, "kind": kind, "name": kind, "sha256": sha256}
+                | {"extent": _EXTENT if kind == "trace" else None}
                 for run in places
                 for kind, sha256 in (("log", log), ("trace", traces[run % len(traces)]))
             ],
         }
         for table, values in rows.items():
-            session.execute(insert(table), values)
+            session.connection().execute(insert(table), values)
+    backend.database.engine.dispose()
+    os.sync()  # or the first commit that is timed would wait for all of this
 
 
 def _store_trace(backend: Backend, seed: int) -> str:

@@ -2,6 +2,7 @@
 """Lab hosts whose boards are not there. They speak to the API as agents and workers do."""
 
 import hashlib
+import os
 import random
 import threading
 import time
@@ -33,6 +34,7 @@ class StandInHost:
         self._random = random.Random(name)
 
     def serve(self) -> None:
+        threading.excepthook = _give_up
         url = f"{self._address}/api"
         self._http = httpx.Client(base_url=f"http://{url}", headers=self._headers, timeout=60)
         agent_url = f"ws://{url}/hosts/{self._name}/agent"
@@ -92,3 +94,9 @@ class StandInHost:
 
     def _post(self, path: str, body: Model) -> bytes:
         return self._http.post(path, json=body.model_dump(mode="json")).raise_for_status().content
+
+
+def _give_up(failure: threading.ExceptHookArgs) -> None:
+    """A host that went on with fewer workers would flatter the figures."""
+    threading.__excepthook__(failure)
+    os._exit(1)

@@ -272,6 +272,7 @@ def upgrade() -> None:
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("board_name", sa.String(), nullable=True),
         sa.Column("sha256", sa.String(), nullable=True),
+        sa.Column("extent", sa.JSON(), nullable=True),
         sa.Column("series_from_ns", sa.BigInteger(), nullable=True),
         sa.Column("source_sha256", sa.String(), nullable=True),
         sa.Column("importer_id", sa.Integer(), nullable=True),
