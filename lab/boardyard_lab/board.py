@@ -100,9 +100,8 @@ class Board:
         failure = f"The image did not start the runner on {self.description.name}"
         with self.strategy.step(ImageError, failure, deadline):
             start = start_command(port, self.description.own_address)
-            for command in (disk.runner_bootstrap, start):
-                if status := self.strategy.run(command, deadline)[1]:
-                    raise ImageError(f"{failure}: a command ended with status {status}.")
+            if status := self.strategy.run(f"{disk.runner_bootstrap} && {start}", deadline)[1]:
+                raise ImageError(f"{failure}: a command ended with status {status}.")
             return Runner.connect(host, port, deadline)
 
     def connect(self) -> Runner:
