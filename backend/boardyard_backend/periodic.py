@@ -13,10 +13,11 @@ logger = logging.getLogger(__name__)
 
 
 @contextmanager
-def repeating(job: Callable[[], None], period_s: float) -> Iterator[Callable[[], None]]:
+def repeating(job: Callable[[], bool | None], period_s: float) -> Iterator[Callable[[], None]]:
     """Runs `job` in a thread, every period and whenever the yielded function is called.
 
-    However often that is, the job takes only a small share of the time.
+    However often that is, the job takes only a small share of the time, unless it returns True to
+    say that it has more to do.
     """
     wake, stop = threading.Event(), threading.Event()
 
@@ -24,7 +25,8 @@ def repeating(job: Callable[[], None], period_s: float) -> Iterator[Callable[[],
         while not stop.is_set():
             started = time.thread_time()
             try:
-                job()
+                if job():
+                    continue
             except Exception:
                 logger.exception("%s failed, and will run again", job.__qualname__)
             rest_s = min(_REST_FACTOR * (time.thread_time() - started), period_s)

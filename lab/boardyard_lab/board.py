@@ -77,8 +77,13 @@ class Board:
 
     def boot(self, disk: BootDisk, deadline: Deadline) -> Runner:
         """Boot afresh, check that `disk` is what came up, and connect to its runner."""
-        self.start_system(disk, deadline)
-        return self.start_runner(disk, deadline)
+        self.start_system(None, deadline)
+        with ExitStack() as stack:
+            runner = stack.enter_context(self.start_runner(disk, deadline))
+            with self._recognising(deadline):  # by the runner, which is quicker than the console
+                disk.identity.check(runner.output(f"{disk.identity.probe}; true", deadline))
+            stack.pop_all()
+        return runner
 
     def start_system(self, disk: BootDisk | None, deadline: Deadline) -> None:
         """Boot afresh to a shell. With no `disk`, whatever comes up will do."""
@@ -86,7 +91,7 @@ class Board:
         if strategy.status is State.SHELL:
             strategy.transition(State.OFF)
         strategy.transition(State.SHELL, deadline)
-        with strategy.step(ImageError, f"The image was not recognised on {name}", deadline):
+        with self._recognising(deadline):
             if self.description.is_physical and strategy.run(_IS_QEMU, deadline)[1] == 0:
                 raise LabError(
                     f"{name} is QEMU, whose numbers must not pass for measured. "
@@ -100,9 +105,16 @@ class Board:
         failure = f"The image did not start the runner on {self.description.name}"
         with self.strategy.step(ImageError, failure, deadline):
             start = start_command(port, self.description.own_address)
-            if status := self.strategy.run(f"{disk.runner_bootstrap} && {start}", deadline)[1]:
-                raise ImageError(f"{failure}: a command ended with status {status}.")
+            said, status = self.strategy.run(f"{disk.runner_bootstrap} && {start}", deadline)
+            if status:
+                # The wrong image would be the better explanation.
+                disk.identity.check(self.strategy.run(disk.identity.probe, deadline)[0])
+                raise ImageError(f"{failure}: a command ended with status {status}. {said[-300:]}")
             return Runner.connect(host, port, deadline)
+
+    def _recognising(self, deadline: Deadline) -> AbstractContextManager[None]:
+        failure = f"The image was not recognised on {self.description.name}"
+        return self.strategy.step(ImageError, failure, deadline)
 
     def connect(self) -> Runner:
         """A further connection to the runner of a board that has booted."""

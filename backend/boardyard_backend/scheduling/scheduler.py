@@ -28,6 +28,8 @@ from boardyard_schemas.dispatch import HOLD_LEASE_TASK, SUMMARIZE_TASK
 from boardyard_schemas.farm import Purpose
 
 WAKE_AGAIN_AFTER = timedelta(seconds=5)
+LEASES_A_PASS = 25
+"""Heartbeats and people wait while a pass lasts."""
 
 WakeUp = tuple[str, str, int]
 
@@ -42,7 +44,8 @@ class Scheduler:
         self._grace_until = now() + self._lease
         self._blame_disk_until = now()
 
-    def tick(self) -> None:
+    def tick(self) -> bool:
+        """Says whether it stopped short, and should be called again at once."""
         if self._room.free_bytes() < self._room.reserve_bytes:  # heartbeats may find no room
             self._blame_disk_until = now() + self._lease
         with self._database.writing() as session:
@@ -50,11 +53,13 @@ class Scheduler:
                 _expire_leases(session, disk_was_full=now() < self._blame_disk_until)
             end_overdue(session)
             queue_due_checks(session)
+            one_pass = _Pass(session, now() + self._lease)
             if not self._room.why_too_full():
-                _Pass(session, now() + self._lease).give_out_boards()
+                one_pass.give_out_boards()
             wake_ups = [*_unclaimed_leases(session), *_unsummarized_campaigns(session)]
         for wake_up in wake_ups:
             self._broker.wake(*wake_up)
+        return one_pass.is_full
 
 
 class _Pass:
@@ -62,6 +67,11 @@ class _Pass:
         self._session = session
         self._expires_at = expires_at
         self._pool = cache(partial(Pool, session))  # loaded only if something waits
+        self._opened = 0
+
+    @property
+    def is_full(self) -> bool:
+        return self._opened >= LEASES_A_PASS
 
     def give_out_boards(self) -> None:
         for reservation in waiting_reservations(self._session):
@@ -76,7 +86,7 @@ class _Pass:
 
     def _start_run(self, stage: StageRow) -> bool:
         pool = self._pool()
-        if stage.roles and not pool.free:
+        if self.is_full or (stage.roles and not pool.free):
             return False
         holds = waiting_holds(self._session, stage)
         for held_to in holds:
@@ -118,6 +128,7 @@ class _Pass:
     def _open(
         self, purpose: Purpose, host: str, boards: Iterable[FarmBoard], owner_id: int | None
     ) -> LeaseRow:
+        self._opened += 1
         return open_lease(
             self._session, purpose, host, boards, owner_id=owner_id, expires_at=self._expires_at
         )

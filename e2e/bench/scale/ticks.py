@@ -47,7 +47,8 @@ def _fill_boards(backend: Backend, scheduler: Scheduler) -> float:
         unsettled = update(LeaseRow).filter_by(settled=False)
         session.execute(unsettled.values(settled=True, ended_at=now()))
     started = time.perf_counter()
-    scheduler.tick()
+    while scheduler.tick():
+        pass
     seconds = time.perf_counter() - started
     with backend.database.reading() as session:
         leased = session.scalar(select(func.count(SeatRow.id)).filter_by(released_at=None))

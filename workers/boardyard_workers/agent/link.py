@@ -19,9 +19,10 @@ from boardyard_workers.spool import Spool
 
 REPORT_PERIOD_S = 2.0
 RECONCILE_PERIOD_S = 1.0
-CARRY_PERIOD_S = 0.1
-ECHO_PERIOD_S = 0.01
-ECHO_AWAITED_S = 0.5
+CARRY_PERIOD_S = 0.25
+HURRIED_PERIOD_S = 0.01
+"""While someone awaits the echo of a key, or a board that is being cleaned."""
+HURRY_S = 0.5
 
 logger = logging.getLogger(__name__)
 
@@ -68,11 +69,13 @@ class Agent:
     def _converse(self, socket: ClientConnection) -> None:
         sent: dict[int, int] = {}
         reported: HostReport | None = None
-        report_due = echo_awaited = Deadline(0)
+        report_due = hurry = Deadline(0)
         orders = Orders.model_validate_json(socket.recv())
         while True:
             if orders is not self._orders:
                 self._pass_on_news(orders)
+                if any(order.ended for order in orders.leases):
+                    hurry = Deadline(HURRY_S)
                 self._orders = orders
                 self._new_orders.set()
             # Taken before carrying, so that a lease is called settled only after its last byte.
@@ -82,13 +85,13 @@ class Agent:
                 socket.send(report.model_dump_json())
                 reported, report_due = report, Deadline(REPORT_PERIOD_S)
             with suppress(TimeoutError):
-                frame = socket.recv(CARRY_PERIOD_S if echo_awaited.expired else ECHO_PERIOD_S)
+                frame = socket.recv(CARRY_PERIOD_S if hurry.expired else HURRIED_PERIOD_S)
                 if isinstance(frame, str):
                     orders = Orders.model_validate_json(frame)
                 else:
                     keys = Keystrokes.unpack(frame)
                     write_if_read(self._spool(keys.lease_id).keys, keys.data)
-                    echo_awaited = Deadline(ECHO_AWAITED_S)
+                    hurry = Deadline(HURRY_S)
 
     def _pass_on_news(self, orders: Orders) -> None:
         heard = (
