@@ -5,6 +5,8 @@ PYTHON_READY := .venv/.installed
 NODE_READY := node_modules/.installed
 CONSOLE := frontend/dist/index.html
 CONSOLE_SOURCES := $(shell find frontend -type f -not -path '*/dist/*' -not -path '*/node_modules/*')
+PYTEST := $(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
+FAULTS := e2e/lab/test_faults.py
 SMOKE_CAMPAIGNS := $(wildcard lab/campaigns/*-smoke.yaml)
 
 # Prints the folders of Debian tool sets for PATH, fetching them first. It needs no library.
@@ -13,7 +15,7 @@ WITH_CHECKS = tools=$$($(DEBIAN) checks) && PATH="$$tools:$$PATH"
 
 .DELETE_ON_ERROR:
 .PHONY: up setup lab-tools test lint types test-python test-c test-console test-browser \
-	test-postgres test-firmware bench generate lock
+	test-operations test-firmware bench generate lock
 
 up: setup
 	@exec $(BIN)/boardyard up
@@ -72,10 +74,10 @@ test-console: $(NODE_READY)
 	npm run --silent test
 
 test-python: setup
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
+	$(PYTEST) --ignore=$(FAULTS)
 
-test-postgres: setup
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile --database=postgres backend/tests
+test-operations: setup
+	$(PYTEST) --database=postgres $(FAULTS) e2e/compose backend/tests
 
 test-browser: setup
 	command -v chromium >/dev/null || { tools=$$($(DEBIAN) browser) && PATH="$$tools:$$PATH"; } && \
