@@ -34,7 +34,7 @@ def test_another_image_than_the_one_asked_for_is_noticed(lab, stock_disk):
         with pytest.raises(ImageError, match="Image wanted was flashed, but image stock came up"):
             board.boot(stock_disk("wanted"), Deadline(200))
     assert b"stop autoboot" in console
-    assert b"cmdline: root=" in console
+    assert b"boardyard-runner: listening" in console
 
 
 def test_a_kernel_panic_ends_the_boot(lab, stock_disk):
