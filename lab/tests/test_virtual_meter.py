@@ -111,19 +111,18 @@ class TestABootedBoard:
 
 
 def test_the_stream_carries_on_across_power_cycles_and_off_is_zero(lab):
+    time.sleep(0.3)  # a stream starts 0.2 s in the past, when the last test still had the board on
     with lab.open("one") as (board,), capture(board.meter) as blocks:
         for _ in range(2):
             with lab.powered("one"):
                 time.sleep(0.3)
             time.sleep(0.1)
 
-    # A stream starts a little in the past, and so may show the end of an earlier spell too.
-    switchings = [entry["monotonic_ns"] for entry in lab.power_log("one")[-6:]]
-    spells = zip(switchings[::2], switchings[1::2], strict=True)
+    on, off, on_again, off_again = (entry["monotonic_ns"] for entry in lab.power_log("one")[-4:])
     total_w = power_w(blocks).sum(axis=0)
     starts = blocks[0].start_ns + 10_000 * np.arange(len(total_w))
     ends = starts + 10_000
-    powered = np.any([(ends > on) & (starts < off) for on, off in spells], axis=0)
+    powered = ((ends > on) & (starts < off)) | ((ends > on_again) & (starts < off_again))
     assert np.array_equal(total_w > 0, powered)
     # U-Boot never starts the second core.
     assert set(np.hstack([block.digital for block in blocks])) == {0, 1}
