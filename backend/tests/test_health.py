@@ -1,7 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0
 from datetime import timedelta
 
+import pytest
+from sqlalchemy.orm import Session
+
 from boardyard_backend.health import standing
+from boardyard_backend.store.columns import now
+from boardyard_backend.store.tables import BoardRow
 
 ON_B1 = {"board": {"name": "b1"}}
 AT_THE_BOARD = {"message": "No prompt.\nThe console's lines", "retry": True, "boards_suspect": True}
@@ -92,3 +97,12 @@ def test_maintenance_lets_the_run_finish_and_then_admits_only_admins(lab):
     assert lab.board_states()["b1"] == "maintenance"
     lab.admin.delete("/boards/b1/maintenance").raise_for_status()
     assert lab.claim(second)["run_id"] == second
+
+
+@pytest.mark.parametrize("errors_before", [0, standing.ERRORS_TO_QUARANTINE])
+def test_waits_between_failed_checks_double_from_the_first(errors_before):
+    board, waits_s = BoardRow(errors_in_a_row=errors_before), []
+    for _ in range(9):
+        standing.note_failed_check(Session(info={"changes": set()}), board, "It is stuck.")
+        waits_s.append((board.check_due_at - now()).total_seconds())
+    assert waits_s == pytest.approx([30, 60, 120, 240, 480, 960, 1920, 3600, 3600], abs=5)

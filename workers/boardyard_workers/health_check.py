@@ -9,7 +9,8 @@ from boardyard_schemas.health import CheckFinding, CheckReport
 from boardyard_workers.leases.tenancy import Tenancy
 from boardyard_workers.patience import patiently
 
-_BEFORE_THE_BOARD = ("coordinator", "place", "lock")
+# A switch that fails at clean-up has failed at "power" too, or will in the next check.
+_NOT_THE_BOARDS = ("coordinator", "place", "lock", "clean-up")
 
 
 def check_health(tenancy: Tenancy, task: CheckTask) -> None:
@@ -29,13 +30,13 @@ def check_health(tenancy: Tenancy, task: CheckTask) -> None:
         tenancy.spool.driving.touch()  # it stays, so the agent makes sure of the clean-up
         with closing(checkup.run()) as results:
             findings = tuple(results)
-    report = _report(findings)
+    report = judge(findings)
     patiently(lambda: tenancy.client.tell("POST", f"{tenancy.path}/check", report))
 
 
-def _report(findings: tuple[CheckFinding, ...]) -> CheckReport:
+def judge(findings: tuple[CheckFinding, ...]) -> CheckReport:
     wrong = [finding.step for finding in findings if finding.verdict == "wrong"]
     if not wrong:
         return CheckReport(state="passed", findings=findings)
-    never_reached = wrong[0] in _BEFORE_THE_BOARD
-    return CheckReport(state="inconclusive" if never_reached else "failed", findings=findings)
+    blameless = wrong[0] in _NOT_THE_BOARDS
+    return CheckReport(state="inconclusive" if blameless else "failed", findings=findings)

@@ -48,8 +48,9 @@ def note_working(session: Session, board: BoardRow, image_id: str, period: timed
 
 
 def note_failed_check(session: Session, board: BoardRow, message: str) -> None:
-    board.errors_in_a_row += 1
-    wait = min(FIRST_RECHECK * 2 ** min(board.errors_in_a_row - 1, 10), LONGEST_RECHECK)
+    earlier_checks = max(board.errors_in_a_row - ERRORS_TO_QUARANTINE, 0)
+    board.errors_in_a_row = ERRORS_TO_QUARANTINE + earlier_checks + 1
+    wait = min(FIRST_RECHECK * 2 ** min(earlier_checks, 10), LONGEST_RECHECK)
     _quarantine(session, board, f"It failed a health check. {message}", wait)
 
 
