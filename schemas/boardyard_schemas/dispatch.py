@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from boardyard_schemas.base import Model
+from boardyard_schemas.base import Model, Origin
 from boardyard_schemas.campaigns.spec import Params
 from boardyard_schemas.images import ImageContent
 from boardyard_schemas.names import Id, Sha256, Title
@@ -15,6 +15,9 @@ from boardyard_schemas.runs import Boot, RunState, Step
 
 HOLD_LEASE_TASK = "boardyard.hold_lease"
 SUMMARIZE_TASK = "boardyard.summarize"
+MAX_SAMPLES = 1_000_000
+"""Of one run, over all names."""
+MAX_SAMPLED_NAMES = 100
 
 Start = Literal["flash", "boot", "running"]
 """Where an attempt begins: by flashing its boards, by rebooting them, or on them as they run."""
@@ -132,6 +135,17 @@ class UploadedFile(Model):
     sha256: Sha256
 
 
+class UploadedSamples(Model):
+    """The single values behind the metric of the same name."""
+
+    name: Annotated[str, Field(max_length=200)]
+    unit: str
+    origin: Origin
+    count: Annotated[int, Field(ge=1, le=MAX_SAMPLES)]
+    sha256: Sha256
+    """A blob of `count` finite, little-endian float64 values, in the order they were reported."""
+
+
 class Outcome(Model):
     state: Literal[
         RunState.PASSED, RunState.FAILED, RunState.INVALID, RunState.ERROR, RunState.CANCELLED
@@ -144,6 +158,7 @@ class Outcome(Model):
     boot: Boot | None = None
     steps: tuple[Step, ...] = ()
     metrics: dict[Annotated[str, Field(max_length=200)], Quantity] = {}
+    samples: Annotated[tuple[UploadedSamples, ...], Field(max_length=MAX_SAMPLED_NAMES)] = ()
     files: tuple[UploadedFile, ...] = ()
     streams: dict[Id, Sha256] = {}
     """The hash of each finished stream, which the backend's copy must match."""

@@ -3,9 +3,13 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
+from boardyard_schemas.analysis.exhibits import Exhibit
 from boardyard_schemas.base import Model, Origin
+from boardyard_schemas.names import Name
+
+MAX_EXHIBITS = 50
 
 
 class Quantity(Model):
@@ -53,4 +57,14 @@ class Summary(Model):
     """What an experiment makes of a finished campaign."""
 
     figures: dict[str, Quantity] = {}
+    exhibits: Annotated[dict[Name, Exhibit], Field(max_length=MAX_EXHIBITS)] = {}
+    """The tables and figures that the campaign opens on, drawn from its runs as they are then."""
     views: tuple[View, ...] = ()
+    """What only the experiment can work out."""
+
+    @field_validator("exhibits")
+    @classmethod
+    def _fit_for_files(cls, exhibits: dict[str, Exhibit]) -> object:
+        if len({name.casefold() for name in exhibits}) < len(exhibits):
+            raise ValueError("Two exhibits' names differ only in case. Rename one.")
+        return exhibits

@@ -52,6 +52,7 @@ def campaign_detail(session: Session, campaign: CampaignRow) -> CampaignDetail:
         **dict(view),
         spec=campaign.spec,
         summary=figures,
+        exhibits=report.summary.exhibits,
         views=report.summary.views,
         verdicts=judge(campaign.spec.expect, figures) if campaign.report else (),
         summary_error=report.error,

@@ -2034,6 +2034,38 @@ export interface components {
              */
             status: number;
         };
+        /**
+         * Baseline
+         * @description Each cell is compared with the one that has these values and is otherwise the same.
+         */
+        "Baseline-Input": {
+            /** Where */
+            where: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /**
+             * Relation
+             * @default ratio
+             * @enum {string}
+             */
+            relation?: "ratio" | "percent" | "points" | "difference";
+        };
+        /**
+         * Baseline
+         * @description Each cell is compared with the one that has these values and is otherwise the same.
+         */
+        "Baseline-Output": {
+            /** Where */
+            where: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /**
+             * Relation
+             * @default ratio
+             * @enum {string}
+             */
+            relation: "ratio" | "percent" | "points" | "difference";
+        };
         /** Blob */
         Blob: {
             /** Sha256 */
@@ -2315,6 +2347,10 @@ export interface components {
             summary: {
                 [key: string]: components["schemas"]["Quantity"];
             };
+            /** Exhibits */
+            exhibits: {
+                [key: string]: components["schemas"]["Exhibit-Output"];
+            };
             /** Views */
             views: (components["schemas"]["TableView-Output"] | components["schemas"]["PlotView-Output"])[];
             /** Verdicts */
@@ -2361,6 +2397,10 @@ export interface components {
             /** Summary */
             summary: {
                 [key: string]: components["schemas"]["Quantity"];
+            };
+            /** Exhibits */
+            exhibits: {
+                [key: string]: components["schemas"]["Exhibit-Output"];
             };
             /** Views */
             views: (components["schemas"]["TableView-Output"] | components["schemas"]["PlotView-Output"])[];
@@ -2422,6 +2462,11 @@ export interface components {
             description?: string;
             /** Experiment */
             experiment: string;
+            /**
+             * Commit
+             * @description The revision of your own sources. `boardyard run` fills it in from git.
+             */
+            commit?: string | null;
             /** @description Short for `boards` when the experiment has one role. */
             board?: components["schemas"]["BoardRequest-Input"] | null;
             /**
@@ -2570,6 +2615,11 @@ export interface components {
             description: string;
             /** Experiment */
             experiment: string;
+            /**
+             * Commit
+             * @description The revision of your own sources. `boardyard run` fills it in from git.
+             */
+            commit: string | null;
             /** @description Short for `boards` when the experiment has one role. */
             board: components["schemas"]["BoardRequest-Output"] | null;
             /**
@@ -3068,6 +3118,238 @@ export interface components {
              * @description Weighted by time.
              */
             mean: (number | null)[];
+        };
+        /** Exhibit */
+        "Exhibit-Input": {
+            /**
+             * Kind
+             * @default table
+             * @enum {string}
+             */
+            kind?: "table" | "number" | "bar" | "line" | "scatter" | "cdf" | "heatmap" | "trace";
+            /**
+             * Title
+             * @default
+             */
+            title?: string;
+            /**
+             * Metrics
+             * @description Several become the factor `metric`, which goes last in `columns` unless it is placed.
+             * @default []
+             */
+            metrics?: string[];
+            /**
+             * Where
+             * @description Keeps the runs that have one of these values for each factor, and puts them in this order.
+             * @default {}
+             */
+            where?: {
+                [key: string]: components["schemas"]["JsonValue"][];
+            };
+            /**
+             * Rows
+             * @description In a figure, each row is a series or a curve.
+             * @default []
+             */
+            rows?: string[];
+            /**
+             * Columns
+             * @description In a figure, each column is a place on the x axis, a point of a scatter, or a curve.
+             * @default []
+             */
+            columns?: string[];
+            /**
+             * Statistic
+             * @default mean
+             */
+            statistic?: string;
+            /**
+             * Confidence
+             * @default 0.95
+             */
+            confidence?: number;
+            baseline?: components["schemas"]["Baseline-Input"] | null;
+            /**
+             * Better
+             * @description By metric, over what the experiment says. Where neither says, lower is better.
+             * @default {}
+             */
+            better?: {
+                [key: string]: "lower" | "higher";
+            };
+            /**
+             * Mark Best
+             * @description Marks the best cell of each column.
+             * @default false
+             */
+            mark_best?: boolean;
+            /**
+             * Intervals
+             * @description Whether a paper's table prints them, and a figure has error bars.
+             * @default true
+             */
+            intervals?: boolean;
+            /** Decimals */
+            decimals?: number | null;
+            /**
+             * Labels
+             * @description Names for a paper, in place of a factor's, a metric's, or a value's as FACTOR=VALUE.
+             * @default {}
+             */
+            labels?: {
+                [key: string]: string;
+            };
+            /**
+             * Log X
+             * @default false
+             */
+            log_x?: boolean;
+            /**
+             * Log Y
+             * @description Of a heat map, the shades.
+             * @default false
+             */
+            log_y?: boolean;
+            /**
+             * References
+             * @default []
+             */
+            references?: components["schemas"]["Reference-Input"][];
+            /**
+             * Marker
+             * @description Traces are lined up on the first of this name, or else on their starts.
+             */
+            marker?: string | null;
+            /**
+             * Span S
+             * @description The part of the traces to draw, counted from there.
+             */
+            span_s?: [
+                number,
+                number
+            ] | null;
+            /**
+             * Wide
+             * @description Spans both of a paper's columns.
+             * @default false
+             */
+            wide?: boolean;
+        };
+        /** Exhibit */
+        "Exhibit-Output": {
+            /**
+             * Kind
+             * @default table
+             * @enum {string}
+             */
+            kind: "table" | "number" | "bar" | "line" | "scatter" | "cdf" | "heatmap" | "trace";
+            /**
+             * Title
+             * @default
+             */
+            title: string;
+            /**
+             * Metrics
+             * @description Several become the factor `metric`, which goes last in `columns` unless it is placed.
+             * @default []
+             */
+            metrics: string[];
+            /**
+             * Where
+             * @description Keeps the runs that have one of these values for each factor, and puts them in this order.
+             * @default {}
+             */
+            where: {
+                [key: string]: components["schemas"]["JsonValue"][];
+            };
+            /**
+             * Rows
+             * @description In a figure, each row is a series or a curve.
+             * @default []
+             */
+            rows: string[];
+            /**
+             * Columns
+             * @description In a figure, each column is a place on the x axis, a point of a scatter, or a curve.
+             * @default []
+             */
+            columns: string[];
+            /**
+             * Statistic
+             * @default mean
+             */
+            statistic: string;
+            /**
+             * Confidence
+             * @default 0.95
+             */
+            confidence: number;
+            baseline: components["schemas"]["Baseline-Output"] | null;
+            /**
+             * Better
+             * @description By metric, over what the experiment says. Where neither says, lower is better.
+             * @default {}
+             */
+            better: {
+                [key: string]: "lower" | "higher";
+            };
+            /**
+             * Mark Best
+             * @description Marks the best cell of each column.
+             * @default false
+             */
+            mark_best: boolean;
+            /**
+             * Intervals
+             * @description Whether a paper's table prints them, and a figure has error bars.
+             * @default true
+             */
+            intervals: boolean;
+            /** Decimals */
+            decimals: number | null;
+            /**
+             * Labels
+             * @description Names for a paper, in place of a factor's, a metric's, or a value's as FACTOR=VALUE.
+             * @default {}
+             */
+            labels: {
+                [key: string]: string;
+            };
+            /**
+             * Log X
+             * @default false
+             */
+            log_x: boolean;
+            /**
+             * Log Y
+             * @description Of a heat map, the shades.
+             * @default false
+             */
+            log_y: boolean;
+            /**
+             * References
+             * @default []
+             */
+            references: components["schemas"]["Reference-Output"][];
+            /**
+             * Marker
+             * @description Traces are lined up on the first of this name, or else on their starts.
+             */
+            marker: string | null;
+            /**
+             * Span S
+             * @description The part of the traces to draw, counted from there.
+             */
+            span_s: [
+                number,
+                number
+            ] | null;
+            /**
+             * Wide
+             * @description Spans both of a paper's columns.
+             * @default false
+             */
+            wide: boolean;
         };
         /** ExperimentInfo */
         "ExperimentInfo-Input": {
@@ -3953,6 +4235,11 @@ export interface components {
                 [key: string]: components["schemas"]["Quantity"];
             };
             /**
+             * Samples
+             * @default []
+             */
+            samples?: components["schemas"]["UploadedSamples"][];
+            /**
              * Files
              * @default []
              */
@@ -4324,6 +4611,44 @@ export interface components {
             times_ms: number[];
             /** Power W */
             power_w: number[];
+        };
+        /**
+         * Reference
+         * @description A line across a figure.
+         */
+        "Reference-Input": {
+            /** Value */
+            value: number;
+            /**
+             * Axis
+             * @default y
+             * @enum {string}
+             */
+            axis?: "x" | "y";
+            /**
+             * Label
+             * @default
+             */
+            label?: string;
+        };
+        /**
+         * Reference
+         * @description A line across a figure.
+         */
+        "Reference-Output": {
+            /** Value */
+            value: number;
+            /**
+             * Axis
+             * @default y
+             * @enum {string}
+             */
+            axis: "x" | "y";
+            /**
+             * Label
+             * @default
+             */
+            label: string;
         };
         /** Removal */
         Removal: {
@@ -4841,7 +5166,16 @@ export interface components {
                 [key: string]: components["schemas"]["Quantity"];
             };
             /**
+             * Exhibits
+             * @description The tables and figures that the campaign opens on, drawn from its runs as they are then.
+             * @default {}
+             */
+            exhibits?: {
+                [key: string]: components["schemas"]["Exhibit-Input"];
+            };
+            /**
              * Views
+             * @description What only the experiment can work out.
              * @default []
              */
             views?: (components["schemas"]["TableView-Input"] | components["schemas"]["PlotView-Input"])[];
@@ -4854,6 +5188,7 @@ export interface components {
             /**
              * @default {
              *       "figures": {},
+             *       "exhibits": {},
              *       "views": []
              *     }
              */
@@ -5163,6 +5498,24 @@ export interface components {
             /** Sha256 */
             sha256: string;
         };
+        /**
+         * UploadedSamples
+         * @description The single values behind the metric of the same name.
+         */
+        UploadedSamples: {
+            /** Name */
+            name: string;
+            /** Unit */
+            unit: string;
+            origin: components["schemas"]["Origin"];
+            /** Count */
+            count: number;
+            /**
+             * Sha256
+             * @description A blob of `count` finite, little-endian float64 values, in the order they were reported.
+             */
+            sha256: string;
+        };
         /** User */
         User: {
             /** Name */
@@ -5274,6 +5627,8 @@ export type AssignedBoard = components['schemas']['AssignedBoard'];
 export type Assignment = components['schemas']['Assignment'];
 export type Attempt = components['schemas']['Attempt'];
 export type AuditEntry = components['schemas']['AuditEntry'];
+export type BaselineInput = components['schemas']['Baseline-Input'];
+export type BaselineOutput = components['schemas']['Baseline-Output'];
 export type Blob = components['schemas']['Blob'];
 export type Board = components['schemas']['Board'];
 export type BoardHistory = components['schemas']['BoardHistory'];
@@ -5316,6 +5671,8 @@ export type Difference = components['schemas']['Difference'];
 export type DigitalView = components['schemas']['DigitalView'];
 export type Duration = components['schemas']['Duration'];
 export type Envelope = components['schemas']['Envelope'];
+export type ExhibitInput = components['schemas']['Exhibit-Input'];
+export type ExhibitOutput = components['schemas']['Exhibit-Output'];
 export type ExperimentInfoInput = components['schemas']['ExperimentInfo-Input'];
 export type ExperimentInfoOutput = components['schemas']['ExperimentInfo-Output'];
 export type FigureCheck = components['schemas']['FigureCheck'];
@@ -5390,6 +5747,8 @@ export type Problem = components['schemas']['Problem'];
 export type Quantity = components['schemas']['Quantity'];
 export type RailFigures = components['schemas']['RailFigures'];
 export type RecentPower = components['schemas']['RecentPower'];
+export type ReferenceInput = components['schemas']['Reference-Input'];
+export type ReferenceOutput = components['schemas']['Reference-Output'];
 export type Removal = components['schemas']['Removal'];
 export type RemovedArtifact = components['schemas']['RemovedArtifact'];
 export type Rerun = components['schemas']['Rerun'];
@@ -5425,6 +5784,7 @@ export type TraceNotes = components['schemas']['TraceNotes'];
 export type TraceRun = components['schemas']['TraceRun'];
 export type TraceView = components['schemas']['TraceView'];
 export type UploadedFile = components['schemas']['UploadedFile'];
+export type UploadedSamples = components['schemas']['UploadedSamples'];
 export type User = components['schemas']['User'];
 export type UserChange = components['schemas']['UserChange'];
 export type Verdict = components['schemas']['Verdict'];

@@ -97,12 +97,21 @@ class Sweep(Model):
         return self.repeats * sum(map(math.prod, sizes))
 
 
+class Extension(Sweep):
+    """The whole of a larger sweep."""
+
+    commit: Title | None = None
+    """That of the runs it adds. The earlier ones keep theirs."""
+
+
 class CampaignSpec(Sweep):
     """An experiment, a parameter matrix and a number of repeats."""
 
     name: Title
     description: Annotated[str, Field(max_length=2000)] = ""
     experiment: Name
+    commit: Title | None = None
+    """The revision of your own sources. `boardyard run` fills it in from git."""
     board: BoardRequest | None = None
     """Short for `boards` when the experiment has one role."""
     boards: dict[Name, BoardRequest] = {}

@@ -7,8 +7,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from boardyard_schemas.analysis.exhibits import Exhibit
 from boardyard_schemas.base import Model
 from boardyard_schemas.campaigns.spec import CampaignSpec
+from boardyard_schemas.names import Name
 from boardyard_schemas.results import Quantity, Summary, View
 from boardyard_schemas.runs import Run, RunState
 
@@ -52,6 +54,7 @@ class Campaign(Model):
 class CampaignDetail(Campaign):
     spec: CampaignSpec
     summary: dict[str, Quantity]
+    exhibits: dict[Name, Exhibit]
     views: tuple[View, ...]
     verdicts: tuple[Verdict, ...]
     summary_error: str | None
