@@ -90,6 +90,7 @@ class Point(Model):
     """Null if it cannot be drawn: its place then shows `gap`, and a line breaks there."""
     gap: str = ""
     low: float | None = None
+    """On a log axis it may be 0 or less: the error bar then runs off the figure."""
     high: float | None = None
     x_low: float | None = None
     x_high: float | None = None

@@ -9,6 +9,7 @@ from boardyard_schemas.base import Model
 
 MAX_CELLS = 10_000
 MAX_CURVES = 12
+MAX_SERIES = 24
 
 Kind = Literal["table", "number", "bar", "line", "scatter", "cdf", "heatmap", "trace"]
 Direction = Literal["lower", "higher"]
@@ -50,7 +51,8 @@ class Exhibit(Model):
     kind: Kind = "table"
     title: Text = ""
     metrics: Annotated[tuple[Factor, ...], Field(max_length=60)] = ()
-    """Several become the factor `metric`, which goes last in `columns` unless it is placed."""
+    """Several become the factor `metric`, which goes last in `columns` (of a line, `rows`)
+    unless it is placed."""
     where: Annotated[
         dict[Factor, Annotated[tuple[JsonValue, ...], Field(min_length=1, max_length=MAX_CELLS)]],
         Field(max_length=30),
