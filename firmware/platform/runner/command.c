@@ -13,16 +13,16 @@
 #include <unistd.h>
 
 #include "report.h"
-#include "sample.h"
+#include "sensors.h"
 #include "system.h"
 
 static const char usage[] = "usage: boardyard begin|mark NAME\n"
                             "       boardyard end NAME [OPERATIONS]\n"
                             "       boardyard phase [--operations N] NAME COMMAND [ARGUMENT...]\n"
-                            "       boardyard metric NAME VALUE UNIT\n"
+                            "       boardyard metric|sample NAME VALUE UNIT\n"
                             "       boardyard artifact PATH\n";
 
-static const char *checked(const char *(*check)(const char *, size_t), const char *argument)
+static const char *checked(report_check *check, const char *argument)
 {
     const char *fault = check(argument, strlen(argument));
 
@@ -86,15 +86,16 @@ static int run_phase(const char *name, const char *operations, char **command)
     return system_exit_status(status);
 }
 
-static void send_metric(uint64_t time_ns, char **arguments)
+static void send_number(uint64_t time_ns, const char *verb, report_check *check_value,
+                        char **arguments)
 {
     char text[REPORT_LINE_MAX];
     const char *name = checked(report_check_name, arguments[0]);
-    const char *value = checked(report_check_value, arguments[1]);
+    const char *value = checked(check_value, arguments[1]);
     const char *unit = checked(report_check_unit, arguments[2]);
 
     snprintf(text, sizeof(text), "%s %s %s", name, value, unit);
-    send_line(open_fifo(), time_ns, "metric", text);
+    send_line(open_fifo(), time_ns, verb, text);
 }
 
 static void send_artifact(uint64_t time_ns, const char *path)
@@ -128,8 +129,8 @@ int command_main(int argc, char **argv)
         return run_phase(argv[4], argv[3], argv + 5);
     if (!strcmp(verb, "phase") && !is_counted && argc >= 4)
         return run_phase(argv[2], NULL, argv + 3);
-    if (!strcmp(verb, "sample")) // for the lab host, so not in the usage
-        sample_main(argc - 2, argv + 2);
+    if (!strcmp(verb, "sensors")) // for the lab host, so not in the usage
+        sensors_main(argc - 2, argv + 2);
 
     if (is_mark && argc == 3) {
         const char *name = checked(report_check_name, argv[2]);
@@ -140,7 +141,9 @@ int command_main(int argc, char **argv)
         word_end(end, argv[2], argv[3]);
         send_line(open_fifo(), called_ns, verb, end);
     } else if (!strcmp(verb, "metric") && argc == 5) {
-        send_metric(called_ns, argv + 2);
+        send_number(called_ns, verb, report_check_value, argv + 2);
+    } else if (!strcmp(verb, "sample") && argc == 5) {
+        send_number(called_ns, verb, report_check_sample, argv + 2);
     } else if (!strcmp(verb, "artifact") && argc == 3) {
         send_artifact(called_ns, argv[2]);
     } else if (!strcmp(verb, "--help")) {

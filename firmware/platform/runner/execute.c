@@ -40,9 +40,10 @@ static void relay_reports(struct relay *relay, const char *bytes, size_t count)
             relay->saw_bad_report = true;
         } else {
             uint64_t time_ns = report.stamped ? report.time_ns : now_ns;
-            link_send_number(relay->link, FRAME_REPORT, 8, time_ns, report.text);
+            link_queue_number(relay->link, FRAME_REPORT, 8, time_ns, report.text);
         }
     }
+    link_flush(relay->link);
 }
 
 // Passes on one read's worth and returns its size. Closes the channel at its end.

@@ -11,6 +11,7 @@ struct link {
     bool broken;
     uint8_t received[FRAME_HEADER_BYTES + FRAME_PAYLOAD_MAX];
     uint8_t sending[FRAME_HEADER_BYTES + FRAME_PAYLOAD_MAX];
+    size_t queued; // the bytes of `sending` that wait to be sent
 };
 
 // Waits for a frame, which stays valid until the next call. It reads nothing beyond that frame,
@@ -22,6 +23,11 @@ void link_send(struct link *link, enum frame_type type, const void *payload, siz
 // Sends a payload of one integer, `width` bytes wide, and then `text`.
 void link_send_number(struct link *link, enum frame_type type, size_t width, uint64_t number,
                       const char *text);
+
+// The same, but the frame may wait for the next send or flush, so that many share a packet.
+void link_queue_number(struct link *link, enum frame_type type, size_t width, uint64_t number,
+                       const char *text);
+void link_flush(struct link *link);
 
 // Sends FRAME_ERROR with an errno and its description.
 void link_send_error(struct link *link, int error);

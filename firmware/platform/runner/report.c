@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 #define DIGITS "0123456789"
@@ -37,17 +38,43 @@ const char *report_check_name(const char *name, size_t length)
     return "a name is a letter, then up to 63 letters, digits, '_', '.' or '-'";
 }
 
-const char *report_check_value(const char *value, size_t length)
+static bool read_decimal(const char *text, size_t length, double *number)
 {
-    char copy[VALUE_MAX_BYTES + 1] = "";
+    char copy[VALUE_MAX_BYTES + 1];
     char *end;
 
-    if (length <= VALUE_MAX_BYTES && made_of(value, length, DIGITS "+-.eE")) {
-        memcpy(copy, value, length);
-        if (isfinite(strtod(copy, &end)) && end == copy + length)
-            return NULL;
-    }
+    if (length > VALUE_MAX_BYTES || !made_of(text, length, DIGITS "+-.eE"))
+        return false;
+    memcpy(copy, text, length);
+    copy[length] = '\0';
+    *number = strtod(copy, &end);
+    return end == copy + length;
+}
+
+static bool is_word(const char *text, size_t length, const char *word)
+{
+    return length == strlen(word) && !strncasecmp(text, word, length);
+}
+
+const char *report_check_value(const char *value, size_t length)
+{
+    double number;
+
+    if (read_decimal(value, length, &number) && isfinite(number))
+        return NULL;
     return "a value is a finite decimal number, such as 42, -0.5 or 1.2e-3";
+}
+
+const char *report_check_sample(const char *value, size_t length)
+{
+    size_t sign = length && (value[0] == '+' || value[0] == '-');
+    const char *word = value + sign;
+    double number;
+
+    if (read_decimal(value, length, &number) || is_word(word, length - sign, "nan") ||
+        is_word(word, length - sign, "inf") || is_word(word, length - sign, "infinity"))
+        return NULL;
+    return "a value is a decimal number, such as 42, -0.5 or 1.2e-3";
 }
 
 const char *report_check_count(const char *count, size_t length)
@@ -72,17 +99,17 @@ const char *report_check_path(const char *path, size_t length)
     return "a path starts with '/' and holds no control character";
 }
 
-static const char *check_metric(const char *name)
+static const char *check_number(const char *name, report_check *check_value)
 {
     const char *value = strchr(name, ' ');
     const char *unit = value ? strchr(value + 1, ' ') : NULL;
 
     if (!unit)
-        return "a metric needs a name, a value and a unit";
+        return "a metric or a sample needs a name, a value and a unit";
 
     const char *fault = report_check_name(name, (size_t)(value - name));
     if (!fault)
-        fault = report_check_value(value + 1, (size_t)(unit - value - 1));
+        fault = check_value(value + 1, (size_t)(unit - value - 1));
     return fault ? fault : report_check_unit(unit + 1, strlen(unit + 1));
 }
 
@@ -110,10 +137,12 @@ static const char *check_text(const char *text)
     if ((rest = after(text, "end ")))
         return check_end(rest);
     if ((rest = after(text, "metric ")))
-        return check_metric(rest);
+        return check_number(rest, report_check_value);
+    if ((rest = after(text, "sample ")))
+        return check_number(rest, report_check_sample);
     if ((rest = after(text, "artifact ")))
         return report_check_path(rest, strlen(rest));
-    return "a line is begin, end, mark, metric or artifact, then a space and its arguments";
+    return "a line is begin, end, mark, metric, sample or artifact, then a space and its arguments";
 }
 
 const char *report_parse(const char *line, size_t length, struct report *report)

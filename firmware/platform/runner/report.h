@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// The lines by which a program reports marks, metrics and artifacts. See docs/on-board.md.
+// The lines by which a program reports marks, numbers and artifacts. See docs/on-board.md.
 #pragma once
 
 #include <stdbool.h>
@@ -17,8 +17,11 @@ struct report {
 };
 
 // Each returns NULL for good input, or else a sentence that says what is wrong.
+typedef const char *report_check(const char *text, size_t length);
 const char *report_check_name(const char *name, size_t length);
 const char *report_check_value(const char *value, size_t length);
+// Lets NaN and infinity through: they are a fault of the measurement, for the host to judge.
+const char *report_check_sample(const char *value, size_t length);
 const char *report_check_count(const char *count, size_t length);
 const char *report_check_unit(const char *unit, size_t length);
 const char *report_check_path(const char *path, size_t length);

@@ -57,7 +57,7 @@ class SensorMeter:
         gap_ns = gap_limit_ns(self._settings.gap_ms, max(self._interval_ns, survey.update_ns))
         stamper = Stamper(self._conversion, gap_ns, survey.update_ns)
         paths = shlex.join(channel.path for channel in survey.channels)
-        command = f"exec boardyard sample {self._interval_ns} {paths}"
+        command = f"exec boardyard sensors {self._interval_ns} {paths}"
         unfinished = complaints = b""
         with self._connect() as runner, closing(runner.follow(command)) as events:
             for event in events:

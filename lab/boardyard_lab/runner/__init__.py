@@ -2,7 +2,7 @@
 """The lab host's side of the on-board runner, whose source is in firmware/platform/runner."""
 
 from boardyard_lab.runner.client import BoardFileError, Runner
-from boardyard_lab.runner.events import Artifact, Event, Mark, Metric, Output
+from boardyard_lab.runner.events import Artifact, Event, Mark, Metric, Output, Sample
 from boardyard_lab.runner.program import start_command
 
 __all__ = [
@@ -13,5 +13,6 @@ __all__ = [
     "Metric",
     "Output",
     "Runner",
+    "Sample",
     "start_command",
 ]

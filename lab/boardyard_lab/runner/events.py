@@ -32,12 +32,20 @@ class Metric:
 
 
 @dataclass(frozen=True)
+class Sample:
+    name: str
+    value: float
+    """It may be NaN or infinite."""
+    unit: str
+
+
+@dataclass(frozen=True)
 class Artifact:
     path: str
     """Absolute, on the board. The file may still change until the command ends."""
 
 
-Event = Output | Mark | Metric | Artifact
+Event = Output | Mark | Metric | Sample | Artifact
 
 
 def decode_event(frame: Frame) -> Event:
@@ -57,13 +65,15 @@ def decode_event(frame: Frame) -> Event:
             return Mark("end", name, board_ns, int(count))
         case ["mark", name]:
             return Mark("instant", name, board_ns)
-        case ["metric", name, value, unit] if _is_finite(value):
-            return Metric(name, float(value), unit)
+        case ["metric", name, text, unit] if math.isfinite(value := _number(text)):
+            return Metric(name, value, unit)
+        case ["sample", name, text, unit]:
+            return Sample(name, _number(text), unit)
     raise ProtocolError(f"the report {line[:80]!r}")
 
 
-def _is_finite(text: str) -> bool:
+def _number(text: str) -> float:
     try:
-        return math.isfinite(float(text))
+        return float(text)
     except ValueError:
-        return False
+        raise ProtocolError(f"the number {text[:80]!r}") from None

@@ -10,7 +10,9 @@ from boardyard_lab.runner.events import decode_event
 from boardyard_lab.runner.frames import Frame, FrameType, ProtocolError, take_frame
 
 frames = st.builds(Frame, st.sampled_from(FrameType), st.binary(max_size=40))
-words = st.sampled_from([b"mark", b"metric", b"artifact", b"/", b"nan", b"1e999", b"1", b"\xff"])
+words = st.sampled_from(
+    [b"mark", b"metric", b"sample", b"artifact", b"/", b"nan", b"1e999", b"1", b"\xff"]
+)
 
 
 @given(st.lists(frames), st.integers(1, 50))

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from boardyard_lab.runner import Artifact, Mark, Metric
+from boardyard_lab.runner import Artifact, Mark, Metric, Sample
 
 
 def board_now_ns():
@@ -46,6 +46,20 @@ def test_metrics_and_artifacts_arrive_whatever_the_path(sh):
     assert sh.events == [Metric("wait", -1500.0, "µs"), Artifact(f"{sh.cwd}/a b")]
 
 
+def test_samples_arrive_even_if_they_are_not_finite(sh):
+    assert sh("for v in 1.5 -Infinity 1e999 -nan; do boardyard sample wait $v µs; done") == 0
+    assert [(s.name, str(s.value), s.unit) for s in sh.of(Sample)] == [
+        ("wait", value, "µs") for value in ("1.5", "-inf", "inf", "nan")
+    ]
+
+
+def test_a_flood_of_samples_arrives_whole_and_in_order_around_a_bad_line(sh):
+    lines = "seq -f 'sample n %.0f count'"
+    assert sh(f"({lines} 50000; echo oops; {lines} 50001 100000) >$BOARDYARD_REPORT") == 2
+    assert [sample.value for sample in sh.of(Sample)] == list(range(1, 100_001))
+    assert b"'oops'" in sh.output("stderr")
+
+
 def test_stdout_cannot_pose_as_a_report(sh):
     sh("echo metric x 1 s")
     assert sh.of(Metric) == []
@@ -64,6 +78,8 @@ def test_stdout_cannot_pose_as_a_report(sh):
         ("metric x '' s", "finite decimal"),
         ("metric x 1 'a b'", "a unit is one word"),
         ("metric x 1", "usage:"),
+        ("sample x 1,5 s", "a decimal number"),
+        ("sample x 1", "usage:"),
         ("artifact missing", "No such file"),
         ("artifact .", "an artifact is a file"),
         ("artifact /" + "./" * 600 + "bin/sh", "too long"),
@@ -73,7 +89,7 @@ def test_stdout_cannot_pose_as_a_report(sh):
 def test_bad_arguments_fail_with_the_rule(sh, arguments, complaint):
     assert sh(f"boardyard {arguments}") == 2
     assert complaint in sh.output("stderr").decode()
-    assert sh.of(Mark | Metric | Artifact) == []
+    assert sh.of(Mark | Metric | Sample | Artifact) == []
 
 
 def test_fifo_takes_lines_with_and_without_a_time(sh):

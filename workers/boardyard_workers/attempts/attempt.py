@@ -128,12 +128,13 @@ class Attempt:
             # A failed run's artifacts are often what explains it.
             try:
                 self._collect(context)
-            except (CheckFailedError, LabError) as error:
+            except (CheckFailedError, InvalidMeasurementError, LabError) as error:
                 self.journal.log(f"Not every artifact was kept. {error}")
             raise
         self._collect(context)
 
     def _collect(self, context: AttemptContext) -> None:
         with blaming_the_experiment(self.journal, self.deadline):
+            self.findings.close_samples(context.scratch)
             for board in context.boards.values():
                 board.collect_artifacts()

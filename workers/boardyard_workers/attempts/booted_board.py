@@ -16,7 +16,7 @@ from typing import Self
 from boardyard_lab.clocks import ClockReading
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.inventory import BoardDescription
-from boardyard_lab.runner import Artifact, Event, Mark, Metric, Output, Runner
+from boardyard_lab.runner import Artifact, Event, Mark, Metric, Output, Runner, Sample
 from boardyard_schemas.base import Origin
 from boardyard_schemas.traces import MarkerKind
 from boardyard_workers.attempts.capture import Capture, Stamp
@@ -151,13 +151,15 @@ class LeasedBoard:
         for name, figure in figures.items():
             self.findings.add_metric(self.prefix + name, figure.value, figure.unit, figure.origin)
 
-    def _take_report(self, report: Mark | Metric | Artifact) -> None:
+    def _take_report(self, report: Mark | Metric | Sample | Artifact) -> None:
         match report:
             case Mark(kind, name, board_ns, operations) if self.capture:
                 _check_not_in_future(report, self.capture.aligner.board_readings[-1])
                 self.capture.mark(Stamp(MarkerKind(kind), name, "board", board_ns, operations))
             case Metric(name, value, unit):
                 self.findings.add_metric(self.prefix + name, value, unit, self.origin)
+            case Sample(name, value, unit):
+                self.findings.add_samples(self.prefix + name, [value], unit, self.origin)
             case Artifact(path):
                 self._artifacts[posixpath.normpath(path)] = None
 

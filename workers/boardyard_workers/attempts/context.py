@@ -3,7 +3,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -28,7 +28,7 @@ class AttemptContext:
 
     @contextmanager
     def unrecorded(self) -> Iterator[Self]:
-        """One whose metrics, phases and files are dropped, and whose processes end with it."""
+        """One whose numbers, phases and files are dropped, and whose processes end with it."""
         findings = Findings(None)
         with ExitStack() as stack:
             boards = {
@@ -46,6 +46,9 @@ class AttemptContext:
 
     def metric(self, name: str, value: float, unit: str, origin: Origin) -> None:
         self._findings.add_metric(name, value, unit, origin)
+
+    def samples(self, name: str, values: Iterable[float], unit: str, origin: Origin) -> None:
+        self._findings.add_samples(name, values, unit, origin)
 
     def fetch(self, file: str) -> Path:
         if (uploaded := parse_file_reference(file)) is None:

@@ -1,27 +1,34 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The metrics and files that an attempt has produced so far."""
+"""The metrics, samples and files that an attempt has produced so far."""
 
 import math
+from collections.abc import Iterable
 from pathlib import Path
 
 from boardyard_schemas.base import Origin
 from boardyard_schemas.client import Client, RefusedError
-from boardyard_schemas.dispatch import UploadedFile
+from boardyard_schemas.dispatch import MAX_SAMPLED_NAMES, MAX_SAMPLES, UploadedFile, UploadedSamples
 from boardyard_schemas.results import Quantity
+from boardyard_workers.attempts.samples import Samples
 from boardyard_workers.experiments import CheckFailedError, InvalidMeasurementError
+from boardyard_workers.experiments.metric_names import PERCENTILE_ENDINGS
 from boardyard_workers.patience import patiently
 
 MAX_METRICS = 10_000
 MAX_FILES = 1000
 MAX_NAME_LENGTH = 200
+_MAX_SAMPLED_NAME_LENGTH = MAX_NAME_LENGTH - max(map(len, PERCENTILE_ENDINGS))
 
 
 class Findings:
     def __init__(self, client: Client | None) -> None:
-        """With no client, files are not kept."""
+        """With no client, samples and files are not kept."""
         self.metrics: dict[str, Quantity] = {}
         self.files: dict[str, UploadedFile] = {}
+        self.samples: list[UploadedSamples] = []
         self._client = client
+        self._open_samples: dict[str, Samples] = {}
+        self._sample_count = 0
 
     def add_metric(self, name: str, value: float, unit: str, origin: Origin) -> None:
         _check_name("metric", name, taken=name in self.metrics)
@@ -30,6 +37,39 @@ class Findings:
         if not math.isfinite(value):
             raise InvalidMeasurementError(f"The metric '{name}' is {value}.")
         self.metrics[name] = Quantity(value=value, unit=unit, origin=origin)
+
+    def add_samples(self, name: str, values: Iterable[float], unit: str, origin: Origin) -> None:
+        samples = self._open_samples.get(name) or self._start_samples(name, unit, origin)
+        if (unit, origin) != (samples.unit, samples.origin):
+            raise CheckFailedError(
+                f"The samples of '{name}' are in {samples.unit} ({samples.origin}), and then in "
+                f"{unit} ({origin}). Keep to one unit and origin, or use another name."
+            )
+        for value in values:
+            if self._sample_count == MAX_SAMPLES:
+                raise CheckFailedError(
+                    f"A run may report {MAX_SAMPLES:,} samples. Report fewer, or use an artifact."
+                )
+            if not math.isfinite(value):
+                del self._open_samples[name]  # the rest would pass for all of them
+                number = len(samples.values) + 1
+                raise InvalidMeasurementError(f"Sample {number:,} of '{name}' is {value}.")
+            samples.values.append(value)
+            self._sample_count += 1
+
+    def close_samples(self, scratch: Path) -> None:
+        """Adds the samples' metrics, and stores them."""
+        for samples in self._open_samples.values():
+            metrics = samples.metrics() if samples.values else {}
+            for name, value in metrics.items():
+                if name in self.metrics:
+                    raise CheckFailedError(
+                        f"The samples of '{samples.name}' yield the metric '{name}', which the run "
+                        "has already. Give each its own name."
+                    )
+                self.add_metric(name, value, samples.unit, samples.origin)
+            if metrics and self._client:
+                self.samples.append(samples.upload(self._client, scratch))
 
     def add_file(self, path: Path, name: str) -> None:
         _check_name("artifact", name, taken=name in self.files)
@@ -43,10 +83,18 @@ class Findings:
             raise CheckFailedError(f"The artifact '{name}' was not stored. {error}") from error
         self.files[name] = UploadedFile(name=name, sha256=blob.sha256)
 
+    def _start_samples(self, name: str, unit: str, origin: Origin) -> Samples:
+        _check_name("sample", name, taken=False, longest=_MAX_SAMPLED_NAME_LENGTH)
+        if len(self._open_samples) >= MAX_SAMPLED_NAMES:
+            raise CheckFailedError(
+                f"A run may report samples under {MAX_SAMPLED_NAMES} names. Use fewer."
+            )
+        return self._open_samples.setdefault(name, Samples(name, unit, origin))
 
-def _check_name(noun: str, name: str, *, taken: bool) -> None:
+
+def _check_name(noun: str, name: str, *, taken: bool, longest: int = MAX_NAME_LENGTH) -> None:
     if taken:
         raise CheckFailedError(f"The {noun} '{name}' was reported twice. Give each its own name.")
-    if not (name.strip() and name.isprintable() and len(name) <= MAX_NAME_LENGTH):
-        limit = f"Use 1 to {MAX_NAME_LENGTH} printable characters."
+    if not (name.strip() and name.isprintable() and len(name) <= longest):
+        limit = f"Use 1 to {longest} printable characters."
         raise CheckFailedError(f"{name!r:.80} cannot name a {noun}. {limit}")

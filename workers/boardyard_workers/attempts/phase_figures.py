@@ -10,20 +10,19 @@ from boardyard_schemas.problems import BadInputError
 from boardyard_schemas.results import Quantity
 from boardyard_schemas.traces import Figures, Gauge, Measurement, Phase, Trace, doubts, totals
 from boardyard_workers.experiments import InvalidMeasurementError
-from boardyard_workers.experiments.cell_means import PEAK_ENDING, RAIL_SIGN
+from boardyard_workers.experiments import metric_names as names
 
 # A metric is a phase's name and an ending. No ending is the tail of another, so none can collide.
-_DURATION = "_duration_s"
 _GROSS = {
-    "_power_w": ("mean_power_w", "W"),
-    PEAK_ENDING: ("peak_power_w", "W"),
-    "_energy_j": ("energy_j", "J"),
+    names.POWER: ("mean_power_w", "W"),
+    names.PEAK_POWER: ("peak_power_w", "W"),
+    names.ENERGY: ("energy_j", "J"),
 }
-_EACH = {"_energy_per_op_j": ("operation_energy_j", "J")}
-_NET = {"_power_net_w": ("net_power_w", "W"), "_energy_net_j": ("net_energy_j", "J")}
-_NET_EACH = {"_energy_per_op_net_j": ("net_operation_energy_j", "J")}
-_WITHOUT_POWER = {"_current_a": ("mean_current_a", "A"), "_charge_c": ("charge_c", "C")}
-ENDINGS = (_DURATION, *_GROSS, *_EACH, *_NET, *_NET_EACH, *_WITHOUT_POWER)
+_EACH = {names.ENERGY_EACH: ("operation_energy_j", "J")}
+_NET = {names.NET_POWER: ("net_power_w", "W"), names.NET_ENERGY: ("net_energy_j", "J")}
+_NET_EACH = {names.NET_ENERGY_EACH: ("net_operation_energy_j", "J")}
+_WITHOUT_POWER = {names.CURRENT: ("mean_current_a", "A"), names.CHARGE: ("charge_c", "C")}
+ENDINGS = (names.DURATION, *_GROSS, *_EACH, *_NET, *_NET_EACH, *_WITHOUT_POWER)
 
 _Wanted = Mapping[str, tuple[str, str]]
 
@@ -44,8 +43,8 @@ def phase_figures(
         counted = {marker.name for marker in gauge.info.markers if marker.operations}
         for name, phases in _by_name(gauge.info.phases, after_ns).items():
             found = totals.of_phases([_whole(gauge, phase) for phase in phases])
-            duration_s = found.duration_ns / 1e9
-            figures[name + _DURATION] = Quantity(value=duration_s, unit="s", origin=clock_origin)
+            duration = Quantity(value=found.duration_ns / 1e9, unit="s", origin=clock_origin)
+            figures[name + names.DURATION] = duration
             for doubt in _doubts(found):
                 log(f"The phase '{name}' {doubt}")
             if found.refusal:
@@ -55,7 +54,7 @@ def phase_figures(
             figures |= _metrics(found, found.total, wanted | (_NET_EACH if each and net else {}))
             for rail in found.rails if len(found.rails) > 1 else []:
                 if rail.rail != gauge.info.header.total_rail:
-                    of_rails |= _metrics(found, rail, _GROSS, RAIL_SIGN + rail.rail)
+                    of_rails |= _metrics(found, rail, _GROSS, names.RAIL_SIGN + rail.rail)
     return figures | of_rails
 
 

@@ -39,7 +39,12 @@ def _perform(tenancy: Tenancy, attempt: Attempt) -> Outcome:
             outcome = Outcome(state=RunState.ERROR, message=full, retry=True)
     journal.log(f"Ended: {outcome.state}. {outcome.message or ''}".strip())
     journal.close()
-    found = {"metrics": attempt.findings.metrics, "files": tuple(attempt.findings.files.values())}
+    findings = attempt.findings
+    found = {
+        "metrics": findings.metrics,
+        "samples": tuple(findings.samples),
+        "files": tuple(findings.files.values()),
+    }
     return outcome.model_copy(update={"steps": journal.steps, "boot": attempt.boot, **found})
 
 

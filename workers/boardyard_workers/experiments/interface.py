@@ -3,7 +3,7 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -84,6 +84,9 @@ class RunContext(Protocol):
     def log(self, text: str) -> None: ...
 
     def metric(self, name: str, value: float, unit: str, origin: Origin) -> None: ...
+
+    def samples(self, name: str, values: Iterable[float], unit: str, origin: Origin) -> None:
+        """Adds to the values kept under `name`. Their mean and percentiles become metrics."""
 
     def fetch(self, file: str) -> Path:
         """A local copy of an `InputFile` parameter, under its own name."""

@@ -8,6 +8,8 @@
 #define NAME "[A-Za-z][A-Za-z0-9_.-]{0,63}"
 #define COUNT "[1-9][0-9]{0,14}"
 #define VALUE "[+-]?([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][+-]?[0-9]+)?"
+#define NOT_FINITE "[+-]?([nN][aA][nN]|[iI][nN][fF]([iI][nN][iI][tT][yY])?)"
+#define UNIT "[^[:cntrl:] ]{1,32}"
 
 static regex_t grammar;
 
@@ -16,7 +18,8 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
     (void)argc, (void)argv;
     assert(!regcomp(&grammar,
                     "^(@[0-9]+ )?((begin|end|mark) " NAME "|end " NAME " " COUNT "|metric " NAME
-                    " " VALUE " [^[:cntrl:] ]{1,32}|artifact /[^[:cntrl:]]*)$",
+                    " " VALUE " " UNIT "|sample " NAME " (" VALUE "|" NOT_FINITE ") " UNIT
+                    "|artifact /[^[:cntrl:]]*)$",
                     REG_EXTENDED | REG_NOSUB));
     return 0;
 }

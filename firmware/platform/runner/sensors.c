@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "sample.h"
+#include "sensors.h"
 
 #include <err.h>
 #include <errno.h>
@@ -55,7 +55,7 @@ static void sleep_to_next_round(uint64_t interval_ns)
     nanosleep(&(struct timespec){wait_ns / SECOND_NS, wait_ns % SECOND_NS}, NULL);
 }
 
-void sample_main(int count, char **arguments)
+void sensors_main(int count, char **arguments)
 {
     static char output[1 << 16];
     int fds[FILES_MAX];
@@ -63,7 +63,7 @@ void sample_main(int count, char **arguments)
     char **paths = arguments + 1;
 
     if (files < 1 || files > FILES_MAX || report_check_count(arguments[0], strlen(arguments[0])))
-        errx(COMMAND_BAD_USAGE, "sample takes nanoseconds, then 1 to %d files", FILES_MAX);
+        errx(COMMAND_BAD_USAGE, "sensors takes nanoseconds, then 1 to %d files", FILES_MAX);
     for (int i = 0; i < files; i++)
         if ((fds[i] = open(paths[i], O_RDONLY)) < 0)
             err(EXIT_FAILURE, "cannot open %s", paths[i]);
