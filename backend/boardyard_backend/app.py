@@ -29,7 +29,11 @@ from boardyard_backend.imports import routes as imports
 from boardyard_backend.leases import routes as leases
 from boardyard_backend.limits import BodyLimit
 from boardyard_backend.periodic import repeating
+from boardyard_backend.reports import item_routes
+from boardyard_backend.reports import routes as reports
 from boardyard_backend.reservations import routes as reservations
+from boardyard_backend.results import exclusions, exports
+from boardyard_backend.results import routes as results
 from boardyard_backend.runs import routes as runs
 from boardyard_backend.runs import worker_routes
 from boardyard_backend.schedules import routes as schedules
@@ -76,6 +80,11 @@ ROUTERS = (
     experiments.router,
     images.router,
     campaigns.router,
+    results.router,
+    exports.router,
+    exclusions.router,
+    reports.router,
+    item_routes.router,
     schedules.router,
     webhook_routes.router,
     runs.router,

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from starlette.requests import HTTPConnection
 
 from boardyard_backend.changes import ChangeFeed
+from boardyard_backend.results.records import RunRecords
 from boardyard_backend.series.influx import Influx
 from boardyard_backend.settings import Settings
 from boardyard_backend.store.blobs import BlobStore
@@ -36,6 +37,7 @@ class Backend:
         self.blobs = BlobStore(settings.blob_dir, self.room)
         self.files = ArtifactFiles(settings.stream_dir, self.blobs)
         self.traces = OpenTraces()
+        self.records = RunRecords()
         self.influx = Influx(settings.influx_url) if settings.influx_url else None
 
 

@@ -19,6 +19,7 @@ FOR_WORKERS = re.compile(r"\w+ /(attempts/|leases/|streams/|hosts/).*|PUT /campa
 FOR_WORKERS_TOO = re.compile(r"POST /blobs|GET /(blobs/1|artifacts/1|.*/results\.json|session)")
 FOR_ADMINS = re.compile(r"\w+ /(users|worker-tokens|audit|webhook)\b.*")
 ONES_OWN = re.compile(r"\w+ /(sessions?|password|tokens|sign-in-links)\b.*")
+QUESTIONS = re.compile("POST /results/")
 
 TABLE = b"time (s),power (W)\n0,1\n1,2\n2,3\n"
 
@@ -47,7 +48,7 @@ def guarded_routes(lab):
                 roles = {"worker"}
             elif FOR_ADMINS.fullmatch(line) or asks_for_an_admin(route.dependant):
                 roles = {"admin"}
-            elif method in ("GET", "SOCKET") or ONES_OWN.fullmatch(line):
+            elif method in ("GET", "SOCKET") or ONES_OWN.fullmatch(line) or QUESTIONS.match(line):
                 roles.add("viewer")
             yield line, roles | ({"worker"} if FOR_WORKERS_TOO.fullmatch(line) else set())
 

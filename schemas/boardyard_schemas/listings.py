@@ -22,6 +22,7 @@ Topic = Literal[
     "leases",
     "reservations",
     "checks",
+    "reports",
 ]
 
 
@@ -38,7 +39,7 @@ class Change(Model):
 
     topic: Topic
     id: int | None = None
-    """The campaign, run, artifact, lease or schedule; null if any may have changed."""
+    """The campaign, run, artifact, lease, schedule or report; null if any may have changed."""
 
 
 class Health(Model):

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from boardyard_schemas.analysis.datasets import Exclusion
 from boardyard_schemas.base import Model
 from boardyard_schemas.campaigns.spec import Params
 from boardyard_schemas.names import Id
@@ -113,6 +114,9 @@ class Run(Model):
     cell: Params
     repeat: int
     params: Params
+    commit: str | None = None
+    exclusion: Exclusion | None = None
+    """Why tables and figures leave it out."""
     metrics: dict[str, Quantity]
     started_at: datetime | None
     finished_at: datetime | None

@@ -15,7 +15,7 @@ HoldingKind = Literal["campaign", "import", "board", "image"]
 """A campaign's or a board's logs, traces and files; an imported trace; an image."""
 
 StoredKind = Literal[HoldingKind, "unused"]
-KeptBecause = Literal["unfinished", "pinned", "schedule", "rerun", "in use", "recent"]
+KeptBecause = Literal["unfinished", "pinned", "report", "schedule", "rerun", "in use", "recent"]
 
 
 class PinTarget(Model):

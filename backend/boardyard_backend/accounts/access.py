@@ -24,8 +24,9 @@ def client_address(connection: HTTPConnection) -> str:
 
 
 def only_reads(connection: HTTPConnection) -> bool:
-    """Opening a WebSocket counts as reading."""
-    return connection.scope.get("method", "GET") in ("GET", "HEAD")
+    """Opening a WebSocket counts as reading, and so does posting a question about results."""
+    asks = connection.scope["path"].startswith("/api/results/")
+    return asks or connection.scope.get("method", "GET") in ("GET", "HEAD")
 
 
 def refuse_other_sites(connection: HTTPConnection) -> None:

@@ -51,7 +51,7 @@ def launch(
     stage = StageRow(campaign=campaign, position=0, experiment=spec.experiment, roles=roles)
     session.add(stage)
     session.flush()
-    runs = [{"stage_id": stage.id, **vars(run)} for run in plan_runs(spec)]
+    runs = [{"stage_id": stage.id, "commit": spec.commit, **vars(run)} for run in plan_runs(spec)]
     session.connection().execute(insert(RunRow), runs)
     announce(session, "campaigns", campaign.id)
     return campaign

@@ -6,7 +6,8 @@ from sqlalchemy.orm import contains_eager, selectinload
 
 from boardyard_backend.farm.views import AWAITING_WORKER
 from boardyard_backend.store.files import ArtifactFiles
-from boardyard_backend.store.tables import AttemptRow, RunRow, StageRow
+from boardyard_backend.store.tables import AttemptRow, ExclusionRow, RunRow, StageRow
+from boardyard_schemas.analysis.datasets import Exclusion
 from boardyard_schemas.results import Quantity
 from boardyard_schemas.runs import Artifact, Attempt, Run, RunDetail, RunState, Step
 
@@ -21,6 +22,7 @@ def runs_of(campaign_id: int) -> Select[RunRow]:
         .options(
             contains_eager(RunRow.stage),
             selectinload(RunRow.attempts).selectinload(AttemptRow.metrics),
+            selectinload(RunRow.exclusion),
         )
     )
 
@@ -49,10 +51,16 @@ def run_view(run: RunRow, waiting: str | None = None) -> Run:
         cell=run.cell,
         repeat=run.repeat,
         params=run.params,
+        commit=run.commit,
+        exclusion=exclusion_view(run.exclusion) if run.exclusion else None,
         metrics=_metrics(latest) if latest and run.state is latest.state else {},
         started_at=latest.started_at if latest else None,
         finished_at=latest.finished_at if latest and run.state.ended else None,
     )
+
+
+def exclusion_view(row: ExclusionRow) -> Exclusion:
+    return Exclusion(run=row.run_id, reason=row.reason, by=row.user.name, at=row.created_at)
 
 
 def run_detail(run: RunRow, files: ArtifactFiles, waiting: str | None) -> RunDetail:

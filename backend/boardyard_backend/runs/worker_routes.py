@@ -8,6 +8,7 @@ from boardyard_backend.accounts.access import Worker, check_host
 from boardyard_backend.artifacts.streams import record_sealed, seal_streams
 from boardyard_backend.context import TheBackend, require
 from boardyard_backend.health.standing import note_attempt, works_elsewhere
+from boardyard_backend.results.samples import check_samples, record_samples
 from boardyard_backend.runs.attempts import end_attempt
 from boardyard_backend.store.tables import ArtifactRow, AttemptRow, MetricRow
 from boardyard_schemas.dispatch import Outcome
@@ -26,6 +27,7 @@ def finish_attempt(attempt_id: Id, outcome: Outcome, caller: Worker, backend: Th
         for position, file in enumerate(outcome.files):
             if backend.blobs.find(file.sha256) is None:
                 raise BadInputError.at(("files", position), "It is not here.", "Upload it first.")
+        check_samples(backend.blobs, outcome)
         attempt = _running(session, attempt_id)
         # With no word on the streams, the agent may still hold their last bytes.
         sealed = seal_streams(backend, attempt.artifacts) if outcome.streams else {}
@@ -38,6 +40,7 @@ def finish_attempt(attempt_id: Id, outcome: Outcome, caller: Worker, backend: Th
         attempt.steps, attempt.boot = outcome.steps or attempt.steps, outcome.boot
         attempt.metrics = [MetricRow(name=name, **dict(q)) for name, q in outcome.metrics.items()]
         attempt.artifacts += [ArtifactRow(kind="file", **dict(file)) for file in outcome.files]
+        record_samples(session, attempt, outcome)
         retry = outcome.retry or (outcome.boards_suspect and works_elsewhere(session, attempt))
         end_attempt(session, attempt, outcome.state, outcome.message, retry=retry)
         note_attempt(session, attempt, outcome, backend.settings.health_check_period)

@@ -131,6 +131,8 @@ class RunRow(Row):
     cell: Mapped[dict[str, Any]]
     params: Mapped[dict[str, Any]]
     repeat: Mapped[int]
+    commit: Mapped[str | None]
+    """Its own, since a campaign may be extended from a later one."""
     state: Mapped[RunState] = mapped_column(default=RunState.QUEUED)
     cancelled: Mapped[bool] = mapped_column(default=False)
     board_group: Mapped[str | None]
@@ -146,6 +148,17 @@ class RunRow(Row):
     attempts: Mapped[list[AttemptRow]] = relationship(
         back_populates="run", order_by="AttemptRow.number"
     )
+    exclusion: Mapped[ExclusionRow | None] = relationship(cascade="all, delete-orphan")
+
+
+class ExclusionRow(Row):
+    __tablename__ = "exclusions"
+    run_id: Mapped[int] = mapped_column(ForeignKey("runs.id"), primary_key=True)
+    reason: Mapped[str]
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    created_at: Mapped[CreatedAt]
+
+    user: Mapped[UserRow] = relationship(lazy="joined")
 
 
 class LeaseRow(Row):

@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session, aliased
 
 from boardyard_backend.store.board_tables import CheckRow, ReservationRow
 from boardyard_backend.store.columns import Document, now
+from boardyard_backend.store.result_tables import ItemSourceRow
 from boardyard_backend.store.schedule_tables import FiringRow
 from boardyard_backend.store.schema import whole_schema
 from boardyard_backend.store.tables import (
@@ -32,13 +33,17 @@ _HASH = re.compile("[0-9a-f]{64}")
 _READ_BY_NAME = {"artifacts", "campaigns", "stages", "images"}
 _ONLY_HISTORY = {
     *("runs", "attempts", "metrics", "leases", "seats"),
-    *("firings", "audit_log", "removed_artifacts"),
+    *("exclusions", "firings", "audit_log", "removed_artifacts"),
 }
 _UNTIL_ENDED = {
     "reservations": ReservationRow.state != "ended",
     "checks": CheckRow.finished_at.is_(None),
 }
-_REASONS: dict[str, KeptBecause] = {"pins": "pinned", "schedules": "schedule"}
+_REASONS: dict[str, KeptBecause] = {
+    "pins": "pinned",
+    "report_items": "report",
+    "schedules": "schedule",
+}
 """A hash in any other table is "in use", so that a new table is safe before it is listed here."""
 
 
@@ -62,6 +67,7 @@ _CAMPAIGN_KEPT = case(
     (CampaignRow.id.is_(None), None),
     (CampaignRow.finished_at.is_(None), "unfinished"),
     (CampaignRow.id.in_(select(PinRow.campaign_id)), "pinned"),
+    (CampaignRow.id.in_(select(ItemSourceRow.campaign_id)), "report"),
     (CampaignRow.id.in_(select(FiringRow.campaign_id).where(FiringRow.flagged)), "schedule"),
 )
 ARTIFACT_KEPT = case(

@@ -13,7 +13,7 @@ _STORED = {
     "board": "Boards' logs",
     "unused": "Unused uploads",
 }
-_KEPT = {"schedule": "for schedules", "rerun": "for reruns"}
+_KEPT = {"report": "for reports", "schedule": "for schedules", "rerun": "for reruns"}
 
 
 def print_storage(storage: Storage, pins: list[Pin]) -> None:

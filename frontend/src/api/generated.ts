@@ -915,6 +915,310 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/results/survey": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Survey Results */
+        post: operations["survey_results"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/results/answer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Answer Question */
+        post: operations["answer_question"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/results/dataset": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Get Dataset
+         * @description Every run, without samples or traces.
+         */
+        post: operations["get_dataset"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/results/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Get Result Runs
+         * @description Those of the given runs that the source has.
+         */
+        post: operations["get_result_runs"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/results/freeze": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Freeze Item
+         * @description An exhibit with all that it needs, for drawing elsewhere. Nothing is stored.
+         */
+        post: operations["freeze_item"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/results/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Export File */
+        post: operations["export_file"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/results/bundle": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Export Bundle */
+        post: operations["export_bundle"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/campaigns/{campaign_id}/bundle.zip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Campaign Bundle
+         * @description Of its default exhibits. One that its runs cannot make is left out, and said to be.
+         */
+        get: operations["export_campaign_bundle"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{run_id}/exclusion": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Exclude Run */
+        put: operations["exclude_run"];
+        post?: never;
+        /** Take Run Back */
+        delete: operations["take_run_back"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Reports
+         * @description Newest first.
+         */
+        get: operations["list_reports"];
+        put?: never;
+        /** Create Report */
+        post: operations["create_report"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reports/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import Report
+         * @description Its runs stay apart from this lab's, and keep their origins.
+         */
+        post: operations["import_report"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reports/{report_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Report */
+        get: operations["get_report"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Report
+         * @description Its campaigns stay, but are no longer safe from clean-up.
+         */
+        delete: operations["delete_report"];
+        options?: never;
+        head?: never;
+        /** Change Report */
+        patch: operations["change_report"];
+        trace?: never;
+    };
+    "/api/reports/{report_id}/bundle.zip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export Report */
+        get: operations["export_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reports/{report_id}/items": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add Item */
+        post: operations["add_item"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reports/{report_id}/items/{item_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Replace Item
+         * @description With the item itself as the source, its runs stay as they were frozen.
+         */
+        put: operations["replace_item"];
+        post?: never;
+        /** Remove Item */
+        delete: operations["remove_item"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reports/{report_id}/items/{item_id}/refresh": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Refresh Item
+         * @description Freezes it again, to the runs that there are now.
+         */
+        post: operations["refresh_item"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/schedules": {
         parameters: {
             query?: never;
@@ -1869,6 +2173,40 @@ export interface components {
              */
             occurrence: number;
         };
+        /** Answer */
+        Answer: {
+            exhibit: components["schemas"]["Exhibit-Output"];
+            /**
+             * Title
+             * @description The exhibit's, or else one made from its metrics and factors.
+             */
+            title: string;
+            /**
+             * Quantity
+             * @description What the cells hold, such as "mean accuracy (%)" or "mean time, ratio to method = plain".
+             */
+            quantity: string;
+            pivot: components["schemas"]["Pivot"];
+            /** @description Null for a table or a number. */
+            chart: components["schemas"]["Chart"] | null;
+            /** Origins */
+            origins: components["schemas"]["Origin"][];
+            /**
+             * Method
+             * @description A sentence for a caption: the statistic, its interval, n, and the origins.
+             */
+            method: string;
+            /**
+             * Notes
+             * @description Sentences on what a reader could miss: pooled factors, missing cells, weak intervals.
+             */
+            notes: string[];
+            /**
+             * Exclusions
+             * @description Of runs that would otherwise have counted.
+             */
+            exclusions: components["schemas"]["Exclusion"][];
+        };
         /**
          * ApiError
          * @description The body of every HTTP error.
@@ -2033,6 +2371,24 @@ export interface components {
              * @description The HTTP status: from 400 up, the request was refused or failed.
              */
             status: number;
+        };
+        /** Axis */
+        Axis: {
+            /**
+             * Label
+             * @description Whole: with the unit and the origins.
+             */
+            label: string;
+            /**
+             * Log
+             * @default false
+             */
+            log: boolean;
+            /**
+             * Categories
+             * @description If given, a point's x is an index into these.
+             */
+            categories: string[] | null;
         };
         /**
          * Baseline
@@ -2293,6 +2649,40 @@ export interface components {
              */
             below: string | null;
         };
+        /** BundleImport */
+        BundleImport: {
+            /**
+             * Sha256
+             * @description An uploaded bundle.
+             */
+            sha256: string;
+            /**
+             * Name
+             * @description In place of its own.
+             */
+            name?: string | null;
+        };
+        /**
+         * BundleRequest
+         * @description A bundle of exhibits that no report holds.
+         */
+        BundleRequest: {
+            /** Name */
+            name: string;
+            /** Items */
+            items: components["schemas"]["NewItem"][];
+            /**
+             * Template
+             * @default acm
+             * @enum {string}
+             */
+            template?: "acm" | "ieee" | "usenix";
+            /**
+             * Anonymous
+             * @default false
+             */
+            anonymous?: boolean;
+        };
         /** Campaign */
         Campaign: {
             /** Id */
@@ -2365,6 +2755,29 @@ export interface components {
              * @description An estimate, from the runs that have passed and the boards that it has now.
              */
             remaining_s: number | null;
+        };
+        /** CampaignRecord */
+        CampaignRecord: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Experiment */
+            experiment: string;
+            /** Owner */
+            owner: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Spec
+             * @description Its campaign file.
+             */
+            spec: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
         };
         /**
          * CampaignResults
@@ -2752,6 +3165,47 @@ export interface components {
             templates: components["schemas"]["CampaignSpec-Input"][];
         };
         /**
+         * Cell
+         * @description The runs of one metric, unit and origin.
+         */
+        Cell: {
+            /** Metric */
+            metric: string;
+            /** @description Null if it is missing. */
+            origin: components["schemas"]["Origin"] | null;
+            estimate: components["schemas"]["Estimate"];
+            /** @description Against the baseline. If there is one, figures and papers show this. */
+            change: components["schemas"]["Estimate"] | null;
+            /**
+             * Runs
+             * @description Those that count. Their number is the cell's n.
+             */
+            runs: number[];
+            /**
+             * Boots
+             * @description How many independent clusters they are.
+             */
+            boots: number;
+            /**
+             * Baseline Runs
+             * @default []
+             */
+            baseline_runs: number[];
+            /**
+             * Left Out
+             * @description Other runs of the cell, by reason: a run's state, "excluded" or "no value".
+             * @default {}
+             */
+            left_out: {
+                [key: string]: number[];
+            };
+            /**
+             * Best
+             * @default false
+             */
+            best: boolean;
+        };
+        /**
          * Change
          * @description Sent in lists over the WebSocket /api/changes: something is worth fetching again.
          */
@@ -2760,10 +3214,10 @@ export interface components {
              * Topic
              * @enum {string}
              */
-            topic: "boards" | "power" | "images" | "catalog" | "campaigns" | "runs" | "artifacts" | "traces" | "schedules" | "leases" | "reservations" | "checks";
+            topic: "boards" | "power" | "images" | "catalog" | "campaigns" | "runs" | "artifacts" | "traces" | "schedules" | "leases" | "reservations" | "checks" | "reports";
             /**
              * Id
-             * @description The campaign, run, artifact, lease or schedule; null if any may have changed.
+             * @description The campaign, run, artifact, lease, schedule or report; null if any may have changed.
              */
             id: number | null;
         };
@@ -2794,6 +3248,33 @@ export interface components {
             /** Rail */
             rail: string;
             quantity: components["schemas"]["Measurand"];
+        };
+        /**
+         * Chart
+         * @description A heat map has only axes: it shades the pivot's cells by `y`.
+         */
+        Chart: {
+            x: components["schemas"]["Axis"];
+            y: components["schemas"]["Axis"];
+            /**
+             * Series
+             * @default []
+             */
+            series: components["schemas"]["Series"][];
+            /**
+             * Curves
+             * @default []
+             */
+            curves: components["schemas"]["Curve"][];
+            /**
+             * Fronts
+             * @description The corners of each Pareto front, as a line. Each origin has its own.
+             * @default []
+             */
+            fronts: [
+                number,
+                number
+            ][][];
         };
         /** CheckFinding */
         "CheckFinding-Input": {
@@ -3043,6 +3524,94 @@ export interface components {
             /** Password */
             password: string;
         };
+        /**
+         * Curve
+         * @description A CDF, which rises in a step at each x; or a trace's mean, with its lowest and highest.
+         */
+        Curve: {
+            /** Name */
+            name: string;
+            /** X */
+            x: number[];
+            /** Y */
+            y: (number | null)[];
+            /**
+             * Low
+             * @default []
+             */
+            low: (number | null)[];
+            /**
+             * High
+             * @default []
+             */
+            high: (number | null)[];
+            /** Samples */
+            samples: number | null;
+            /** Cell */
+            cell: [
+                number,
+                number
+            ];
+        };
+        /** Dataset */
+        Dataset: {
+            /**
+             * Campaigns
+             * @default []
+             */
+            campaigns: components["schemas"]["CampaignRecord"][];
+            /**
+             * Images
+             * @default []
+             */
+            images: components["schemas"]["ImageRecord"][];
+            /** Runs */
+            runs: components["schemas"]["RunRecord"][];
+            /**
+             * Exclusions
+             * @default []
+             */
+            exclusions: components["schemas"]["Exclusion"][];
+            /**
+             * Order
+             * @description The values of each swept parameter, as the campaign files list them.
+             * @default {}
+             */
+            order: {
+                [key: string]: components["schemas"]["JsonValue"][];
+            };
+            /**
+             * Metric Names
+             * @description Those that may be asked about though none of these runs has them.
+             * @default []
+             */
+            metric_names: string[];
+            /**
+             * Better
+             * @default {}
+             */
+            better: {
+                [key: string]: "lower" | "higher";
+            };
+            /**
+             * Samples
+             * @description By run and metric. Only a CDF has them, and only of its own metric.
+             * @default {}
+             */
+            samples: {
+                [key: string]: {
+                    [key: string]: number[];
+                };
+            };
+            /**
+             * Traces
+             * @description By run. Only a trace overlay has them.
+             * @default {}
+             */
+            traces: {
+                [key: string]: components["schemas"]["TraceCurve"];
+            };
+        };
         /** Delivery */
         Delivery: {
             /** Id */
@@ -3119,6 +3688,69 @@ export interface components {
              */
             mean: (number | null)[];
         };
+        /** Estimate */
+        Estimate: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "ok" | "weak" | "unbounded" | "single" | "baseline" | "missing" | "nan" | "inf" | "-inf";
+            /** Value */
+            value: number | null;
+            /** Low */
+            low: number | null;
+            /** High */
+            high: number | null;
+            /** Confidence */
+            confidence: number | null;
+            /**
+             * Unit
+             * @default
+             */
+            unit: string;
+            /**
+             * Text
+             * @description The value as every table prints it, without its unit; or "missing", "NaN", "∞", "-∞".
+             * @default
+             */
+            text: string;
+            /**
+             * Low Text
+             * @default
+             */
+            low_text: string;
+            /**
+             * High Text
+             * @default
+             */
+            high_text: string;
+            /**
+             * Margin Text
+             * @description Half the interval's width, if it is symmetric about the value.
+             * @default
+             */
+            margin_text: string;
+            /**
+             * Why
+             * @description A sentence, unless the state is `ok`.
+             * @default
+             */
+            why: string;
+        };
+        /** Exclusion */
+        Exclusion: {
+            /** Run */
+            run: number;
+            /** Reason */
+            reason: string;
+            /** By */
+            by: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+        };
         /** Exhibit */
         "Exhibit-Input": {
             /**
@@ -3134,7 +3766,8 @@ export interface components {
             title?: string;
             /**
              * Metrics
-             * @description Several become the factor `metric`, which goes last in `columns` unless it is placed.
+             * @description Several become the factor `metric`, which goes last in `columns` (of a line, `rows`)
+             *     unless it is placed.
              * @default []
              */
             metrics?: string[];
@@ -3224,10 +3857,7 @@ export interface components {
              * Span S
              * @description The part of the traces to draw, counted from there.
              */
-            span_s?: [
-                number,
-                number
-            ] | null;
+            span_s?: number[] | null;
             /**
              * Wide
              * @description Spans both of a paper's columns.
@@ -3250,7 +3880,8 @@ export interface components {
             title: string;
             /**
              * Metrics
-             * @description Several become the factor `metric`, which goes last in `columns` unless it is placed.
+             * @description Several become the factor `metric`, which goes last in `columns` (of a line, `rows`)
+             *     unless it is placed.
              * @default []
              */
             metrics: string[];
@@ -3340,10 +3971,7 @@ export interface components {
              * Span S
              * @description The part of the traces to draw, counted from there.
              */
-            span_s: [
-                number,
-                number
-            ] | null;
+            span_s: number[] | null;
             /**
              * Wide
              * @description Spans both of a paper's columns.
@@ -3394,6 +4022,25 @@ export interface components {
             metrics: {
                 [key: string]: components["schemas"]["MetricInfo-Output"];
             };
+        };
+        /** FactorSurvey */
+        FactorSurvey: {
+            /** Name */
+            name: string;
+            /** Parameter */
+            parameter: boolean;
+            /** Swept */
+            swept: boolean;
+            /**
+             * Count
+             * @description Of its distinct values.
+             */
+            count: number;
+            /**
+             * Values
+             * @description The first MAX_VALUES_LISTED, in order.
+             */
+            values: components["schemas"]["JsonValue"][];
         };
         /** FigureCheck */
         FigureCheck: {
@@ -3451,6 +4098,24 @@ export interface components {
             net_power_w: number | null;
             /** Net Operation Energy J */
             net_operation_energy_j: number | null;
+        };
+        /** FileRequest */
+        FileRequest: {
+            source: components["schemas"]["Source"];
+            exhibit: components["schemas"]["Exhibit-Input"];
+            /** Name */
+            name: string;
+            /**
+             * Format
+             * @enum {string}
+             */
+            format: "tex" | "pdf" | "svg" | "png" | "csv" | "parquet" | "json";
+            /**
+             * Template
+             * @default acm
+             * @enum {string}
+             */
+            template?: "acm" | "ieee" | "usenix";
         };
         /** Firing */
         Firing: {
@@ -3511,6 +4176,21 @@ export interface components {
             /** Based On Campaign */
             based_on_campaign: number | null;
         };
+        /** FrozenItem */
+        FrozenItem: {
+            /**
+             * Name
+             * @description It names the item's files, its LaTeX label and its macros.
+             */
+            name: string;
+            exhibit: components["schemas"]["Exhibit-Output"];
+            data: components["schemas"]["Dataset"];
+            /**
+             * Frozen At
+             * Format: date-time
+             */
+            frozen_at: string;
+        };
         /**
          * Gap
          * @description A range with no samples, across which nothing is integrated.
@@ -3539,6 +4219,29 @@ export interface components {
             };
             /** Task */
             task: components["schemas"]["Assignment"] | components["schemas"]["ReservationTask"] | components["schemas"]["CheckTask"];
+        };
+        /**
+         * Headings
+         * @description The rows or the columns of a pivot. With no factor, there is one.
+         */
+        Headings: {
+            /** Factors */
+            factors: string[];
+            /**
+             * Names
+             * @description The factors, as a paper calls them.
+             */
+            names: string[];
+            /**
+             * Values
+             * @description For each row or column, each factor's value as text.
+             */
+            values: string[][];
+            /**
+             * Labels
+             * @description The same, as a paper calls them.
+             */
+            labels: string[][];
         };
         /** Health */
         Health: {
@@ -3707,6 +4410,17 @@ export interface components {
             };
             /** Kernel Args */
             kernel_args: string;
+        };
+        /** ImageRecord */
+        ImageRecord: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Sources */
+            sources: {
+                [key: string]: string;
+            };
         };
         /**
          * ImportLimits
@@ -3918,6 +4632,28 @@ export interface components {
              */
             secret: string;
         };
+        /** Item */
+        Item: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            exhibit: components["schemas"]["Exhibit-Output"];
+            /**
+             * Campaigns
+             * @description Empty if its runs are another lab's.
+             */
+            campaigns: number[];
+            /** Runs */
+            runs: number;
+            /**
+             * Frozen At
+             * Format: date-time
+             */
+            frozen_at: string;
+            /** @description Null if there is none. */
+            news: components["schemas"]["News"] | null;
+        };
         JsonValue: unknown;
         /**
          * Keyboard
@@ -4084,6 +4820,19 @@ export interface components {
              */
             description: string;
         };
+        /** MetricSurvey */
+        MetricSurvey: {
+            /** Name */
+            name: string;
+            /** Units */
+            units: string[];
+            /** Origins */
+            origins: components["schemas"]["Origin"][];
+            /** Better */
+            better: ("lower" | "higher") | null;
+            /** Runs */
+            runs: number;
+        };
         /** NewCheck */
         NewCheck: {
             /**
@@ -4104,6 +4853,11 @@ export interface components {
              * @description For `flash`, which also boots it: an image's id, or a name for the newest of that name.
              */
             image?: string | null;
+        };
+        /** NewExclusion */
+        NewExclusion: {
+            /** Reason */
+            reason: string;
         };
         /** NewImage */
         NewImage: {
@@ -4136,6 +4890,23 @@ export interface components {
                 [key: string]: string;
             };
         };
+        /** NewItem */
+        NewItem: {
+            source: components["schemas"]["Source"];
+            exhibit: components["schemas"]["Exhibit-Input"];
+            /** Name */
+            name: string;
+        };
+        /** NewReport */
+        NewReport: {
+            /** Name */
+            name: string;
+            /**
+             * Description
+             * @default
+             */
+            description?: string;
+        };
         /** NewSchedule */
         NewSchedule: {
             campaign: components["schemas"]["CampaignSpec-Input"];
@@ -4163,6 +4934,36 @@ export interface components {
              * @description The lab host, as its BOARDYARD_HOST spells it.
              */
             name: string;
+        };
+        /** NewerCampaign */
+        NewerCampaign: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Replaces */
+            replaces: number;
+        };
+        /**
+         * News
+         * @description What the lab has that an item has not.
+         */
+        News: {
+            /**
+             * Runs
+             * @description Those that would count in it, and have passed since.
+             */
+            runs: number;
+            /**
+             * Exclusions
+             * @description Its runs that have been excluded or taken back since.
+             */
+            exclusions: number;
+            /**
+             * Campaigns
+             * @description Later campaigns of the same name, experiment and owner that have results.
+             */
+            campaigns: components["schemas"]["NewerCampaign"][];
         };
         /** NextAnswer */
         NextAnswer: {
@@ -4309,6 +5110,13 @@ export interface components {
             /** Total */
             total: number;
         };
+        /** Page[Report] */
+        Page_Report_: {
+            /** Items */
+            items: components["schemas"]["Report"][];
+            /** Total */
+            total: number;
+        };
         /** Page[Run] */
         Page_Run_: {
             /** Items */
@@ -4400,6 +5208,16 @@ export interface components {
             trace_id?: number | null;
             /** Image Id */
             image_id?: string | null;
+        };
+        /** Pivot */
+        Pivot: {
+            rows: components["schemas"]["Headings"];
+            columns: components["schemas"]["Headings"];
+            /**
+             * Cells
+             * @description By row, then by column.
+             */
+            cells: components["schemas"]["Cell"][][];
         };
         /**
          * Placement
@@ -4505,6 +5323,53 @@ export interface components {
             /** Series */
             series: components["schemas"]["PlotSeries-Output"][];
         };
+        /** Point */
+        Point: {
+            /** Label */
+            label: string;
+            /** X */
+            x: number | null;
+            /**
+             * Y
+             * @description Null if it cannot be drawn: its place then shows `gap`, and a line breaks there.
+             */
+            y: number | null;
+            /**
+             * Gap
+             * @default
+             */
+            gap: string;
+            /**
+             * Low
+             * @description On a log axis it may be 0 or less: the error bar then runs off the figure.
+             */
+            low: number | null;
+            /** High */
+            high: number | null;
+            /** X Low */
+            x_low: number | null;
+            /** X High */
+            x_high: number | null;
+            /**
+             * Single
+             * @description It has no interval, and is drawn hollow so that it does not pass for an exact one.
+             * @default false
+             */
+            single: boolean;
+            /**
+             * On Front
+             * @default false
+             */
+            on_front: boolean;
+            /**
+             * Cells
+             * @description The row and column of the pivot's cells behind it: one, or in a scatter x's and then y's.
+             */
+            cells: [
+                number,
+                number
+            ][];
+        };
         /**
          * Policy
          * @description Rules that the lab applies by itself.
@@ -4559,6 +5424,11 @@ export interface components {
             unit: string;
             origin: components["schemas"]["Origin"];
         };
+        /** Question */
+        Question: {
+            source: components["schemas"]["Source"];
+            exhibit: components["schemas"]["Exhibit-Input"];
+        };
         /** RailFigures */
         RailFigures: {
             /**
@@ -4596,6 +5466,11 @@ export interface components {
             /** Rail */
             rail: string;
         };
+        Reading: [
+            number,
+            string,
+            components["schemas"]["Origin"]
+        ];
         /**
          * RecentPower
          * @description A board's power in steps of 100 ms. Meters are read only while a board is leased.
@@ -4649,6 +5524,15 @@ export interface components {
              * @default
              */
             label: string;
+        };
+        /** Refresh */
+        Refresh: {
+            /**
+             * Newer Campaigns
+             * @description Moves on to those, instead of reading the same campaigns again.
+             * @default false
+             */
+            newer_campaigns?: boolean;
         };
         /** Removal */
         Removal: {
@@ -4706,6 +5590,64 @@ export interface components {
              * Format: date-time
              */
             removed_at: string;
+        };
+        /** Report */
+        Report: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+            /** Owner */
+            owner: string;
+            /**
+             * Imported From
+             * @description The author of the bundle that it came from.
+             */
+            imported_from: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Item Count */
+            item_count: number;
+            /**
+             * Outdated
+             * @description Whether any item has news.
+             */
+            outdated: boolean;
+        };
+        /** ReportDetail */
+        ReportDetail: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+            /** Owner */
+            owner: string;
+            /**
+             * Imported From
+             * @description The author of the bundle that it came from.
+             */
+            imported_from: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Item Count */
+            item_count: number;
+            /**
+             * Outdated
+             * @description Whether any item has news.
+             */
+            outdated: boolean;
+            /** Items */
+            items: components["schemas"]["Item"][];
         };
         /** Rerun */
         Rerun: {
@@ -4825,6 +5767,10 @@ export interface components {
             params: {
                 [key: string]: components["schemas"]["JsonValue"];
             };
+            /** Commit */
+            commit: string | null;
+            /** @description Why tables and figures leave it out. */
+            exclusion: components["schemas"]["Exclusion"] | null;
             /** Metrics */
             metrics: {
                 [key: string]: components["schemas"]["Quantity"];
@@ -4874,6 +5820,10 @@ export interface components {
             params: {
                 [key: string]: components["schemas"]["JsonValue"];
             };
+            /** Commit */
+            commit: string | null;
+            /** @description Why tables and figures leave it out. */
+            exclusion: components["schemas"]["Exclusion"] | null;
             /** Metrics */
             metrics: {
                 [key: string]: components["schemas"]["Quantity"];
@@ -4891,12 +5841,55 @@ export interface components {
             /** Attempts */
             attempts: components["schemas"]["Attempt"][];
         };
+        /** RunRecord */
+        RunRecord: {
+            /** Id */
+            id: number;
+            /** Campaign Id */
+            campaign_id: number;
+            /**
+             * State
+             * @description Only `passed` runs count.
+             */
+            state: string;
+            /**
+             * Boot
+             * @description Runs that share one are one cluster. Null for a run that stands alone.
+             */
+            boot: number | null;
+            /**
+             * Factors
+             * @description Its parameters by dotted name, and RUN_FACTS.
+             */
+            factors: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /** Metrics */
+            metrics: {
+                [key: string]: components["schemas"]["Reading"];
+            };
+            /**
+             * Software
+             * @default {}
+             */
+            software: {
+                [key: string]: string;
+            };
+            /** Finished At */
+            finished_at: string | null;
+        };
         /**
          * RunState
          * @description The state of a run or of one attempt at it.
          * @enum {string}
          */
         RunState: "queued" | "running" | "passed" | "failed" | "invalid" | "error" | "cancelled";
+        /** RunsQuestion */
+        RunsQuestion: {
+            source: components["schemas"]["Source"];
+            /** Runs */
+            runs: number[];
+        };
         /**
          * SampleKind
          * @description Whether a sample is a reading at its time, or the mean from its time to the next one's.
@@ -5066,6 +6059,16 @@ export interface components {
              */
             secret: string;
         };
+        /** Series */
+        Series: {
+            /**
+             * Name
+             * @description With its origin, if the figure has several.
+             */
+            name: string;
+            /** Points */
+            points: components["schemas"]["Point"][];
+        };
         /** SignInLink */
         SignInLink: {
             /**
@@ -5078,6 +6081,19 @@ export interface components {
              * Format: date-time
              */
             expires_at: string;
+        };
+        /**
+         * Source
+         * @description Campaigns as they are now, or else the frozen runs of one item of a report.
+         */
+        Source: {
+            /**
+             * Campaigns
+             * @default []
+             */
+            campaigns?: number[];
+            /** Item */
+            item?: number | null;
         };
         /** Step */
         "Step-Input": {
@@ -5197,6 +6213,22 @@ export interface components {
             error?: string | null;
         };
         /**
+         * Survey
+         * @description What there is to ask about.
+         */
+        Survey: {
+            /** Runs */
+            runs: number;
+            /** Passed */
+            passed: number;
+            /** Factors */
+            factors: components["schemas"]["FactorSurvey"][];
+            /** Metrics */
+            metrics: components["schemas"]["MetricSurvey"][];
+            /** @description A table to start from; null if no run has a metric. */
+            suggested: components["schemas"]["Exhibit-Output"] | null;
+        };
+        /**
          * Sweep
          * @description Which runs a campaign has.
          */
@@ -5294,6 +6326,30 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+        };
+        /**
+         * TraceCurve
+         * @description A run's trace, thinned to what a figure can show. Null is a gap.
+         */
+        TraceCurve: {
+            /** Quantity */
+            quantity: string;
+            /** Unit */
+            unit: string;
+            origin: components["schemas"]["Origin"];
+            /**
+             * Average
+             * @description Over all of the curve, from the raw samples.
+             */
+            average: number;
+            /** Time S */
+            time_s: number[];
+            /** Low */
+            low: (number | null)[];
+            /** Mean */
+            mean: (number | null)[];
+            /** High */
+            high: (number | null)[];
         };
         /**
          * TraceHeader
@@ -5621,12 +6677,14 @@ export type Account = components['schemas']['Account'];
 export type AlignedTrace = components['schemas']['AlignedTrace'];
 export type Alignment = components['schemas']['Alignment'];
 export type Anchor = components['schemas']['Anchor'];
+export type Answer = components['schemas']['Answer'];
 export type ApiError = components['schemas']['ApiError'];
 export type Artifact = components['schemas']['Artifact'];
 export type AssignedBoard = components['schemas']['AssignedBoard'];
 export type Assignment = components['schemas']['Assignment'];
 export type Attempt = components['schemas']['Attempt'];
 export type AuditEntry = components['schemas']['AuditEntry'];
+export type Axis = components['schemas']['Axis'];
 export type BaselineInput = components['schemas']['Baseline-Input'];
 export type BaselineOutput = components['schemas']['Baseline-Output'];
 export type Blob = components['schemas']['Blob'];
@@ -5640,17 +6698,22 @@ export type BoardState = components['schemas']['BoardState'];
 export type Boot = components['schemas']['Boot'];
 export type BoundInput = components['schemas']['Bound-Input'];
 export type BoundOutput = components['schemas']['Bound-Output'];
+export type BundleImport = components['schemas']['BundleImport'];
+export type BundleRequest = components['schemas']['BundleRequest'];
 export type Campaign = components['schemas']['Campaign'];
 export type CampaignDetail = components['schemas']['CampaignDetail'];
+export type CampaignRecord = components['schemas']['CampaignRecord'];
 export type CampaignResults = components['schemas']['CampaignResults'];
 export type CampaignSpecInput = components['schemas']['CampaignSpec-Input'];
 export type CampaignSpecOutput = components['schemas']['CampaignSpec-Output'];
 export type CampaignState = components['schemas']['CampaignState'];
 export type CampaignText = components['schemas']['CampaignText'];
 export type Catalog = components['schemas']['Catalog'];
+export type Cell = components['schemas']['Cell'];
 export type Change = components['schemas']['Change'];
 export type Channel = components['schemas']['Channel'];
 export type ChannelView = components['schemas']['ChannelView'];
+export type Chart = components['schemas']['Chart'];
 export type CheckFindingInput = components['schemas']['CheckFinding-Input'];
 export type CheckFindingOutput = components['schemas']['CheckFinding-Output'];
 export type CheckReport = components['schemas']['CheckReport'];
@@ -5666,21 +6729,29 @@ export type ColumnPreview = components['schemas']['ColumnPreview'];
 export type ColumnRole = components['schemas']['ColumnRole'];
 export type Command = components['schemas']['Command'];
 export type Credentials = components['schemas']['Credentials'];
+export type Curve = components['schemas']['Curve'];
+export type Dataset = components['schemas']['Dataset'];
 export type Delivery = components['schemas']['Delivery'];
 export type Difference = components['schemas']['Difference'];
 export type DigitalView = components['schemas']['DigitalView'];
 export type Duration = components['schemas']['Duration'];
 export type Envelope = components['schemas']['Envelope'];
+export type Estimate = components['schemas']['Estimate'];
+export type Exclusion = components['schemas']['Exclusion'];
 export type ExhibitInput = components['schemas']['Exhibit-Input'];
 export type ExhibitOutput = components['schemas']['Exhibit-Output'];
 export type ExperimentInfoInput = components['schemas']['ExperimentInfo-Input'];
 export type ExperimentInfoOutput = components['schemas']['ExperimentInfo-Output'];
+export type FactorSurvey = components['schemas']['FactorSurvey'];
 export type FigureCheck = components['schemas']['FigureCheck'];
 export type Figures = components['schemas']['Figures'];
+export type FileRequest = components['schemas']['FileRequest'];
 export type Firing = components['schemas']['Firing'];
 export type Forecast = components['schemas']['Forecast'];
+export type FrozenItem = components['schemas']['FrozenItem'];
 export type Gap = components['schemas']['Gap'];
 export type Grant = components['schemas']['Grant'];
+export type Headings = components['schemas']['Headings'];
 export type Health = components['schemas']['Health'];
 export type HealthCheck = components['schemas']['HealthCheck'];
 export type Heartbeat = components['schemas']['Heartbeat'];
@@ -5689,6 +6760,7 @@ export type Holder = components['schemas']['Holder'];
 export type Idle = components['schemas']['Idle'];
 export type Image = components['schemas']['Image'];
 export type ImageContent = components['schemas']['ImageContent'];
+export type ImageRecord = components['schemas']['ImageRecord'];
 export type ImportLimits = components['schemas']['ImportLimits'];
 export type ImportOptions = components['schemas']['ImportOptions'];
 export type ImportPreview = components['schemas']['ImportPreview'];
@@ -5696,6 +6768,7 @@ export type ImportRequest = components['schemas']['ImportRequest'];
 export type Interval = components['schemas']['Interval'];
 export type Invitation = components['schemas']['Invitation'];
 export type IssuedToken = components['schemas']['IssuedToken'];
+export type Item = components['schemas']['Item'];
 export type JsonValue = components['schemas']['JsonValue'];
 export type Keyboard = components['schemas']['Keyboard'];
 export type LeaseEnd = components['schemas']['LeaseEnd'];
@@ -5708,13 +6781,19 @@ export type Measurand = components['schemas']['Measurand'];
 export type Measurement = components['schemas']['Measurement'];
 export type MetricInfoInput = components['schemas']['MetricInfo-Input'];
 export type MetricInfoOutput = components['schemas']['MetricInfo-Output'];
+export type MetricSurvey = components['schemas']['MetricSurvey'];
 export type NewCheck = components['schemas']['NewCheck'];
 export type NewCommand = components['schemas']['NewCommand'];
+export type NewExclusion = components['schemas']['NewExclusion'];
 export type NewImage = components['schemas']['NewImage'];
+export type NewItem = components['schemas']['NewItem'];
+export type NewReport = components['schemas']['NewReport'];
 export type NewSchedule = components['schemas']['NewSchedule'];
 export type NewToken = components['schemas']['NewToken'];
 export type NewUser = components['schemas']['NewUser'];
 export type NewWorkerToken = components['schemas']['NewWorkerToken'];
+export type NewerCampaign = components['schemas']['NewerCampaign'];
+export type News = components['schemas']['News'];
 export type NextAnswer = components['schemas']['NextAnswer'];
 export type NextQuestion = components['schemas']['NextQuestion'];
 export type OpenSession = components['schemas']['OpenSession'];
@@ -5726,6 +6805,7 @@ export type PageCampaign = components['schemas']['Page_Campaign_'];
 export type PageFiring = components['schemas']['Page_Firing_'];
 export type PageMeasurement = components['schemas']['Page_Measurement_'];
 export type PageRemovedArtifact = components['schemas']['Page_RemovedArtifact_'];
+export type PageReport = components['schemas']['Page_Report_'];
 export type PageRun = components['schemas']['Page_Run_'];
 export type PageTraceListing = components['schemas']['Page_TraceListing_'];
 export type PasswordChange = components['schemas']['PasswordChange'];
@@ -5733,6 +6813,7 @@ export type Phase = components['schemas']['Phase'];
 export type PhaseDifferences = components['schemas']['PhaseDifferences'];
 export type Pin = components['schemas']['Pin'];
 export type PinTarget = components['schemas']['PinTarget'];
+export type Pivot = components['schemas']['Pivot'];
 export type Placement = components['schemas']['Placement'];
 export type PlotPointInput = components['schemas']['PlotPoint-Input'];
 export type PlotPointOutput = components['schemas']['PlotPoint-Output'];
@@ -5740,43 +6821,55 @@ export type PlotSeriesInput = components['schemas']['PlotSeries-Input'];
 export type PlotSeriesOutput = components['schemas']['PlotSeries-Output'];
 export type PlotViewInput = components['schemas']['PlotView-Input'];
 export type PlotViewOutput = components['schemas']['PlotView-Output'];
+export type Point = components['schemas']['Point'];
 export type Policy = components['schemas']['Policy'];
 export type PowerHistory = components['schemas']['PowerHistory'];
 export type PowerWindow = components['schemas']['PowerWindow'];
 export type Problem = components['schemas']['Problem'];
 export type Quantity = components['schemas']['Quantity'];
+export type Question = components['schemas']['Question'];
 export type RailFigures = components['schemas']['RailFigures'];
+export type Reading = components['schemas']['Reading'];
 export type RecentPower = components['schemas']['RecentPower'];
 export type ReferenceInput = components['schemas']['Reference-Input'];
 export type ReferenceOutput = components['schemas']['Reference-Output'];
+export type Refresh = components['schemas']['Refresh'];
 export type Removal = components['schemas']['Removal'];
 export type RemovedArtifact = components['schemas']['RemovedArtifact'];
+export type Report = components['schemas']['Report'];
+export type ReportDetail = components['schemas']['ReportDetail'];
 export type Rerun = components['schemas']['Rerun'];
 export type Reservation = components['schemas']['Reservation'];
 export type ReservationTask = components['schemas']['ReservationTask'];
 export type Role = components['schemas']['Role'];
 export type Run = components['schemas']['Run'];
 export type RunDetail = components['schemas']['RunDetail'];
+export type RunRecord = components['schemas']['RunRecord'];
 export type RunState = components['schemas']['RunState'];
+export type RunsQuestion = components['schemas']['RunsQuestion'];
 export type SampleKind = components['schemas']['SampleKind'];
 export type Schedule = components['schemas']['Schedule'];
 export type ScheduleDetail = components['schemas']['ScheduleDetail'];
 export type ScheduleRulesInput = components['schemas']['ScheduleRules-Input'];
 export type ScheduleRulesOutput = components['schemas']['ScheduleRules-Output'];
 export type Secret = components['schemas']['Secret'];
+export type Series = components['schemas']['Series'];
 export type SignInLink = components['schemas']['SignInLink'];
+export type Source = components['schemas']['Source'];
 export type StepInput = components['schemas']['Step-Input'];
 export type StepOutput = components['schemas']['Step-Output'];
 export type Storage = components['schemas']['Storage'];
 export type StreamPosition = components['schemas']['StreamPosition'];
 export type Summary = components['schemas']['Summary'];
 export type SummaryReport = components['schemas']['SummaryReport'];
+export type Survey = components['schemas']['Survey'];
 export type Sweep = components['schemas']['Sweep'];
 export type TableViewInput = components['schemas']['TableView-Input'];
 export type TableViewOutput = components['schemas']['TableView-Output'];
 export type Timing = components['schemas']['Timing'];
 export type TimingPreview = components['schemas']['TimingPreview'];
 export type Token = components['schemas']['Token'];
+export type TraceCurve = components['schemas']['TraceCurve'];
 export type TraceHeader = components['schemas']['TraceHeader'];
 export type TraceInfo = components['schemas']['TraceInfo'];
 export type TraceListing = components['schemas']['TraceListing'];
@@ -7575,6 +8668,699 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    survey_results: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Source"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Survey"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    answer_question: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Question"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Answer"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_dataset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Source"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Dataset"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_result_runs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RunsQuestion"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Dataset"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    freeze_item: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewItem"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FrozenItem"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    export_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FileRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": unknown;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    export_bundle: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BundleRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": unknown;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    export_campaign_bundle: {
+        parameters: {
+            query?: {
+                template?: "acm" | "ieee" | "usenix";
+                anonymous?: boolean;
+            };
+            header?: never;
+            path: {
+                campaign_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": unknown;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    exclude_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewExclusion"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Exclusion"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    take_run_back: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    list_reports: {
+        parameters: {
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Report_"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    create_report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewReport"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReportDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    import_report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BundleImport"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReportDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                report_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReportDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    delete_report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                report_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    change_report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                report_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewReport"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReportDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    export_report: {
+        parameters: {
+            query?: {
+                template?: "acm" | "ieee" | "usenix";
+                anonymous?: boolean;
+            };
+            header?: never;
+            path: {
+                report_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": unknown;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    add_item: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                report_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewItem"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Item"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    replace_item: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                report_id: number;
+                item_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewItem"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Item"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    remove_item: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                report_id: number;
+                item_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    refresh_item: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                report_id: number;
+                item_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Refresh"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Item"];
+                };
             };
             /** @description Client Error */
             "4XX": {

@@ -68,7 +68,7 @@ export function CleanupPanel({ initial }: { initial?: Rules }) {
   return (
     <Panel
       title="Clean up"
-      note="It keeps what is unfinished, pinned, or needed by a schedule or a rerun"
+      note="It keeps what is unfinished, pinned, or needed by a report, a schedule or a rerun"
     >
       <Form onSubmit={previewing.mutate}>
         <Stack p={14}>

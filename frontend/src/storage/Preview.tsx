@@ -18,6 +18,7 @@ const WHAT: Record<Removal["kind"], string> = {
 const KEPT: Record<string, string> = {
   schedule: "for schedules",
   rerun: "for reruns",
+  report: "for reports",
 };
 
 const COLUMNS: Column<Removal>[] = [

@@ -80,7 +80,7 @@ class Exhibit(Model):
     references: Annotated[tuple[Reference, ...], Field(max_length=10)] = ()
     marker: Factor | None = None
     """Traces are lined up on the first of this name, or else on their starts."""
-    span_s: tuple[float, float] | None = None
+    span_s: Annotated[tuple[float, ...], Field(min_length=2, max_length=2)] | None = None
     """The part of the traces to draw, counted from there."""
     wide: bool = False
     """Spans both of a paper's columns."""

@@ -12,6 +12,7 @@ from boardyard_schemas.base import Model, Origin
 from boardyard_schemas.names import Id, Name, Sha256, Title
 
 MAX_RUNS_ASKED = 200_000
+MAX_SAMPLES_DRAWN = 5_000_000
 MAX_VALUES_LISTED = 500
 
 

@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Reads runs from the store for the analysis, and serves its answers."""
