@@ -17,6 +17,7 @@ from boardyard_lab.debian.sets import (
     PROXY,
     SERVERS,
     SIGROK,
+    TEX,
 )
 from boardyard_lab.debian.tools import Tools, ToolSet, installed, provide
 
@@ -31,6 +32,7 @@ __all__ = [
     "PROXY",
     "SERVERS",
     "SIGROK",
+    "TEX",
     "Progress",
     "ToolSet",
     "Tools",

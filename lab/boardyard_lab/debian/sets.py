@@ -115,7 +115,44 @@ exec "$python" "$0/pip" "$@"' "$root"/usr/share/python-wheels/pip-*.whl"""
     suite="trixie",
 )
 
+# Debian builds LaTeX's format and font map when it installs them, so here the first run does.
+_PDFLATEX = r"""
+kept=$TEXMFDIST/../boardyard
+if ! test -d "$kept"; then
+  new=$(mktemp -d "$kept.XXXXXX") && cd "$new" || exit
+  printf '%s\n' 'english hyphen.tex' >language.dat
+  maps=$TEXMFDIST/fonts/map/dvips
+  cat "$maps/tetex/ps2pk35.map" "$maps"/amsfonts/*.map >pdftex.map
+  "$PDFTEX" -ini -etex -interaction=nonstopmode -progname=pdflatex pdflatex.ini >&2 || exit
+  cd "$OLDPWD" && { mv -T "$new" "$kept" 2>/dev/null || rm -r "$new"; }
+fi
+TEXFORMATS=$kept TEXFONTMAPS=$kept exec "$PDFTEX" -progname=pdflatex -fmt=pdflatex "$@"
+"""
+
+TEX = ToolSet(
+    name="tex",
+    # Times and booktabs are in the recommended ones.
+    packages=("texlive-latex-recommended", "texlive-fonts-recommended", "poppler-utils"),
+    programs={
+        "pdflatex": 'sh "$root/pdflatex.sh"',
+        **_programs("usr/bin", "pdffonts", "pdfinfo", "pdftoppm", "pdftotext"),
+    },
+    environment={
+        "PDFTEX": "$root/usr/bin/pdftex",
+        "TEXMFDIST": "$root/usr/share/texlive/texmf-dist",
+        "TEXMFCNF": "$TEXMFDIST/web2c",
+        "TEXMF": "$TEXMFDIST",
+        "MKTEXPK": "0",
+    },
+    # These serve XeTeX, LuaTeX and the previewer.
+    without=(
+        *("fonts-*", "libcairo2", "libglib*", "libgraphite*", "libharfbuzz*", "libicu*"),
+        *("libmpfr*", "libtexlua*", "libx[a-z1]*", "t1utils", "xdg-utils"),
+    ),
+    files={"pdflatex.sh": _PDFLATEX},
+)
+
 _FOR_LABS = (SERVERS, EMULATOR, COMPILERS, SIGROK, PIP)
-_FOR_TESTS = (CHECKS, BROWSER, POSTGRES, COMPOSE, PROXY)
+_FOR_TESTS = (CHECKS, BROWSER, POSTGRES, COMPOSE, PROXY, TEX)
 
 BY_NAME = {each.name: each for each in (*_FOR_LABS, *_FOR_TESTS)}

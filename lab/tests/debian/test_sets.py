@@ -14,6 +14,7 @@ from boardyard_lab.debian import (
     PIP,
     POSTGRES,
     SERVERS,
+    TEX,
     provide,
 )
 from boardyard_lab.shipped import shipped_dir
@@ -30,6 +31,7 @@ GLIBC = re.compile(r"/(ld-linux|lib(c|m|dl|rt|pthread|resolv)\.so)")
         (CHECKS, ["usr/lib/llvm-14/bin/clang", "usr/lib/llvm-14/bin/clang-format", "usr/bin/ld"]),
         (BROWSER, ["usr/lib/chromium/chromium", "usr/lib/chromium/chrome_crashpad_handler"]),
         (POSTGRES, [f"usr/lib/postgresql/*/bin/{name}" for name in POSTGRES.programs]),
+        (TEX, ["usr/bin/pdftex", "usr/bin/pdffonts", "usr/bin/pdftoppm", "usr/bin/pdftotext"]),
     ],
     ids=lambda value: getattr(value, "name", ""),
 )
