@@ -1,0 +1,144 @@
+# SPDX-License-Identifier: Apache-2.0
+"""What every kind of figure has: its size, axes, legend and footnotes."""
+
+import math
+from collections.abc import Iterator
+
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.transforms import offset_copy
+
+from boardyard_backend.publishing.captions import cells_of
+from boardyard_backend.publishing.figures.categories import name_places
+from boardyard_backend.publishing.figures.scales import (
+    draw_references,
+    number_ticks,
+    require_drawable,
+)
+from boardyard_backend.publishing.figures.style import FAINT_INK, SMALL_PT, TEXT_PT, PaperFigure
+from boardyard_backend.publishing.figures.text import fitted, width_pt
+from boardyard_backend.publishing.templates import POINTS_PER_INCH
+from boardyard_schemas.analysis.answers import Answer, Chart
+
+_AXES_HEIGHT_PT = 112
+_BESIDE_AXES_PT = 42
+_PAD_PT = 1
+_ROUNDS = 5
+_HANDLE_PT, _BETWEEN_KEYS_PT = 3.1 * SMALL_PT, 1.2 * SMALL_PT
+
+
+class Plot:
+    def __init__(self, answer: Answer, chart: Chart, width_pt: float) -> None:
+        require_drawable(_numbers(answer, chart))
+        self.answer, self.chart, self.width_pt = answer, chart, width_pt
+        self.room_pt = width_pt - _BESIDE_AXES_PT
+        self.height_pt: float = _AXES_HEIGHT_PT
+        self.figure = PaperFigure(figsize=(width_pt / POINTS_PER_INCH, 2), dpi=300)
+        FigureCanvasAgg(self.figure)
+        self.axes = self.figure.add_subplot()
+        self.keys: list[tuple[Artist, str]] = []
+        self.footnotes: list[str] = []
+
+    def frame(self) -> None:
+        """Once the data is drawn: the axes' scales, ticks and labels, and reference lines."""
+        axes, x, y = self.axes, self.chart.x, self.chart.y
+        if x.log and not x.categories and 0 < axes.dataLim.x1 < math.inf:
+            axes.set_xscale("log")
+        if y.log and 0 < axes.dataLim.y1 < math.inf:
+            axes.set_yscale("log")
+        self.footnotes += draw_references(axes, self.answer.exhibit, self.height_pt)
+        axes.autoscale_view()
+        axes.grid(axis="y" if x.categories else "both")
+        if x.categories:
+            axes.set_xlim(-0.5, len(x.categories) - 0.5)
+            self.name_columns()
+        else:
+            number_ticks(axes.xaxis, bins=int(self.room_pt / 38))
+        number_ticks(axes.yaxis)
+        axes.set_xlabel(fitted(x.label, self.room_pt, TEXT_PT, 3))
+        axes.set_ylabel(self.upright(y.label))
+
+    def name_columns(self) -> None:
+        names, columns = self.chart.x.categories or ("",), self.answer.pivot.columns
+        nested = len(columns.factors) > 1 and len(columns.labels) == len(names)
+        labels = columns.labels if nested else [(name,) for name in names]
+        name_places(self.figure, self.axes, labels, self.room_pt)
+
+    def upright(self, label: str) -> str:
+        return fitted(label, self.height_pt, TEXT_PT, 3)
+
+    def finish(self) -> None:
+        """Adds the legend and footnotes, and makes the figure as tall as it all needs."""
+        above, below = self._height_of(self._legend()), self._height_of(self._footnotes())
+        # Matplotlib's own layout would do, but its last digits differ from one process to the next.
+        pixels = self.figure.dpi / 72
+        width, height = self.figure.get_figwidth() * 72, self.height_pt
+        left, right, top, bottom = self.width_pt - self.room_pt, 0.0, 0.0, 0.0
+        for _ in range(_ROUNDS):
+            whole = above + top + height + bottom + below
+            self.figure.set_figheight(whole / 72)
+            across = max(width / 5, width - left - right)
+            place = (left / width, (bottom + below) / whole, across / width, height / whole)
+            self.axes.set_position(place)
+            inner, outer = self.axes.bbox, self.axes.get_tightbbox() or self.axes.bbox
+            overhangs = (
+                inner.x0 - outer.x0,
+                outer.x1 - inner.x1,
+                outer.y1 - inner.y1,
+                inner.y0 - outer.y0,
+            )
+            margins = tuple(math.ceil(each / pixels) + _PAD_PT for each in overhangs)
+            if margins == (left, right, top, bottom):
+                break
+            left, right, top, bottom = margins
+
+    def _height_of(self, artist: Artist | None) -> float:
+        return (
+            math.ceil(artist.get_window_extent().height * 72 / self.figure.dpi) + 3 if artist else 0
+        )
+
+    def _legend(self) -> Artist | None:
+        keys = [(handle, name) for handle, name in self.keys if name]
+        if not keys:
+            return None
+        room_pt = self.width_pt / (2 if len(keys) > 8 else 1) - _HANDLE_PT - _BETWEEN_KEYS_PT
+        names = [fitted(name, room_pt, SMALL_PT, 2) for _, name in keys]
+        columns = _legend_columns(names, self.width_pt)
+        return self.figure.legend(
+            [key for key, _ in keys], names, loc="upper center", ncols=columns
+        )
+
+    def _footnotes(self) -> Artist | None:
+        said = " ".join(a.get_xlabel() + a.get_ylabel() for a in (self.axes, *self.axes.child_axes))
+        notes = self.footnotes
+        if any(origin not in said for origin in self.answer.origins):
+            notes = [f"Origin: {', '.join(self.answer.origins)}.", *notes]
+        if not notes:
+            return None
+        text = fitted(" ".join(notes), self.width_pt - 6, SMALL_PT, 5)
+        corner = offset_copy(self.figure.dpi_scale_trans, self.figure, 1, 1, units="points")
+        return self.figure.text(
+            0, 0, text, transform=corner, va="bottom", fontsize=SMALL_PT, color=FAINT_INK
+        )
+
+
+def _legend_columns(names: list[str], room_pt: float) -> int:
+    widths = [width_pt(name, SMALL_PT) + _HANDLE_PT + _BETWEEN_KEYS_PT for name in names]
+    for rows in range(1, len(names)):
+        count = math.ceil(len(names) / rows)
+        # As Matplotlib deals them out: the first columns take what is left over.
+        size, longer = divmod(len(names), count)
+        starts = [each * size + min(each, longer) for each in range(count + 1)]
+        if sum(max(widths[starts[each] : starts[each + 1]]) for each in range(count)) < room_pt:
+            return count
+    return 1
+
+
+def _numbers(answer: Answer, chart: Chart) -> Iterator[float | None]:
+    yield from (reference.value for reference in answer.exhibit.references)
+    yield from (cell.shown.value for cell in cells_of(answer))
+    for series in chart.series:
+        for point in series.points:
+            yield from (point.x, point.low, point.high, point.x_low, point.x_high)
+    for curve in chart.curves:
+        yield from (*curve.x, *curve.y, *curve.low, *curve.high)
