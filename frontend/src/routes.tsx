@@ -12,6 +12,8 @@ import { AdminsOnly } from "./accounts/AdminsOnly";
 import { hasStatus } from "./api/errors";
 import { queries } from "./api/queries";
 import { RUN_STATES } from "./api/states";
+import { CELLS_QUERY } from "./exhibits/address";
+import { EXPLORER_QUERY } from "./explorer/address";
 import { LOG_SOURCES } from "./logs/sources";
 import { OVERLAY_QUERY } from "./overlays/address";
 import { Crashed, NotFound } from "./shell/DeadEnds";
@@ -114,8 +116,32 @@ const pages = [
     getParentRoute,
     path: "campaigns/$id",
     params: numbered,
-    validateSearch: searchOf({ page: positive, state: oneOf(RUN_STATES) }),
+    validateSearch: searchOf({
+      page: positive,
+      state: oneOf(RUN_STATES),
+      chosen: listOf(positive),
+      ...CELLS_QUERY,
+    }),
     component: lazyRouteComponent(() => import("./campaigns/CampaignPage"), "CampaignPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "results",
+    validateSearch: searchOf(EXPLORER_QUERY),
+    component: lazyRouteComponent(() => import("./explorer/ExplorerPage"), "ExplorerPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "reports",
+    validateSearch: searchOf({ page: positive }),
+    component: lazyRouteComponent(() => import("./reports/ReportsPage"), "ReportsPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "reports/$id",
+    params: numbered,
+    validateSearch: searchOf(CELLS_QUERY),
+    component: lazyRouteComponent(() => import("./reports/ReportPage"), "ReportPage"),
   }),
   createRoute({
     getParentRoute,
@@ -128,6 +154,12 @@ const pages = [
     params: numbered,
     validateSearch: searchOf({ page: positive }),
     component: lazyRouteComponent(() => import("./schedules/SchedulePage"), "SchedulePage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "runs/compare",
+    validateSearch: searchOf({ runs: listOf(positive), item: positive, all: flag }),
+    component: lazyRouteComponent(() => import("./comparison/ComparePage"), "ComparePage"),
   }),
   createRoute({
     getParentRoute,

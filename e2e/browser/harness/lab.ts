@@ -23,7 +23,7 @@ export async function startLab() {
     env: {
       ...Object.fromEntries(inherited),
       BOARDYARD_HOME: home,
-      PYTHONPATH: await installWordCount(folder),
+      PYTHONPATH: await installExperiments(folder),
     },
     stdio: ["ignore", "pipe", "pipe"],
   });
@@ -64,19 +64,20 @@ export async function startLab() {
   };
 }
 
-/** Lays the experiment out as pip would install a user's package. */
-async function installWordCount(folder: string): Promise<string> {
+/** Lays two experiments out as pip would install a user's package. */
+async function installExperiments(folder: string): Promise<string> {
   const packages = join(folder, "packages");
   const metadata = join(packages, "word_count-1.0.dist-info");
   await mkdir(metadata, { recursive: true });
-  await copyFile(here("word_count.py"), join(packages, "word_count.py"));
+  for (const file of ["word_count.py", "yardstick.py"])
+    await copyFile(here(file), join(packages, file));
   await writeFile(
     join(metadata, "METADATA"),
     "Metadata-Version: 2.1\nName: word-count\nVersion: 1.0\n",
   );
   await writeFile(
     join(metadata, "entry_points.txt"),
-    "[boardyard.experiments]\nword-count = word_count:WordCount\n",
+    "[boardyard.experiments]\nword-count = word_count:WordCount\nyardstick = yardstick:Yardstick\n",
   );
   return packages;
 }

@@ -17,6 +17,17 @@ export async function unwrap<T>(request: Promise<Answer<T>>): Promise<T> {
   return data as T;
 }
 
+type Widened<T> = T extends (infer Item)[]
+  ? Widened<Item>[]
+  : T extends object
+    ? { [Key in keyof T]: Widened<T[Key]> }
+    : T;
+
+/** openapi-fetch types every tuple in an answer as an array. This gives them back. */
+export function withTuples<T>(request: Promise<Answer<Widened<T>>>): Promise<Answer<T>> {
+  return request as Promise<Answer<T>>;
+}
+
 export function openSocket(path: string): WebSocket {
   return new WebSocket(`${location.origin.replace(/^http/, "ws")}${path}`);
 }
@@ -44,5 +55,16 @@ export async function startDownload(url: string): Promise<void> {
     return { response };
   };
   await unwrap(asking());
-  Object.assign(document.createElement("a"), { href: url, download: "" }).click();
+  save(url, "");
+}
+
+/** For a file that the lab takes a while to make, and so should be asked for only once. */
+export async function saveFile(name: string, request: Promise<Answer<Blob>>): Promise<void> {
+  const url = URL.createObjectURL(await unwrap(request));
+  save(url, name);
+  setTimeout(() => URL.revokeObjectURL(url), 60_000);
+}
+
+function save(href: string, download: string): void {
+  Object.assign(document.createElement("a"), { href, download }).click();
 }

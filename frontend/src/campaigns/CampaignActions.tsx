@@ -7,7 +7,7 @@ import { api, unwrap } from "../api/client";
 import type { CampaignDetail } from "../api/generated";
 import { hasEnded, whyNotCancel, whyNotGrow } from "../api/states";
 import { ScheduleButton } from "../schedules/ScheduleButton";
-import { ActionButton } from "../ui/buttons";
+import { ActionButton, ButtonLink } from "../ui/buttons";
 import { ConfirmButton } from "../ui/ConfirmButton";
 import { AddCells } from "./AddCells";
 import { ResultsMenu } from "./ResultsMenu";
@@ -77,7 +77,10 @@ export function CampaignActions({ campaign, steering }: Props) {
         Edit and run again
       </MemberLink>
       <ScheduleButton campaign={campaign} />
-      <ResultsMenu campaignId={campaign.id} />
+      <ButtonLink to="/results" search={{ campaigns: [campaign.id] }} variant="default">
+        Explore results
+      </ButtonLink>
+      <ResultsMenu campaignId={campaign.id} campaignName={campaign.name} />
     </>
   );
 }

@@ -14,6 +14,7 @@ import { ErrorNotice } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Elapsed, Moment } from "../ui/times";
 import { CampaignActions, useSteering } from "./CampaignActions";
+import { CampaignExhibits } from "./CampaignExhibits";
 import { CampaignSummary } from "./CampaignSummary";
 import { RunList } from "./RunList";
 
@@ -51,6 +52,7 @@ function Campaign({ campaign }: { campaign: CampaignDetail }) {
       <ErrorNotice error={steering.error} />
       <RemovedNotice campaignId={id} />
       {spec.description && <Text>{spec.description}</Text>}
+      <CampaignExhibits campaign={campaign} />
       <RunList campaign={campaign} />
       <CampaignSummary campaign={campaign} />
     </Page>

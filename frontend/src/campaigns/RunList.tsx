@@ -1,20 +1,23 @@
 // SPDX-License-Identifier: Apache-2.0
 import { Box, Button, NativeSelect, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { getRouteApi, Link } from "@tanstack/react-router";
-import { useState } from "react";
+import { getRouteApi } from "@tanstack/react-router";
 import type { CampaignDetail, Run } from "../api/generated";
 import { queries } from "../api/queries";
 import { RUN_STATES } from "../api/states";
+import { CompareChosen } from "../comparison/CompareChosen";
 import { valueText } from "../format/values";
 import { sweptKeys } from "../launch/sweep";
 import { choiceColumn, OverlayChosen } from "../overlays/buttons";
 import { useRunOverlay } from "../overlays/useRunOverlay";
+import { useExcluding } from "../runs/exclusion";
+import { RunLink } from "../runs/RunLink";
 import { oneOf } from "../shell/search";
+import { useAddress } from "../shell/useAddress";
 import { type Column, DataTable } from "../ui/DataTable";
 import { Empty } from "../ui/Empty";
 import { LoadedRows } from "../ui/LoadedRows";
-import { StateBadge } from "../ui/labels";
+import { Badge, StateBadge } from "../ui/labels";
 import { ErrorNotice } from "../ui/Notice";
 import { Panel } from "../ui/Panel";
 import { Elapsed } from "../ui/times";
@@ -26,15 +29,15 @@ const BOOT: Column<Run> = { header: "Boot", cell: ({ boot }) => boot && `#${boot
 
 function columnsFor(spec: CampaignDetail["spec"]): Column<Run>[] {
   return [
+    { header: "Run", cell: ({ id }) => <RunLink id={id} /> },
     {
-      header: "Run",
-      cell: ({ id }) => (
-        <Link to="/runs/$id" params={{ id }}>
-          Run&nbsp;{id}
-        </Link>
+      header: "State",
+      cell: ({ state, exclusion }) => (
+        <>
+          <StateBadge state={state} /> {exclusion && <Badge tone="warn">excluded</Badge>}
+        </>
       ),
     },
-    { header: "State", cell: ({ state }) => <StateBadge state={state} /> },
     ...sweptKeys(spec).map((key) => ({
       header: key,
       cell: (run: Run) => <code>{valueText(run.cell[key])}</code>,
@@ -44,7 +47,11 @@ function columnsFor(spec: CampaignDetail["spec"]): Column<Run>[] {
     ...(spec.reboot === "run" ? [] : [BOOT]),
     {
       header: "Step or cause",
-      cell: (run) => <Text truncate>{run.step ?? run.waiting ?? run.message?.split("\n")[0]}</Text>,
+      cell: (run) => (
+        <Text truncate>
+          {run.step ?? run.waiting ?? run.exclusion?.reason ?? run.message?.split("\n")[0]}
+        </Text>
+      ),
     },
     {
       header: "Took",
@@ -55,22 +62,25 @@ function columnsFor(spec: CampaignDetail["spec"]): Column<Run>[] {
 }
 
 export function RunList({ campaign }: { campaign: CampaignDetail }) {
-  const { page = 1, state } = route.useSearch();
-  const navigate = route.useNavigate();
+  const { view, go, move } = useAddress(route.useSearch(), route.useNavigate());
+  const { page = 1, state, chosen = [] } = view;
   const runs = useQuery(queries.runs(campaign.id, page, state));
-  const show = (search: { page?: number; state?: typeof state }) =>
-    navigate({ search, resetScroll: false });
-  const [chosen, setChosen] = useState<number[]>([]);
+  const show = ({ page, state }: Pick<typeof view, "page" | "state">) => go({ page, state });
+  const setChosen = (ids: number[]) => move({ chosen: ids.length > 0 ? ids : undefined });
+  const excluding = useExcluding();
   const overlaying = useRunOverlay();
-  const comparable = (runs.data?.total ?? 0) > 1 && runs.data?.items.some(({ board }) => board);
-  const choice = choiceColumn<Run>(
-    chosen,
-    setChosen,
-    ({ id }) => `run ${id}`,
-    ({ board }) => !!board,
-  );
+  const choosing = (runs.data?.total ?? 0) > 1 || chosen.length > 0;
+  const columns: Column<Run>[] = [
+    ...(choosing ? [choiceColumn<Run>("Choose", chosen, setChosen, ({ id }) => `run ${id}`)] : []),
+    ...columnsFor(campaign.spec),
+    {
+      header: "Exclusion",
+      narrow: true,
+      cell: (run) => excluding.button(run, campaign.owner, "compact-xs"),
+    },
+  ];
 
-  const overlay = (comparable || chosen.length > 0) && (
+  const overlay = choosing && runs.data?.items.some(({ board }) => board) && (
     <OverlayChosen
       chosen={chosen}
       loading={overlaying.isPending}
@@ -105,12 +115,15 @@ export function RunList({ campaign }: { campaign: CampaignDetail }) {
       actions={
         <>
           {overlay}
+          {choosing && <CompareChosen chosen={chosen} />}
           {filter}
         </>
       }
     >
-      {overlaying.error && (
+      {excluding.dialog}
+      {(overlaying.error || excluding.error) && (
         <Box p={14}>
+          <ErrorNotice error={excluding.error} />
           <ErrorNotice title="These runs cannot be overlaid" error={overlaying.error} />
         </Box>
       )}
@@ -119,7 +132,7 @@ export function RunList({ campaign }: { campaign: CampaignDetail }) {
           <DataTable
             label="Runs"
             rows={items}
-            columns={[...(overlay ? [choice] : []), ...columnsFor(campaign.spec)]}
+            columns={columns}
             rowKey={(run) => run.id}
             empty={<Empty action={showAll}>No run matches.</Empty>}
           />

@@ -33,7 +33,8 @@ type Choices = { experiments: ExperimentInfoOutput[] };
 function FromCampaign({ id, experiments }: Choices & { id: number }) {
   return (
     <LoadedPage query={useQuery(queries.campaign(id))}>
-      {({ spec }) => <CampaignForm start={spec} experiments={experiments} />}
+      {/* The new runs need not come from the commit that the old ones did. */}
+      {({ spec }) => <CampaignForm start={{ ...spec, commit: null }} experiments={experiments} />}
     </LoadedPage>
   );
 }

@@ -40,6 +40,7 @@ export function draftOf(spec: Start, experiment: ExperimentInfoOutput | undefine
     cool_down_s: 0,
     cool_down_until: null,
     idle_phase: null,
+    commit: null,
     expect: {},
     ...spec,
     params: withDefaults(schema, schema, spec.params ?? {}) as Mapping,

@@ -9,22 +9,23 @@ export const MAX_OVERLAID = 8;
 
 /** Check boxes that keep ids in the order in which they were chosen. The first is the baseline. */
 export function choiceColumn<T extends { id: number }>(
+  verb: string,
   chosen: number[],
   onChange: (chosen: number[]) => void,
   nameOf: (row: T) => string,
-  mayHaveSamples: (row: T) => boolean,
+  mayChoose: (row: T) => boolean = () => true,
 ): Column<T> {
   return {
-    header: "Overlay",
+    header: verb,
     narrow: true,
     cell(row) {
       const checked = chosen.includes(row.id);
       return (
         <Checkbox
           size="xs"
-          aria-label={`Overlay ${nameOf(row)}`}
+          aria-label={`${verb} ${nameOf(row)}`}
           checked={checked}
-          disabled={!checked && !mayHaveSamples(row)}
+          disabled={!checked && !mayChoose(row)}
           onChange={() =>
             onChange(checked ? chosen.filter((id) => id !== row.id) : [...chosen, row.id])
           }

@@ -2,6 +2,7 @@
 import { NativeSelect, Tabs } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Link, useParams } from "@tanstack/react-router";
+import { Columns2 } from "lucide-react";
 import { useWhyNot } from "../accounts/permissions";
 import { api, unwrap } from "../api/client";
 import type { Attempt, RunDetail } from "../api/generated";
@@ -12,15 +13,17 @@ import { pairTexts } from "../format/values";
 import { OverlayWith } from "../overlays/buttons";
 import { RemovedNotice } from "../storage/RemovedNotice";
 import { ANOTHER_TRACE } from "../traces/address";
+import { ButtonLink } from "../ui/buttons";
 import { ConfirmButton } from "../ui/ConfirmButton";
 import { Empty } from "../ui/Empty";
 import { LoadedPage } from "../ui/LoadedPage";
 import { StateBadge } from "../ui/labels";
-import { Notice } from "../ui/Notice";
+import { ErrorNotice, Notice } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Panel } from "../ui/Panel";
 import { Elapsed } from "../ui/times";
 import { Cause } from "./Cause";
+import { ExclusionNotice, useExcluding } from "./exclusion";
 import { Findings } from "./Findings";
 import { Overview, traceOf, WholeLog } from "./Overview";
 import { Setup } from "./Setup";
@@ -44,6 +47,7 @@ function Run({ run }: { run: RunDetail }) {
   const facts = [run.board, ...pairTexts(run.cell), `repeat ${run.repeat}`].filter(Boolean);
   const trace = attempt && traceOf(attempt, view.trace);
   const forbidden = useWhyNot().change(run.owner);
+  const excluding = useExcluding();
   const params = { path: { run_id: run.id } };
   return (
     <Page
@@ -80,11 +84,23 @@ function Run({ run }: { run: RunDetail }) {
             whyNot={forbidden ?? whyNotCancel(run.state)}
             action={() => unwrap(api.POST("/api/runs/{run_id}/cancel", { params }))}
           />
+          {excluding.button(run, run.owner)}
+          <ButtonLink
+            variant="default"
+            leftSection={<Columns2 />}
+            to="/runs/compare"
+            search={{ runs: [run.id] }}
+          >
+            Compare with…
+          </ButtonLink>
           {trace && <OverlayWith traceId={trace.id} />}
-          <ResultsMenu campaignId={run.campaign_id} />
+          <ResultsMenu campaignId={run.campaign_id} campaignName={run.campaign_name} />
         </>
       }
     >
+      {excluding.dialog}
+      <ErrorNotice error={excluding.error} />
+      <ExclusionNotice exclusion={run.exclusion} />
       {attempt && run.waiting && (
         <Notice tone="muted" title="Queued for another attempt">
           {run.waiting}

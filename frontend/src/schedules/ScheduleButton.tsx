@@ -23,7 +23,8 @@ export function ScheduleButton({ campaign }: { campaign: CampaignDetail }) {
   const navigate = useNavigate();
 
   async function create(rules: Rules) {
-    const body = { campaign: campaign.spec, rules };
+    // Later firings do not come from the commit that this campaign did.
+    const body = { campaign: { ...campaign.spec, commit: null }, rules };
     const { id } = await unwrap(api.POST("/api/schedules", { body }));
     await navigate({ to: "/schedules/$id", params: { id } });
   }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 import { Link, Outlet } from "@tanstack/react-router";
-import { Activity, Cpu, FlaskConical, HardDrive } from "lucide-react";
+import { Activity, ChartColumn, Cpu, FileText, FlaskConical, HardDrive } from "lucide-react";
 import { useChanges } from "../api/useChanges";
 import { SchedulesLink } from "../schedules/SchedulesLink";
 import { AccountMenu } from "./AccountMenu";
@@ -20,6 +20,12 @@ export function Shell() {
           </Link>
           <Link to="/campaigns">
             <FlaskConical /> Campaigns
+          </Link>
+          <Link to="/results">
+            <ChartColumn /> Results
+          </Link>
+          <Link to="/reports">
+            <FileText /> Reports
           </Link>
           <SchedulesLink />
           <Link to="/traces">

@@ -21,6 +21,9 @@ export const integer: Reader<number> = (value) =>
 export const positive: Reader<number> = (value) =>
   typeof value === "number" && value > 0 ? integer(value) : undefined;
 
+export const finite: Reader<number> = (value) =>
+  Number.isFinite(value) ? (value as number) : undefined;
+
 export const text: Reader<string> = (value) =>
   typeof value === "string" || typeof value === "number" ? String(value) : undefined;
 
@@ -32,6 +35,26 @@ export function listOf<T>(read: Reader<T>): Reader<T[]> {
     value === undefined
       ? undefined
       : [...new Set([value].flat().map(read))].filter((item) => item !== undefined);
+}
+
+/** A list in which repeats count. A lone item is a list. */
+export function sequenceOf<T>(read: Reader<T>): Reader<T[]> {
+  return (value) =>
+    value === undefined
+      ? undefined
+      : [value]
+          .flat()
+          .map(read)
+          .filter((item) => item !== undefined);
+}
+
+/** A mapping, without the entries that make no sense. */
+export function mappingOf<T>(read: Reader<T>): Reader<Record<string, T>> {
+  return (value) => {
+    if (typeof value !== "object" || value === null || Array.isArray(value)) return undefined;
+    const entries = Object.entries(value).map(([key, item]) => [key, read(item)]);
+    return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
+  };
 }
 
 /** A path on this site, so that a crafted link cannot send someone elsewhere. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-import { Button, Popover, Radio, Stack, Text, UnstyledButton } from "@mantine/core";
+import { Button, Popover, Radio, Stack } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { ChevronDown, Download } from "lucide-react";
 import { useState } from "react";
@@ -7,8 +7,8 @@ import { downloads, type ExportFormat, startDownload } from "../api/client";
 import { formatNs } from "../format/units";
 import type { Navigator } from "../timeline/navigator";
 import { spanOf } from "../timeline/viewport";
+import { FormatList } from "../ui/FormatList";
 import { ErrorNotice } from "../ui/Notice";
-import classes from "./traces.module.css";
 
 const FORMATS: Record<ExportFormat, [name: string, use: string]> = {
   csv: ["CSV", "For spreadsheets and scripts"],
@@ -72,16 +72,7 @@ export function ExportMenu({ traceId, navigator }: { traceId: number; navigator:
             ))}
           </Stack>
         </Radio.Group>
-        <div className={classes.formats}>
-          {Object.entries(FORMATS).map(([format, [name, use]]) => (
-            <UnstyledButton key={format} onClick={() => exporting.mutate(format as ExportFormat)}>
-              <Text>{name}</Text>
-              <Text size="xs" c="dimmed">
-                {use}
-              </Text>
-            </UnstyledButton>
-          ))}
-        </div>
+        <FormatList formats={FORMATS} onChoose={exporting.mutate} />
         <ErrorNotice title="Nothing was exported" error={exporting.error} />
       </Popover.Dropdown>
     </Popover>

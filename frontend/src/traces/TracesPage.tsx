@@ -74,7 +74,7 @@ export function TracesPage() {
   const choose = (ids: number[]) => move({ chosen: ids.length > 0 ? ids : undefined });
 
   const columns: Column<TraceListing>[] = [
-    choiceColumn(chosen, choose, titleOf, ({ origin, live }) => origin !== null || live),
+    choiceColumn("Overlay", chosen, choose, titleOf, ({ origin, live }) => origin !== null || live),
     ...COLUMNS,
     {
       header: "Actions",

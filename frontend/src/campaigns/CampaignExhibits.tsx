@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: Apache-2.0
+import type { CampaignDetail } from "../api/generated";
+import { ExhibitPanel, Shelf } from "../exhibits/ExhibitPanel";
+import { liveRuns } from "../exhibits/queries";
+import { searchFor } from "../explorer/exhibit";
+import { ButtonLink } from "../ui/buttons";
+
+/** The tables and figures that the campaign's experiment brings. The first is its answer. */
+export function CampaignExhibits({ campaign: { id, exhibits } }: { campaign: CampaignDetail }) {
+  const entries = Object.entries(exhibits);
+  if (entries.length === 0) return null;
+  return (
+    <Shelf>
+      {entries.map(([name, exhibit], position) => (
+        <ExhibitPanel
+          key={name}
+          name={name}
+          position={position}
+          exhibit={exhibit}
+          runs={liveRuns([id])}
+          actions={
+            <ButtonLink
+              variant="default"
+              to="/results"
+              search={{ campaigns: [id], ...searchFor(exhibit) }}
+            >
+              Open in explorer
+            </ButtonLink>
+          }
+        />
+      ))}
+    </Shelf>
+  );
+}

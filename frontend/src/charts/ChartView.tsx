@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: Apache-2.0
+import { useElementSize } from "@mantine/hooks";
+import type { ComponentType } from "react";
+import type { Answer, Chart } from "../api/generated";
+import type { Kind } from "../exhibits/words";
+import { Bars } from "./Bars";
+import { Curves } from "./Curves";
+import classes from "./charts.module.css";
+import type { Drawing } from "./Frame";
+import { HeatMap } from "./HeatMap";
+import { Legend } from "./Legend";
+import { Points } from "./Points";
+
+const DRAWERS: Partial<Record<Kind, ComponentType<Drawing>>> = {
+  bar: Bars,
+  line: Points,
+  scatter: Points,
+  cdf: Curves,
+  trace: Curves,
+  heatmap: HeatMap,
+};
+
+export function ChartView({ answer, chart }: { answer: Answer; chart: Chart }) {
+  const { ref, width } = useElementSize();
+  const Draw = DRAWERS[answer.exhibit.kind];
+  return (
+    <div className={classes.figure}>
+      <Legend answer={answer} chart={chart} />
+      <div ref={ref} className={classes.scroller}>
+        {Draw && width > 0 && <Draw answer={answer} chart={chart} width={Math.floor(width)} />}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: Apache-2.0
+import { Box, Button, Popover } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { ChevronDown, Download } from "lucide-react";
+import { useState } from "react";
+import { api, saveFile } from "../api/client";
+import type { FileRequest, NewItem } from "../api/generated";
+import { FormatList } from "../ui/FormatList";
+import { ErrorNotice } from "../ui/Notice";
+import { BundleDialog } from "./BundleDialog";
+import { TemplateChoice, useTemplate } from "./TemplateChoice";
+import { isFigure, type Kind } from "./words";
+
+type Format = FileRequest["format"];
+type Formats = Partial<Record<Format | "zip", [name: string, use: string]>>;
+
+const FIGURE: Formats = {
+  pdf: ["PDF", "For a paper, with its fonts embedded"],
+  svg: ["SVG", "For the web and drawing programs"],
+  png: ["PNG", "For slides"],
+  tex: ["LaTeX", "A figure around the PDF, with its caption"],
+};
+
+const DATA: Formats = {
+  csv: ["CSV", "Every digit, for spreadsheets and scripts"],
+  parquet: ["Parquet", "For pandas, Polars and DuckDB"],
+  json: ["JSON", "For scripts"],
+  zip: ["Bundle…", "All of these, the runs, and a script that redraws it"],
+};
+
+function formatsOf(kind: Kind): Formats {
+  if (isFigure(kind)) return { ...FIGURE, ...DATA };
+  return { tex: ["LaTeX", kind === "table" ? "A booktabs table" : "Macros for the text"], ...DATA };
+}
+
+/** One exhibit as a file. */
+export function DownloadMenu({ item }: { item: NewItem }) {
+  const [opened, setOpened] = useState(false);
+  const [bundling, setBundling] = useState(false);
+  const [template, setTemplate] = useTemplate();
+  const saving = useMutation({
+    mutationFn: (format: Format) =>
+      saveFile(
+        `${item.name}.${format}`,
+        api.POST("/api/results/file", { body: { ...item, format, template }, parseAs: "blob" }),
+      ),
+  });
+
+  function choose(format: Format | "zip") {
+    setOpened(false);
+    if (format === "zip") setBundling(true);
+    else saving.mutate(format, { onError: () => setOpened(true) });
+  }
+
+  return (
+    <>
+      <Popover
+        position="bottom-end"
+        shadow="md"
+        trapFocus
+        returnFocus
+        opened={opened}
+        onChange={setOpened}
+      >
+        <Popover.Target>
+          <Button
+            variant="default"
+            leftSection={<Download />}
+            rightSection={<ChevronDown />}
+            loading={saving.isPending}
+            onClick={() => {
+              saving.reset();
+              setOpened(!opened);
+            }}
+          >
+            Download
+          </Button>
+        </Popover.Target>
+        <Popover.Dropdown p={4} w={330}>
+          <ErrorNotice title="Nothing was downloaded" error={saving.error} />
+          <Box p={10} pt={6}>
+            <TemplateChoice value={template} onChange={setTemplate} />
+          </Box>
+          <FormatList formats={formatsOf(item.exhibit.kind ?? "table")} onChoose={choose} />
+        </Popover.Dropdown>
+      </Popover>
+      {bundling && (
+        <BundleDialog
+          name={item.name}
+          request={(options) =>
+            api.POST("/api/results/bundle", {
+              body: { name: item.name, items: [item], ...options },
+              parseAs: "blob",
+            })
+          }
+          onClose={() => setBundling(false)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: Apache-2.0
+import { useState } from "react";
+import type { Editing } from "./options";
+import { SettledNumber, SettledText } from "./settled";
+
+type Ends = [from: number | null, to: number | null];
+
+export function TraceFields({ exhibit, onChange }: Editing) {
+  const [half, setHalf] = useState<Ends>([null, null]);
+  if (exhibit.kind !== "trace") return null;
+  const [from = null, to = null] = exhibit.span_s ?? half;
+
+  /** A span needs both its ends, so one alone waits here. */
+  function settle(...[from, to]: Ends) {
+    const span_s = from === null || to === null ? null : [from, to];
+    setHalf(span_s ? [null, null] : [from, to]);
+    if (span_s || exhibit.span_s) onChange({ ...exhibit, span_s });
+  }
+
+  return (
+    <>
+      <SettledText
+        label="Line up on the marker"
+        placeholder="Their starts"
+        value={exhibit.marker ?? ""}
+        onSettle={(marker) => onChange({ ...exhibit, marker: marker.trim() || null })}
+      />
+      <SettledNumber
+        label="From, in seconds"
+        w={120}
+        error={from === null && to !== null && "Give this end too."}
+        value={from}
+        onSettle={(from) => settle(from, to)}
+      />
+      <SettledNumber
+        label="To, in seconds"
+        w={120}
+        error={to === null && from !== null && "Give this end too."}
+        value={to}
+        onSettle={(to) => settle(from, to)}
+      />
+    </>
+  );
+}
