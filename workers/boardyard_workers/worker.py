@@ -19,6 +19,7 @@ from boardyard_schemas.campaigns.status import CampaignResults, SummaryReport
 from boardyard_schemas.client import LabUnreachableError, RefusedError
 from boardyard_schemas.dispatch import HOLD_LEASE_TASK, SUMMARIZE_TASK, LeaseEnd, queue_of
 from boardyard_workers.catalog import installed_experiments, local_catalog
+from boardyard_workers.experiments.interface import summary_of
 from boardyard_workers.host_disk import blame_full_disk
 from boardyard_workers.patience import patiently
 from boardyard_workers.settings import WorkerSettings
@@ -131,7 +132,7 @@ def _summarize(settings: WorkerSettings, campaign_id: int) -> None:
             return
         try:
             experiment = installed_experiments()[results.experiment]()
-            report = SummaryReport(summary=experiment.summarize(results))
+            report = SummaryReport(summary=summary_of(experiment, results))
         except Exception as error:
             logger.exception("cannot summarize campaign %d", campaign_id)
             report = SummaryReport(error="".join(traceback.format_exception_only(error)).strip())

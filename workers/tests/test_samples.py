@@ -24,12 +24,12 @@ def metrics(findings):
 
 def test_batches_of_any_kind_make_one_mean_and_percentiles():
     found = metrics(sampled(range(50), np.arange(50, 100, dtype=np.float32), [], [1110]))
-    assert found == {"t": 60, "t_p50": 50, "t_p95": 95, "t_p99": 99}
+    assert found == {"t": 60, "t_p50": 50, "t_p95": 95, "t_p99": 99, "t_samples": 101}
 
 
 def test_no_samples_make_no_metric_and_huge_ones_have_a_mean():
     assert metrics(sampled([])) == {}
-    assert set(metrics(sampled([1e308, 1e308])).values()) == {1e308}
+    assert set(metrics(sampled([1e308, 1e308])).values()) == {1e308, 2}
 
 
 @pytest.mark.parametrize("value", [math.nan, math.inf, -math.inf])
@@ -58,5 +58,5 @@ def test_the_limits_hold():
         sampled([1], name=f"n{number}", findings=findings)
     with pytest.raises(CheckFailedError, match="under 100 names"):
         sampled([1], findings=findings)
-    with pytest.raises(CheckFailedError, match="1 to 196"):
-        sampled([1], name="n" * 197)
+    with pytest.raises(CheckFailedError, match="1 to 192"):
+        sampled([1], name="n" * 193)

@@ -11,13 +11,13 @@ from boardyard_schemas.dispatch import MAX_SAMPLED_NAMES, MAX_SAMPLES, UploadedF
 from boardyard_schemas.results import Quantity
 from boardyard_workers.attempts.samples import Samples
 from boardyard_workers.experiments import CheckFailedError, InvalidMeasurementError
-from boardyard_workers.experiments.metric_names import PERCENTILE_ENDINGS
+from boardyard_workers.experiments.metric_names import SAMPLE_COUNT
 from boardyard_workers.patience import patiently
 
 MAX_METRICS = 10_000
 MAX_FILES = 1000
 MAX_NAME_LENGTH = 200
-_MAX_SAMPLED_NAME_LENGTH = MAX_NAME_LENGTH - max(map(len, PERCENTILE_ENDINGS))
+_MAX_SAMPLED_NAME_LENGTH = MAX_NAME_LENGTH - len(SAMPLE_COUNT)
 
 
 class Findings:
@@ -61,13 +61,13 @@ class Findings:
         """Adds the samples' metrics, and stores them."""
         for samples in self._open_samples.values():
             metrics = samples.metrics() if samples.values else {}
-            for name, value in metrics.items():
+            for name, (value, unit) in metrics.items():
                 if name in self.metrics:
                     raise CheckFailedError(
                         f"The samples of '{samples.name}' yield the metric '{name}', which the run "
                         "has already. Give each its own name."
                     )
-                self.add_metric(name, value, samples.unit, samples.origin)
+                self.add_metric(name, value, unit, samples.origin)
             if metrics and self._client:
                 self.samples.append(samples.upload(self._client, scratch))
 

@@ -12,7 +12,7 @@ import numpy as np
 from boardyard_schemas.base import Origin
 from boardyard_schemas.client import Client
 from boardyard_schemas.dispatch import UploadedSamples
-from boardyard_workers.experiments.metric_names import PERCENTILE_ENDINGS
+from boardyard_workers.experiments.metric_names import PERCENTILE_ENDINGS, SAMPLE_COUNT
 from boardyard_workers.patience import patiently
 
 
@@ -23,13 +23,14 @@ class Samples:
     origin: Origin
     values: "array[float]" = field(default_factory=lambda: array("d"))
 
-    def metrics(self) -> dict[str, float]:
-        """What stands for them in statistics, whose unit is the run."""
-        percentiles = np.percentile(self.values, list(PERCENTILE_ENDINGS.values()))
-        return {self.name: statistics.mean(self.values)} | {
-            self.name + ending: float(value)
-            for ending, value in zip(PERCENTILE_ENDINGS, percentiles, strict=True)
-        }
+    def metrics(self) -> dict[str, tuple[float, str]]:
+        """What stands for them in statistics, whose unit is the run. Each is a value and a unit."""
+        ranks = np.percentile(self.values, list(PERCENTILE_ENDINGS.values())).tolist()
+        values = {"": statistics.mean(self.values)} | dict(
+            zip(PERCENTILE_ENDINGS, ranks, strict=True)
+        )
+        found = {self.name + ending: (value, self.unit) for ending, value in values.items()}
+        return found | {self.name + SAMPLE_COUNT: (len(self.values), "count")}
 
     def upload(self, client: Client, scratch: Path) -> UploadedSamples:
         with tempfile.TemporaryDirectory(dir=scratch) as folder:

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """All that an experiment needs to import. docs/experiments.md shows how to write one."""
 
+from boardyard_schemas.analysis.exhibits import Baseline, Exhibit, Reference
 from boardyard_schemas.base import Model, Origin
 from boardyard_schemas.campaigns.status import CampaignResults
 from boardyard_schemas.experiments import BoardNeeds, InputFile, MetricInfo
@@ -23,11 +24,13 @@ from boardyard_workers.experiments.interface import (
 )
 
 __all__ = [
+    "Baseline",
     "BoardNeeds",
     "BootedBoard",
     "CampaignResults",
     "CheckFailedError",
     "Completed",
+    "Exhibit",
     "Experiment",
     "InputFile",
     "InvalidMeasurementError",
@@ -38,6 +41,7 @@ __all__ = [
     "PlotSeries",
     "PlotView",
     "Quantity",
+    "Reference",
     "RunContext",
     "Summary",
     "TableView",

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from pydantic import BaseModel
 
@@ -15,7 +15,8 @@ from boardyard_schemas.base import Origin
 from boardyard_schemas.campaigns.status import CampaignResults
 from boardyard_schemas.experiments import BoardNeeds, ExperimentInfo, MetricInfo
 from boardyard_schemas.results import Summary
-from boardyard_workers.experiments.cell_means import summarize_by_cell
+from boardyard_workers.experiments.defaults.cell_means import cell_means
+from boardyard_workers.experiments.defaults.exhibits import default_exhibits
 
 _Params = TypeVar("_Params", bound=BaseModel)
 
@@ -111,8 +112,11 @@ class Experiment(ABC, Generic[_Params]):
         """Carries out one run. The boards are flashed, booted and being metered."""
 
     def summarize(self, results: CampaignResults) -> Summary:
-        """By default, each metric's mean over the passed runs of each cell."""
-        return summarize_by_cell(results)
+        """By default, each metric's mean in each cell.
+
+        A summary that is given no `exhibits` gets some that suit the campaign.
+        """
+        return Summary(figures=cell_means(results))
 
     @classmethod
     def describe(cls, name: str) -> ExperimentInfo:
@@ -123,3 +127,12 @@ class Experiment(ABC, Generic[_Params]):
             roles=dict(cls.roles),
             metrics=dict(cls.metrics),
         )
+
+
+def summary_of(experiment: Experiment[Any], results: CampaignResults) -> Summary:
+    """Checked afresh, since a copy with changes is not."""
+    summary = experiment.summarize(results)
+    fields = summary.model_dump()
+    if "exhibits" not in summary.model_fields_set:
+        fields["exhibits"] = default_exhibits(results, experiment.metrics)
+    return Summary.model_validate(fields)

@@ -10,3 +10,4 @@ RAIL_SIGN = "@"
 """Comes before the rail in the name of one rail's metric."""
 
 PERCENTILE_ENDINGS = {"_p50": 50, "_p95": 95, "_p99": 99}
+SAMPLE_COUNT = "_samples"
