@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 import json
+import subprocess
 
 
 def test_a_sweep_is_counted_tried_run_rerun_and_extended(lab):
@@ -25,3 +26,23 @@ def test_a_sweep_is_counted_tried_run_rerun_and_extended(lab):
         "quotient[by=4]": 3,
     }
     assert "no runs left to pause" in lab.home.command("campaign", "pause", "2").stderr
+
+
+def test_each_run_has_the_commit_that_it_came_from(lab):
+    def git(*arguments):
+        who = ["-c", "user.name=t", "-c", "user.email=t@example.org", "-c", "commit.gpgsign=false"]
+        return subprocess.check_output(["git", *who, *arguments], cwd=lab.home.folder, text=True)
+
+    def write(by, **keys):
+        return lab.home.write_campaign(experiment="divide", params={}, matrix={"by": by}, **keys)
+
+    git("init", "-q")
+    git("add", write([1]))
+    git("commit", "-qm", "first")
+    head = git("rev-parse", "HEAD")[:12]
+    assert lab.home.command("run", write([1])).returncode == 0
+    assert lab.home.command("run", write([1, 2]), "--extend", "test").returncode == 0
+    done = lab.home.command("run", write([1, 2, 3], commit="v2"), "--extend", "test", "--json")
+    results = json.loads(done.stdout)
+    assert [run["commit"] for run in results["runs"]] == [head, f"{head}-dirty", "v2"]
+    assert results["spec"]["commit"] == head

@@ -25,16 +25,18 @@ def summary_csv(results: CampaignResults) -> str:
 def _run_rows(results: CampaignResults) -> Iterator[list[JsonValue]]:
     keys = results.spec.swept
     swept = [f"param.{key}" for key in keys]
-    where = ["run", "state", "board", "image", "boot"]
-    yield [*where, *swept, "repeat", "metric", "value", "unit", "origin"]
+    where = ["run", "state", "board", "image", "commit", "boot"]
+    yield [*where, *swept, "repeat", "metric", "value", "unit", "origin", "excluded"]
     for run in results.runs:
         images = ",".join(placement.image_id for placement in run.placements)
         boot = run.boot.id if run.boot else None
-        facts = [run.id, run.state, run.board, images, boot, *map(run.cell.get, keys), run.repeat]
+        facts: list[JsonValue] = [run.id, run.state, run.board, images, run.commit, boot]
+        facts += [*map(run.cell.get, keys), run.repeat]
+        reason = run.exclusion.reason if run.exclusion else None
         for name, metric in run.metrics.items():
-            yield [*facts, name, *_columns(metric)]
+            yield [*facts, name, *_columns(metric), reason]
         if not run.metrics:
-            yield [*facts, None, None, None, None]
+            yield [*facts, None, None, None, None, reason]
 
 
 def _columns(quantity: Quantity) -> list[JsonValue]:

@@ -35,8 +35,11 @@ def rerun(session: Session, campaign: CampaignRow, states: Collection[RunState])
     session.execute(again.values(state=RunState.QUEUED, cancelled=False, earlier_attempts=attempts))
 
 
-def extend(session: Session, campaign: CampaignRow, spec: CampaignSpec) -> None:
-    """Queues the runs that `spec` has and the campaign lacks, on the images that it pinned."""
+def extend(session: Session, campaign: CampaignRow, spec: CampaignSpec, commit: str | None) -> None:
+    """Queues the runs that `spec` has and the campaign lacks, on the images that it pinned.
+
+    Only they get `commit`: the campaign keeps the one that it was launched from.
+    """
     stage_id = session.scalars(select(StageRow.id).filter_by(campaign_id=campaign.id)).one()
     planned = {(identity(run.cell), run.repeat): run for run in plan_runs(spec)}
     holds = {}
@@ -52,7 +55,7 @@ def extend(session: Session, campaign: CampaignRow, spec: CampaignSpec) -> None:
     _reopen(session, campaign)
     campaign.spec = spec
     rows = [
-        {"stage_id": stage_id, "held_to": holds.get(run.board_group), **vars(run)}
+        {"stage_id": stage_id, "held_to": holds.get(run.board_group), "commit": commit, **vars(run)}
         for run in planned.values()
     ]
     session.execute(insert(RunRow), rows)

@@ -14,7 +14,7 @@ from boardyard_backend.catalog.images import check_stored
 from boardyard_backend.context import Reading, TheBackend, require
 from boardyard_backend.runs import cancelling
 from boardyard_backend.store.tables import CampaignRow, StageRow
-from boardyard_schemas.campaigns.spec import Sweep
+from boardyard_schemas.campaigns.spec import Extension
 from boardyard_schemas.campaigns.status import CampaignDetail, Rerun
 from boardyard_schemas.names import Id
 
@@ -59,9 +59,9 @@ def rerun_campaign(own: Own, rerun: Rerun, backend: TheBackend) -> CampaignDetai
 
 
 @router.post("/extend")
-def extend_campaign(own: Own, sweep: Sweep, backend: TheBackend) -> CampaignDetail:
+def extend_campaign(own: Own, extension: Extension, backend: TheBackend) -> CampaignDetail:
     """Takes the whole of a larger sweep, and runs what is new in it."""
-    spec = own.spec.model_copy(update=dict(sweep))
+    spec = own.spec.model_copy(update=extension.model_dump(exclude={"commit"}))
     with backend.database.reading() as session:
         vet_cells(session, backend.blobs, spec)
         for roles in session.scalars(select(StageRow.roles).filter_by(campaign_id=own.id)):
@@ -69,5 +69,5 @@ def extend_campaign(own: Own, sweep: Sweep, backend: TheBackend) -> CampaignDeta
                 check_stored(backend.blobs, plan.image, ())
     with backend.database.writing() as session:
         campaign = session.get_one(CampaignRow, own.id)
-        steering.extend(session, campaign, spec)
+        steering.extend(session, campaign, spec, extension.commit)
         return campaign_detail(session, campaign)

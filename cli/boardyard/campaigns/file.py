@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from boardyard.campaigns.commit import commit_of
 from boardyard_schemas.campaigns.checks import check_campaign
-from boardyard_schemas.campaigns.spec import CampaignSpec, Sweep
+from boardyard_schemas.campaigns.spec import CampaignSpec, Extension, Sweep
 from boardyard_schemas.campaigns.status import CampaignDetail, Forecast
 from boardyard_schemas.client import Client
 from boardyard_schemas.experiments import ExperimentInfo, file_reference, parse_file_reference
@@ -30,6 +31,7 @@ class CampaignFile:
         self.path = _find(name_or_path)
         self._document = YamlDocument.read(self.path)
         self.spec = self._document.validate(CampaignSpec)
+        self.commit = self.spec.commit or commit_of(self.path)
 
     def check(self, experiments: Mapping[str, ExperimentInfo]) -> dict[FieldPath, Path]:
         """Returns the local files that must be uploaded, by their place in the campaign."""
@@ -49,7 +51,7 @@ class CampaignFile:
             return client.post("/campaigns/forecast", spec, Forecast)
 
     def launch(self, client: Client, *, trial: bool = False) -> CampaignDetail:
-        spec = self._uploaded(client)
+        spec = self._uploaded(client).model_copy(update={"commit": self.commit})
         with self._locating():
             return client.post(
                 "/campaigns?trial=true" if trial else "/campaigns", spec, CampaignDetail
@@ -61,12 +63,13 @@ class CampaignFile:
         old = client.get(f"/campaigns/{campaign_id}", CampaignDetail).spec
         with self._locating():
             for key, value in spec:
-                if key not in Sweep.model_fields and value != getattr(old, key):
+                if key not in Extension.model_fields and value != getattr(old, key):
                     message = f"This differs from campaign {campaign_id}'s."
                     fix = "Change only matrix, cases, exclude and repeats, or run a new campaign."
                     raise BadInputError.at((key,), message, fix)
-            sweep = Sweep(**{key: getattr(spec, key) for key in Sweep.model_fields})
-            return client.post(f"/campaigns/{campaign_id}/extend", sweep, CampaignDetail)
+            sweep = {key: getattr(spec, key) for key in Sweep.model_fields}
+            extension = Extension(**sweep, commit=self.commit)
+            return client.post(f"/campaigns/{campaign_id}/extend", extension, CampaignDetail)
 
     def schedule(self, client: Client, rules: ScheduleRules) -> ScheduleDetail:
         # The timing is checked apart, as its faults are not the file's.

@@ -4023,6 +4023,46 @@ export interface components {
                 [key: string]: components["schemas"]["MetricInfo-Output"];
             };
         };
+        /**
+         * Extension
+         * @description The whole of a larger sweep.
+         */
+        Extension: {
+            /**
+             * Matrix
+             * @description Parameters to sweep. A dotted key, such as env.LEVEL, reaches into a mapping.
+             * @default {}
+             */
+            matrix?: {
+                [key: string]: components["schemas"]["JsonValue"][];
+            };
+            /**
+             * Cases
+             * @description For values that depend on each other: small matrices, each crossed with `matrix`.
+             * @default []
+             */
+            cases?: {
+                [key: string]: components["schemas"]["JsonValue"];
+            }[];
+            /**
+             * Exclude
+             * @description Each leaves out the cells that have one of its values for every one of its keys.
+             * @default []
+             */
+            exclude?: {
+                [key: string]: components["schemas"]["JsonValue"];
+            }[];
+            /**
+             * Repeats
+             * @default 1
+             */
+            repeats?: number;
+            /**
+             * Commit
+             * @description That of the runs it adds. The earlier ones keep theirs.
+             */
+            commit?: string | null;
+        };
         /** FactorSurvey */
         FactorSurvey: {
             /** Name */
@@ -6228,41 +6268,6 @@ export interface components {
             /** @description A table to start from; null if no run has a metric. */
             suggested: components["schemas"]["Exhibit-Output"] | null;
         };
-        /**
-         * Sweep
-         * @description Which runs a campaign has.
-         */
-        Sweep: {
-            /**
-             * Matrix
-             * @description Parameters to sweep. A dotted key, such as env.LEVEL, reaches into a mapping.
-             * @default {}
-             */
-            matrix?: {
-                [key: string]: components["schemas"]["JsonValue"][];
-            };
-            /**
-             * Cases
-             * @description For values that depend on each other: small matrices, each crossed with `matrix`.
-             * @default []
-             */
-            cases?: {
-                [key: string]: components["schemas"]["JsonValue"];
-            }[];
-            /**
-             * Exclude
-             * @description Each leaves out the cells that have one of its values for every one of its keys.
-             * @default []
-             */
-            exclude?: {
-                [key: string]: components["schemas"]["JsonValue"];
-            }[];
-            /**
-             * Repeats
-             * @default 1
-             */
-            repeats?: number;
-        };
         /** TableView */
         "TableView-Input": {
             /**
@@ -6742,6 +6747,7 @@ export type ExhibitInput = components['schemas']['Exhibit-Input'];
 export type ExhibitOutput = components['schemas']['Exhibit-Output'];
 export type ExperimentInfoInput = components['schemas']['ExperimentInfo-Input'];
 export type ExperimentInfoOutput = components['schemas']['ExperimentInfo-Output'];
+export type Extension = components['schemas']['Extension'];
 export type FactorSurvey = components['schemas']['FactorSurvey'];
 export type FigureCheck = components['schemas']['FigureCheck'];
 export type Figures = components['schemas']['Figures'];
@@ -6863,7 +6869,6 @@ export type StreamPosition = components['schemas']['StreamPosition'];
 export type Summary = components['schemas']['Summary'];
 export type SummaryReport = components['schemas']['SummaryReport'];
 export type Survey = components['schemas']['Survey'];
-export type Sweep = components['schemas']['Sweep'];
 export type TableViewInput = components['schemas']['TableView-Input'];
 export type TableViewOutput = components['schemas']['TableView-Output'];
 export type Timing = components['schemas']['Timing'];
@@ -8361,7 +8366,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Sweep"];
+                "application/json": components["schemas"]["Extension"];
             };
         };
         responses: {
