@@ -7,12 +7,10 @@ from dataclasses import dataclass, replace
 from boardyard_backend.analysis.estimators import (
     ONE_CLUSTER,
     BootMeans,
-    Clusters,
+    Estimator,
     Interval,
     around,
-    estimate,
     exponentiated,
-    smallest,
 )
 from boardyard_backend.analysis.quantiles import t_critical
 
@@ -21,22 +19,20 @@ _NEAR_ZERO = "The baseline's interval reaches 0, so the ratio has no bounds."
 
 @dataclass(frozen=True)
 class Contrast:
-    ours: Clusters
-    baseline: Clusters
-    statistic: str
-    confidence: float
+    ours: Estimator
+    baseline: Estimator
 
     @property
     def paired(self) -> bool:
-        return self.ours.keys() == self.baseline.keys()
+        return self.ours.clusters.keys() == self.baseline.clusters.keys()
 
     def difference(self) -> Interval:
-        if self.statistic == "mean":
-            return self._of_means(BootMeans.of(self.ours), BootMeans.of(self.baseline))
-        return _recovered_difference(*self._estimates())
+        if self.ours.statistic == "mean":
+            return self._of_means(self.ours.means, self.baseline.means)
+        return _recovered_difference(self.ours.interval, self.baseline.interval)
 
     def ratio(self) -> Interval:
-        ours, baseline = self._estimates()
+        ours, baseline = self.ours.interval, self.baseline.interval
         if math.isnan(ours.value) or math.isnan(baseline.value):
             return Interval(math.nan, why=ours.why if math.isnan(ours.value) else baseline.why)
         if baseline.value == 0:
@@ -45,10 +41,10 @@ class Contrast:
         value = ours.value / baseline.value
         if not (ours.ends and baseline.ends):
             return Interval(value, why=baseline.why if ours.ends else ours.why)
-        if self.statistic == "mean":
+        if self.ours.statistic == "mean":
             return self._fieller(value)
-        if self.statistic == "geomean" and min(smallest(self.ours), smallest(self.baseline)) > 0:
-            logs = self._of_means(BootMeans.of_logs(self.ours), BootMeans.of_logs(self.baseline))
+        if self.ours.statistic == "geomean":
+            logs = self._of_means(self.ours.log_means, self.baseline.log_means)
             return exponentiated(logs)
         if min(ours.ends[0], baseline.ends[0]) <= 0:
             return Interval(value, why="An interval reaches 0 or below, so the ratio has none.")
@@ -57,20 +53,14 @@ class Contrast:
 
     def percent(self) -> Interval:
         """Of the baseline's size, so that more is positive even from a negative baseline."""
-        sign = -1 if self._estimates()[1].value < 0 else 1
+        sign = -1 if self.baseline.interval.value < 0 else 1
         return scaled(self.ratio(), 100 * sign, less=1)
-
-    def _estimates(self) -> tuple[Interval, Interval]:
-        return (
-            estimate(self.ours, self.statistic, self.confidence),
-            estimate(self.baseline, self.statistic, self.confidence),
-        )
 
     def _of_means(self, ours: BootMeans, baseline: BootMeans) -> Interval:
         value = ours.mean - baseline.mean
         if not (ours.freedom and baseline.freedom):
             return Interval(value, why=ONE_CLUSTER)
-        return around(value, *self._error_of(ours, baseline, times=1), self.confidence)
+        return around(value, *self._error_of(ours, baseline, times=1), self.ours.confidence)
 
     def _error_of(self, ours: BootMeans, baseline: BootMeans, times: float) -> tuple[float, float]:
         """The standard error and degrees of freedom of ours, less so many times the baseline."""
@@ -88,9 +78,9 @@ class Contrast:
 
     def _fieller(self, ratio: float) -> Interval:
         """Every ratio at which a t test would find ours equal to that many times the baseline."""
-        ours, baseline = BootMeans.of(self.ours), BootMeans.of(self.baseline)
+        ours, baseline = self.ours.means, self.baseline.means
         error, freedom = self._error_of(ours, baseline, ratio)
-        scale = t_critical(freedom, self.confidence) / abs(baseline.mean)
+        scale = t_critical(freedom, self.ours.confidence) / abs(baseline.mean)
         gap, base = error * scale, baseline.standard_error * scale
         if not base < 1:
             return Interval(ratio, why=_NEAR_ZERO)
@@ -100,7 +90,7 @@ class Contrast:
         room = 1 - base * base
         reach = math.sqrt(lean * lean + room * gap * gap)
         ends = ratio + (lean - reach) / room, ratio + (lean + reach) / room
-        return Interval(ratio, ends, self.confidence)
+        return Interval(ratio, ends, self.ours.confidence)
 
 
 def scaled(interval: Interval, factor: float, less: float = 0) -> Interval:

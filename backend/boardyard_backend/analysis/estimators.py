@@ -4,7 +4,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +14,7 @@ Clusters = Mapping[int, Sequence[float]]
 """The runs' values, by boot."""
 
 ONE_CLUSTER = "One run or one boot cannot show a spread, so there is no interval."
+_SLACK = 1e-9  # for the rounding of sums of lengths
 
 
 @dataclass(frozen=True)
@@ -30,15 +31,7 @@ class Interval:
 class BootMeans:
     by_boot: Mapping[int, float]
 
-    @classmethod
-    def of(cls, clusters: Clusters) -> Self:
-        return cls({boot: mean(values) for boot, values in clusters.items()})
-
-    @classmethod
-    def of_logs(cls, clusters: Clusters) -> Self:
-        return cls({boot: mean([*map(math.log, values)]) for boot, values in clusters.items()})
-
-    @property
+    @cached_property
     def mean(self) -> float:
         return mean(list(self.by_boot.values()))
 
@@ -46,7 +39,7 @@ class BootMeans:
     def freedom(self) -> int:
         return len(self.by_boot) - 1
 
-    @property
+    @cached_property
     def standard_error(self) -> float:
         centre = self.mean
         spread = math.hypot(*(value - centre for value in self.by_boot.values()))
@@ -58,13 +51,42 @@ class BootMeans:
         return around(self.mean, self.standard_error, self.freedom, confidence)
 
 
-def estimate(clusters: Clusters, statistic: str, confidence: float) -> Interval:
-    if statistic == "mean":
-        return BootMeans.of(clusters).interval(confidence)
-    if statistic == "geomean":
-        return _geometric_mean(clusters, confidence)
-    percent = 50 if statistic == "median" else float(statistic.removeprefix("p"))
-    return _quantile(clusters, percent / 100, confidence)
+@dataclass(frozen=True)
+class Estimator:
+    clusters: Clusters
+    statistic: str
+    confidence: float
+
+    @cached_property
+    def means(self) -> BootMeans:
+        return BootMeans({boot: mean(values) for boot, values in self.clusters.items()})
+
+    @cached_property
+    def log_means(self) -> BootMeans:
+        logs = {boot: [*map(math.log, values)] for boot, values in self.clusters.items()}
+        return BootMeans({boot: mean(values) for boot, values in logs.items()})
+
+    @cached_property
+    def smallest(self) -> float:
+        return min(map(min, self.clusters.values()))
+
+    @cached_property
+    def interval(self) -> Interval:
+        if self.statistic == "mean":
+            return self.means.interval(self.confidence)
+        if self.statistic == "geomean":
+            return self._geometric_mean()
+        percent = 50 if self.statistic == "median" else float(self.statistic.removeprefix("p"))
+        return _quantile(self.clusters, percent / 100, self.confidence)
+
+    def _geometric_mean(self) -> Interval:
+        if self.smallest < 0:
+            return Interval(math.nan, why="A negative value has no geometric mean.")
+        if self.smallest == 0:
+            return Interval(
+                0, why="One value is 0, so the geometric mean is too, with no interval."
+            )
+        return exponentiated(self.log_means.interval(self.confidence))
 
 
 def mean(values: Sequence[float]) -> float:
@@ -86,35 +108,24 @@ def exponentiated(logs: Interval) -> Interval:
     return replace(logs, value=value, ends=(ends[0], ends[1]) if ends else None)
 
 
-def smallest(clusters: Clusters) -> float:
-    return min(map(min, clusters.values()))
-
-
-def _geometric_mean(clusters: Clusters, confidence: float) -> Interval:
-    if smallest(clusters) < 0:
-        return Interval(math.nan, why="A negative value has no geometric mean.")
-    if smallest(clusters) == 0:
-        return Interval(0, why="One value is 0, so the geometric mean is too, with no interval.")
-    return exponentiated(BootMeans.of_logs(clusters).interval(confidence))
-
-
 def _quantile(clusters: Clusters, share: float, confidence: float) -> Interval:
-    """Between neighbouring runs as NumPy has it, but with a boot's runs sharing one weight."""
+    """The sorted runs lie end to end, a boot's making a length of 1 together.
+
+    The value is the mean under a window of one usual run's length. With runs of equal length,
+    that is NumPy's interpolation between two neighbours.
+    """
     weighed = sorted((value, 1 / len(values)) for values in clusters.values() for value in values)
-    values, weights = (np.array(column) for column in zip(*weighed, strict=True))
-    if len(values) == 1:
-        return Interval(float(values[0]), why=ONE_CLUSTER)
-    reached = np.cumsum(weights)
-    middles = reached - weights / 2
-    wanted = middles[0] + share * (middles[-1] - middles[0])
-    below = min(int(np.searchsorted(middles, wanted, side="right")) - 1, len(values) - 2)
-    part = float((wanted - middles[below]) / (middles[below + 1] - middles[below]))
-    left, right = values[below : below + 2].tolist()
-    value = min(max(left * (1 - part) + right * part, left), right)
+    values, lengths = (np.array(column) for column in zip(*weighed, strict=True))
+    reached = np.cumsum(lengths)
+    window = math.fsum(lengths * lengths) / len(clusters)
+    start = share * (len(clusters) - window)
+    parts = np.diff(np.clip(reached, start, start + window), prepend=start)
+    under, parts = values[parts > _SLACK * window], parts[parts > _SLACK * window]
+    value = float(np.clip(math.fsum(under * (parts / math.fsum(parts))), under[0], under[-1]))
     if len(clusters) == 1:
         return Interval(value, why=ONE_CLUSTER)
     *ranks, attained = enclosing_ranks(len(clusters), share, confidence)
-    # Each rank stands for a whole boot's weight, of which the outer end is taken.
-    slack = 1e-7
-    low, high = values[np.searchsorted(reached, [ranks[0] - 1 + slack, ranks[1] - slack])].tolist()
+    # Each rank stands for a whole boot's length, of which the outer end is taken.
+    outer = [ranks[0] - 1 + _SLACK, min(ranks[1], reached[-1]) - _SLACK]
+    low, high = values[np.searchsorted(reached, outer)].tolist()
     return Interval(value, (min(low, value), max(high, value)), min(attained, confidence))

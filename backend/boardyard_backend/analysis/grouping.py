@@ -17,7 +17,7 @@ Place = Mapping[str, str]
 EXCLUDED, NO_VALUE = "excluded", "no value"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Alike:
     """Runs whose values of a metric may be taken together."""
 

@@ -2,20 +2,20 @@
 """Fills a pivot's cells."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from boardyard_backend.analysis.contrasts import Contrast, scaled
-from boardyard_backend.analysis.estimators import Interval, estimate
+from boardyard_backend.analysis.estimators import Estimator, Interval
 from boardyard_backend.analysis.factors import text_of
-from boardyard_backend.analysis.grouping import Alike, Groups, Place
+from boardyard_backend.analysis.grouping import Alike, Group, Groups, Place
 from boardyard_backend.analysis.layout import Layout
 from boardyard_backend.analysis.names import listed
 from boardyard_backend.analysis.printing import Printer
 from boardyard_backend.analysis.selection import baseline_filter, metrics_read
 from boardyard_schemas.analysis.answers import Cell, Estimate, Pivot
 from boardyard_schemas.analysis.datasets import Dataset
-from boardyard_schemas.analysis.exhibits import Baseline, Direction, Exhibit
+from boardyard_schemas.analysis.exhibits import Direction, Exhibit, Relation
 from boardyard_schemas.problems import BadInputError
 
 _POINTS_IN_ONE = {"%": 1, "percent": 1, "pct": 1, "fraction": 100, "ratio": 100}
@@ -29,8 +29,7 @@ class _Draft:
     metric: str
     left_out: Mapping[str, Sequence[int]]
     part: Alike | None
-    boots: int = 0
-    interval: Interval | None = None
+    estimator: Estimator | None
     baseline: Alike | None = None
     change: Interval | None = None
     why_no_change: str = ""
@@ -42,58 +41,59 @@ def direction_of(metric: str, exhibit: Exhibit, data: Dataset) -> Direction:
 
 
 def fill(exhibit: Exhibit, layout: Layout, groups: Groups, data: Dataset) -> Pivot:
-    places = layout.places()
-    drafts = [[_draft(exhibit, groups, place) for place in row] for row in places]
-    if baseline := exhibit.baseline:
-        factors = [factor for factor in groups.factors if factor not in baseline.where]
-        others = Groups(data, baseline_filter(exhibit), factors, metrics_read(exhibit))
-        named = {factor: text_of(value) for factor, value in baseline.where.items()}
-        for draft, place in zip(_flat(drafts), (p for row in places for p in row), strict=True):
-            _compare(draft, others, {**place, **named}, exhibit, baseline)
-    printers = _Printers(exhibit, _flat(drafts))
+    drafter = _Drafter(exhibit, groups, data)
+    drafts = [[drafter.draft(place) for place in row] for row in layout.places()]
+    printers = _Printers(exhibit, [draft for row in drafts for draft in row])
     cells = [[printers.cell(draft) for draft in row] for row in drafts]
     if exhibit.mark_best:
         _mark_best(cells, exhibit, data)
     return Pivot(rows=layout.rows, columns=layout.columns, cells=tuple(map(tuple, cells)))
 
 
-def _flat(drafts: Iterable[Iterable[_Draft]]) -> list[_Draft]:
-    return [draft for row in drafts for draft in row]
+class _Drafter:
+    def __init__(self, exhibit: Exhibit, groups: Groups, data: Dataset) -> None:
+        self._exhibit = exhibit
+        self._groups = self._baselines = groups
+        self._estimators: dict[Alike, Estimator] = {}
+        if baseline := exhibit.baseline:
+            factors = [factor for factor in groups.factors if factor not in baseline.where]
+            self._baselines = Groups(data, baseline_filter(exhibit), factors, metrics_read(exhibit))
 
+    def draft(self, place: Place) -> _Draft:
+        group = self._groups.at(place)
+        part = group.part_at(place)
+        estimator = self._estimator(part) if part else None
+        draft = _Draft(place["metric"], group.left_out, part, estimator)
+        if part and (baseline := self._exhibit.baseline):
+            named = {factor: text_of(value) for factor, value in baseline.where.items()}
+            self._compare(draft, part, self._baselines.at({**place, **named}), baseline.relation)
+        return draft
 
-def _draft(exhibit: Exhibit, groups: Groups, place: Place) -> _Draft:
-    group = groups.at(place)
-    draft = _Draft(place["metric"], group.left_out, group.part_at(place))
-    if draft.part:
-        clusters = draft.part.clusters()
-        draft.boots = len(clusters)
-        draft.interval = estimate(clusters, exhibit.statistic, exhibit.confidence)
-    return draft
+    def _estimator(self, part: Alike) -> Estimator:
+        """Many cells share a baseline, which is worked out once."""
+        if part not in self._estimators:
+            asked = self._exhibit.statistic, self._exhibit.confidence
+            self._estimators[part] = Estimator(part.clusters(), *asked)
+        return self._estimators[part]
 
-
-def _compare(
-    draft: _Draft, others: Groups, place: Place, exhibit: Exhibit, baseline: Baseline
-) -> None:
-    if (ours := draft.part) is None:
-        return
-    parts = others.at(place).parts
-    draft.baseline = theirs = parts.get((ours.origin, ours.unit))
-    if theirs is None:
-        kinds = listed(f"{origin} in {unit}" for origin, unit in parts)
-        unlike = f"The baseline is {kinds}, and this is {ours.origin} in {ours.unit}."
-        draft.why_no_change = unlike if parts else "The baseline is missing."
-        return
-    contrast = Contrast(ours.clusters(), theirs.clusters(), exhibit.statistic, exhibit.confidence)
-    draft.is_baseline = ours.metric == theirs.metric and _ids(ours) == _ids(theirs)
-    match baseline.relation:
-        case "ratio":
-            draft.change = contrast.ratio()
-        case "percent":
-            draft.change = contrast.percent()
-        case "difference":
-            draft.change = contrast.difference()
-        case "points":
-            draft.change = scaled(contrast.difference(), _points_in_one(ours))
+    def _compare(self, draft: _Draft, ours: Alike, others: Group, relation: Relation) -> None:
+        draft.baseline = theirs = others.parts.get((ours.origin, ours.unit))
+        if theirs is None:
+            kinds = listed(f"{origin} in {unit}" for origin, unit in others.parts)
+            unlike = f"The baseline is {kinds}, and this is {ours.origin} in {ours.unit}."
+            draft.why_no_change = unlike if others.parts else "The baseline is missing."
+            return
+        contrast = Contrast(self._estimator(ours), self._estimator(theirs))
+        draft.is_baseline = ours.metric == theirs.metric and _ids(ours) == _ids(theirs)
+        match relation:
+            case "ratio":
+                draft.change = contrast.ratio()
+            case "percent":
+                draft.change = contrast.percent()
+            case "difference":
+                draft.change = contrast.difference()
+            case "points":
+                draft.change = scaled(contrast.difference(), _points_in_one(ours))
 
 
 def _points_in_one(part: Alike) -> int:
@@ -120,7 +120,7 @@ class _Printers:
                 alike[draft.metric, draft.part.unit].append(draft)
         self._printers: dict[tuple[str, str], tuple[Printer, Printer]] = {}
         for (metric, unit), found in alike.items():
-            values = [draft.interval for draft in found if draft.interval]
+            values = [draft.estimator.interval for draft in found if draft.estimator]
             changes = [draft.change for draft in found if draft.change and not draft.is_baseline]
             of_change, signed = _UNITS.get(relation or "", unit), relation != "ratio"
             self._printers[metric, unit] = (
@@ -131,9 +131,9 @@ class _Printers:
     def cell(self, draft: _Draft) -> Cell:
         value = _missing(_why_missing(draft.left_out))
         change = value if self._exhibit.baseline else None
-        if draft.part and draft.interval:
+        if draft.part and draft.estimator:
             of_values, of_changes = self._printers[draft.metric, draft.part.unit]
-            value = of_values.estimate(draft.interval, self._exhibit.confidence)
+            value = of_values.estimate(draft.estimator.interval, self._exhibit.confidence)
             change = change and self._change(draft, of_changes)
         return Cell(
             metric=draft.metric,
@@ -141,7 +141,7 @@ class _Printers:
             estimate=value,
             change=change,
             runs=_ids(draft.part),
-            boots=draft.boots,
+            boots=len(draft.estimator.clusters) if draft.estimator else 0,
             baseline_runs=_ids(draft.baseline),
             left_out={why: tuple(runs) for why, runs in sorted(draft.left_out.items())},
         )

@@ -5,6 +5,7 @@ import sys
 import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import JsonValue
@@ -34,7 +35,13 @@ _PLACEMENT_FACTS = {
 
 _Version = tuple[str, int]
 """A run's state and its earlier attempts. Its results cannot change while these stay."""
-_Known = dict[int, tuple[_Version, RunRecord]]
+
+
+@dataclass
+class _Known:
+    digest: set[tuple[Any, ...]] = field(default_factory=set)
+    versions: dict[int, _Version] = field(default_factory=dict)
+    records: dict[int, RunRecord] = field(default_factory=dict)
 
 
 class RunRecords:
@@ -46,22 +53,30 @@ class RunRecords:
 
     def of(self, session: Session, campaign: CampaignRow) -> list[RunRecord]:
         """In the order of their ids."""
-        states = select(RunRow.id, RunRow.state, RunRow.earlier_attempts).join(StageRow)
-        rows = session.connection().execute(states.where(StageRow.campaign_id == campaign.id))
-        versions = {run: (state, earlier) for run, state, earlier in rows.all()}
+        runs = select(RunRow.id).join(StageRow).where(StageRow.campaign_id == campaign.id)
+        sums = func.count(), func.sum(RunRow.id), func.sum(RunRow.earlier_attempts)
+        by_state = runs.with_only_columns(RunRow.state, *sums).group_by(RunRow.state)
+        digest = {tuple(row) for row in session.execute(by_state)}
         # A page asks several things at once, and only the first need read the runs.
         with self._lock:
-            known = self._campaigns.pop(campaign.id, {})
-            stale = [run for run, now in versions.items() if known.get(run, (None,))[0] != now]
-            for record in read_records(session, campaign, sorted(stale)):
-                known[record.id] = versions[record.id], record
+            known = self._campaigns.pop(campaign.id, _Known())
+            if known.digest != digest:
+                rows = session.execute(runs.add_columns(RunRow.state, RunRow.earlier_attempts))
+                versions = {run: (state, earlier) for run, state, earlier in sorted(rows)}
+                stale = [run for run, now in versions.items() if known.versions.get(run) != now]
+                read = known.records | {r.id: r for r in _read_records(session, campaign, stale)}
+                known = _Known(digest, versions, {run: read[run] for run in versions})
+            self._make_room(len(known.records))
             self._campaigns[campaign.id] = known
-            while sum(map(len, self._campaigns.values())) > max(MAX_RUNS_ASKED, len(known)):
-                self._campaigns.popitem(last=False)
-            return [known[run][1] for run in sorted(versions)]
+            return list(known.records.values())
+
+    def _make_room(self, runs: int) -> None:
+        held = self._campaigns
+        while held and runs + sum(len(known.records) for known in held.values()) > MAX_RUNS_ASKED:
+            held.popitem(last=False)
 
 
-def read_records(
+def _read_records(
     session: Session, campaign: CampaignRow, ids: Sequence[int]
 ) -> Iterator[RunRecord]:
     for start in range(0, len(ids), _BATCH):
@@ -111,8 +126,8 @@ def _record(campaign: CampaignRow, row: Row[Any], metrics: dict[str, Reading]) -
         "commit": row.commit,
         "host": row.host_name if ended else None,
         **{
-            fact: ",".join(getattr(placement, field) for placement in placements) or None
-            for fact, field in _PLACEMENT_FACTS.items()
+            fact: ",".join(getattr(placement, key) for placement in placements) or None
+            for fact, key in _PLACEMENT_FACTS.items()
         },
         "repeat": row.repeat,
         "run": row.id,
