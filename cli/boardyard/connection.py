@@ -20,16 +20,22 @@ PrivateLab = Callable[[], AbstractContextManager[LabRecord]]
 def configured_lab() -> Client | None:
     """The lab that BOARDYARD_URL names, or else the one that `boardyard up` runs here."""
     if url := os.environ.get("BOARDYARD_URL"):
-        token = os.environ.get("BOARDYARD_TOKEN", "").strip()
-        if not url.startswith(("http://", "https://")):
-            raise _bad_setting("BOARDYARD_URL", "Start it with http:// or https://.")
-        if not (token and token.isascii()):
-            raise _bad_setting("BOARDYARD_TOKEN", "Set it to an API token from the console.")
-        return Client(url, token)
+        token = os.environ.get("BOARDYARD_TOKEN", "")
+        return lab_at(url, token, ("BOARDYARD_URL", "BOARDYARD_TOKEN"), "the environment")
     record = read_record(default_home())
     if record and record.ready and not record.private:
         return Client(record.url, record.token)
     return None
+
+
+def lab_at(url: str, token: str, names: tuple[str, str], source: str | None = None) -> Client:
+    """`names` are what the user calls the two."""
+    wrong, token = "This is missing or wrong.", token.strip()
+    if not url.startswith(("http://", "https://")):
+        raise BadInputError.at(names[:1], wrong, "Start it with http:// or https://.", source)
+    if not (token and token.isascii()):
+        raise BadInputError.at(names[1:], wrong, "Set it to an API token from the console.", source)
+    return Client(url, token)
 
 
 def whole_lab() -> AbstractContextManager[LabRecord]:
@@ -39,7 +45,7 @@ def whole_lab() -> AbstractContextManager[LabRecord]:
 
 
 def api_only() -> AbstractContextManager[LabRecord]:
-    from boardyard.supervision.local_lab import reading_room
+    from boardyard.supervision.reading_room import reading_room
 
     return reading_room(default_home())
 
@@ -67,10 +73,6 @@ def _find_or_start(stack: ExitStack, private_lab: PrivateLab) -> Client:
         else:
             return Client(record.url, record.token)
     return client
-
-
-def _bad_setting(name: str, fix: str) -> BadInputError:
-    return BadInputError.at((name,), "This is missing or wrong.", fix, "the environment")
 
 
 def no_lab() -> NoReturn:

@@ -11,8 +11,11 @@ from boardyard.commands import (
     backups,
     boards,
     campaigns,
+    exporting,
     images,
     lab,
+    reports,
+    results,
     schedules,
     serve,
     steering,
@@ -33,6 +36,9 @@ app = typer.Typer(
 )
 app.add_typer(lab.app)
 app.add_typer(campaigns.app)
+app.add_typer(results.app)
+app.add_typer(exporting.app)
+app.add_typer(reports.app, name="report")
 app.add_typer(steering.app, name="campaign")
 app.add_typer(schedules.app, name="schedule")
 app.add_typer(boards.app, name="boards")

@@ -57,6 +57,36 @@ def test_wrong_arguments_and_settings(boardyard, tmp_path, arguments, env, messa
     assert "Traceback" not in done.stderr
 
 
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("results c --metric t --statistic mode", "--statistic: "),
+        ("results c --metric t --kind pie", "--kind: "),
+        ("results c --metric t --where level", "--where: Cannot read 'level'. Write it as"),
+        ("results c --metric t --relation percent", "--relation: This needs a baseline."),
+        ("export c --metric t --kind scatter --out o", "takes two metrics"),
+        ("export c", "--out: There is nowhere to write."),
+        ("export c --out fig.pdf", "--out: A file holds one exhibit."),
+        ("export --report r --rows a --out o", "--report: A report's items are frozen"),
+        ("export c --out o --artifacts --anonymous", "--artifacts: "),
+        ("exclude 3", "--reason: An exclusion needs a reason."),
+        ("report remove r", "This needs items, or else --all."),
+    ],
+)
+def test_wrong_questions_about_results(boardyard, tmp_path, line, message):
+    done = boardyard(*line.split())
+    [complaint] = done.stderr.splitlines()
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in complaint
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_command_starts_without_the_libraries_of_results():
+    code = "import sys, boardyard.main; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"matplotlib", "scipy", "pyarrow", "sqlalchemy", "fastapi"}.intersection(loaded)
+
+
 def test_doctor_says_how_to_mend_an_empty_cache(boardyard, tmp_path):
     done = boardyard("doctor", BOARDYARD_CACHE=str(tmp_path / "empty"))
     assert done.returncode == 1

@@ -122,6 +122,11 @@ def home(tmp_path, until):
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory, until):
-    with Home(tmp_path_factory.mktemp("lab"), until).up() as lab:
+def module_home(tmp_path_factory, until):
+    return Home(tmp_path_factory.mktemp("lab"), until)
+
+
+@pytest.fixture(scope="module")
+def lab(module_home):
+    with module_home.up() as lab:
         yield lab

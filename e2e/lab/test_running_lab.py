@@ -14,6 +14,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+import boardyard
 from boardyard_schemas.traces import Trace
 
 
@@ -122,6 +123,24 @@ def test_a_failing_command_fails_its_run_and_keeps_its_artifacts(lab):
     assert run["metrics"] == {}
     assert lab.artifact(run, "notes").text == "so far\n"
     assert len(lab.attempts(run)) == 1
+
+
+def test_a_boards_samples_are_kept_without_the_warm_ups(lab):
+    commands = [
+        "seq 99999 | sed 's/.*/sample wait & us/' > $BOARDYARD_REPORT",
+        "boardyard sample wait $LAST us; boardyard phase nap sleep 0.3",
+    ]
+    matrix = {"env.LAST": ["100000"]}
+    results = lab.home.run(*commands, name="sampled", matrix=matrix, warm_up=1)
+    metrics = {name: metric["value"] for name, metric in results["runs"][0]["metrics"].items()}
+    assert (metrics["wait"], metrics["wait_p99"]) == (50_000.5, pytest.approx(99_000.01))
+
+    sampled = boardyard.connect(lab.record["url"], lab.record["token"]).results("sampled")
+    assert sampled.samples("wait")["value"].to_pylist() == list(range(1, 100_001))
+    assert sampled.defaults() == ["wait-cdf", "trace", "metrics"]
+    [cdf], [trace] = (sampled.default(name).answer.chart.curves for name in ("wait-cdf", "trace"))
+    assert cdf.samples == 100_000
+    assert -0.1 < trace.x[0] < 0.3 < trace.x[-1]
 
 
 def upload(lab, name, **parts):

@@ -42,7 +42,7 @@ class Client:
         self._http = httpx.Client(
             base_url=f"{self.url}/api",
             headers={"Authorization": f"Bearer {token}"},
-            timeout=httpx.Timeout(_TIMEOUT_S, connect=_CONNECT_S),
+            timeout=_timeout(_TIMEOUT_S),
             # Loading the system's certificates takes time, and plain HTTP needs none.
             verify=True if secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
             trust_env=secure,
@@ -60,12 +60,23 @@ class Client:
     def post(
         self, path: str, body: BaseModel | None, answer: type[_T], *, timeout_s: float = _TIMEOUT_S
     ) -> _T:
-        timeout = httpx.Timeout(timeout_s, connect=_CONNECT_S)
-        return self._parse(self._send("POST", path, timeout=timeout, **_json(body)), answer)
+        return self._parse(
+            self._send("POST", path, timeout=_timeout(timeout_s), **_json(body)), answer
+        )
 
-    def tell(self, method: str, path: str, body: BaseModel | None = None) -> None:
-        """A request whose answer has no body."""
-        self._send(method, path, **_json(body))
+    def read(self, path: str, *, timeout_s: float = _TIMEOUT_S, **query: str | int) -> bytes:
+        return self._send("GET", path, params=query, timeout=_timeout(timeout_s)).content
+
+    def tell(
+        self,
+        method: str,
+        path: str,
+        body: BaseModel | None = None,
+        *,
+        timeout_s: float = _TIMEOUT_S,
+    ) -> None:
+        """A request whose answer is of no interest."""
+        self._send(method, path, timeout=_timeout(timeout_s), **_json(body))
 
     def patch_bytes(self, path: str, data: bytes, answer: type[_T], **query: int) -> _T:
         response = self._send("PATCH", path, params=query, content=data, headers=_BYTES)
@@ -123,6 +134,10 @@ class Client:
         if body.problems:
             return BadInputError(body.problems)
         return RefusedError(response.status_code, body.message)
+
+
+def _timeout(seconds: float) -> httpx.Timeout:
+    return httpx.Timeout(seconds, connect=_CONNECT_S)
 
 
 def _json(body: BaseModel | None) -> dict[str, Any]:

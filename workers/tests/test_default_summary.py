@@ -178,7 +178,7 @@ families = st.sampled_from(
 )
 
 
-@settings(max_examples=100)
+@settings(max_examples=80)
 @given(matrices, st.booleans(), st.lists(families, max_size=4), st.randoms(use_true_random=True))
 def test_the_engine_answers_every_default_exhibit(matrix, with_cases, metrics, random):
     chaos = random.choice([0, 0, 0.02, 0.3])

@@ -1,12 +1,10 @@
 # SPDX-License-Identifier: Apache-2.0
-"""`boardyard run` and `boardyard export`."""
+"""`boardyard run`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from boardyard.terminal import say
 from boardyard_schemas.problems import BadInputError
 
 app = typer.Typer()
@@ -32,8 +30,8 @@ def run(
 
     Exits 1 unless every run passed and every `expect` bound holds.
     """
-    from boardyard.campaigns.export import find_campaign
     from boardyard.campaigns.file import CampaignFile
+    from boardyard.campaigns.finding import find_campaign
     from boardyard.campaigns.forecast import forecast_text
     from boardyard.campaigns.progress import follow
     from boardyard.campaigns.report import exit_with_report
@@ -58,30 +56,3 @@ def run(
             launched = campaign.extend(client, find_campaign(client, extend).id)
         results = follow(client, launched.id)
     exit_with_report(results, as_json=as_json)
-
-
-@app.command()
-def export(
-    campaign: CampaignName,
-    out: Annotated[Path, typer.Option(help="The folder to write to.")],
-    artifacts: Annotated[
-        bool, typer.Option("--artifacts", help="Logs, traces and files too.")
-    ] = False,
-) -> None:
-    """Write a campaign's results as CSV and JSON, and print the paths."""
-    from boardyard.campaigns.export import export_artifacts, export_tables, find_campaign
-    from boardyard.connection import api_only, connect
-
-    with connect(otherwise=api_only) as client:
-        found = find_campaign(client, campaign)
-        try:
-            out.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            message = f"Cannot make this folder: {error.strerror}."
-            raise BadInputError.at((), message, "Give another --out.", str(out)) from error
-        if not found.state.ended:
-            say(f"Campaign {found.id} is still {found.state}, so these results are partial.")
-        for path in export_tables(client, found.id, out):
-            print(path)
-        for path in export_artifacts(client, found.id, out) if artifacts else ():
-            print(path)

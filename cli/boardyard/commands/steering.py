@@ -35,7 +35,7 @@ def rerun(
     as_json: AsJson = False,
 ) -> None:
     """Run again the runs that ended failed, invalid or error, and follow them as `run` does."""
-    from boardyard.campaigns.export import find_campaign
+    from boardyard.campaigns.finding import find_campaign
     from boardyard.campaigns.progress import follow
     from boardyard.campaigns.report import exit_with_report
     from boardyard.connection import connect, whole_lab
@@ -51,7 +51,7 @@ def rerun(
 
 
 def _tell(campaign: str, action: str, outcome: str) -> None:
-    from boardyard.campaigns.export import find_campaign
+    from boardyard.campaigns.finding import find_campaign
     from boardyard.connection import api_only, connect
 
     with connect(otherwise=api_only) as client:

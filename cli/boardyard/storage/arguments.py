@@ -5,7 +5,7 @@ import re
 
 from pydantic import ByteSize, TypeAdapter, ValidationError
 
-from boardyard.campaigns.export import find_campaign
+from boardyard.campaigns.finding import find_campaign
 from boardyard_schemas.client import Client
 from boardyard_schemas.images import Image
 from boardyard_schemas.problems import BadInputError, suggest

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from boardyard.images import publish_stock
 from boardyard.settings import from_environment
-from boardyard.supervision.plan import LabPlan, plan_lab, plan_reading_room
+from boardyard.supervision.plan import LabPlan, plan_lab
 from boardyard.supervision.record import LabRecord, owning, write_record
 from boardyard.supervision.setup import set_up
 from boardyard.supervision.supervisor import Supervisor
@@ -54,14 +54,6 @@ def local_lab(*, private: bool, port: int | None = None) -> Iterator[LabRecord]:
             # Attempts lead their own process groups, so a stuck one outlives its worker.
             for spool in Spool.existing(settings.state_dir):
                 spool.kill_holder()
-
-
-@contextmanager
-def reading_room(home: Path) -> Iterator[LabRecord]:
-    """Only the API: enough to read and upload, and quick to start."""
-    plan = plan_reading_room(home)
-    with owning(home), _running(home, plan, lambda _, wait_for: wait_for(_api)) as record:
-        yield record
 
 
 @contextmanager

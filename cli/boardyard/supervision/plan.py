@@ -27,15 +27,6 @@ class LabPlan:
     record: LabRecord
 
 
-def plan_reading_room(home: Path) -> LabPlan:
-    """The API alone, for reading stored results."""
-    port = claim_ports()
-    environment = _environment(home, port)
-    for setting in ("BOARDYARD_BROKER_URL", "BOARDYARD_INFLUX_URL"):
-        environment.pop(setting, None)
-    return LabPlan([_part("api", port=port)], environment, _record(environment, private=True))
-
-
 def plan_lab(home: Path, inventory: Path, *, private: bool, port: int | None = None) -> LabPlan:
     """A private lab leaves the well-known ports to others."""
     api = claim_ports([] if private else [port, CONSOLE_PORT])

@@ -40,3 +40,20 @@ class Divide(Experiment[DivideParams]):
 
     def run(self, context, params):
         context.metric("quotient", 12 / params.by, "", Origin.MEASURED)
+
+
+class WaitParams(Model):
+    way: str
+    load: int
+
+
+class Wait(Experiment[WaitParams]):
+    """Reports 101 made-up waits, whose mean is (load + repeat), doubled for the way 'slow'."""
+
+    params = WaitParams
+    roles: ClassVar = {}
+
+    def run(self, context, params):
+        mean = (params.load + context.repeat) * (2 if params.way == "slow" else 1)
+        waits = (mean + step / 64 for step in range(-50, 51))
+        context.samples("wait", waits, "ms", Origin.MODELLED)

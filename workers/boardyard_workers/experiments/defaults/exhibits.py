@@ -80,7 +80,8 @@ def _by_phase(figure: Exhibit, aspect: Aspect) -> Exhibit:
     if len(figure.metrics) == 1:
         title = f"{aspect.title} of the phase {aspect.phases[figure.metrics[0]]}"
         return figure.model_copy(update={"title": title})
-    labels = {METRIC: "phase"} | {name: aspect.phases[name] for name in figure.metrics}
+    labels = {METRIC: "phase", "value": aspect.title.lower()}
+    labels |= {name: aspect.phases[name] for name in figure.metrics}
     return figure.model_copy(update={"title": f"{aspect.title} of each phase", "labels": labels})
 
 
@@ -128,7 +129,10 @@ def _trace_overlay(grid: Grid, metrics: Metrics, runs: Sequence[Run], timeout_s:
     metric, first = next(iter(power.phases.items()))
     if _has_few_curves(grid, metrics.kinds([metric]), _MAX_TRACES):
         took_s = sum(max(metrics.values[p + metric_names.DURATION]) for p in power.phases.values())
-        span_s = -abs(float(f"{took_s * _LEAD_IN:.1g}")), timeout_s
+        # Only of one phase that is not repeated is it known where the last one ends.
+        once = len(metrics.phases) == 1 and first + metric_names.ENERGY_EACH not in metrics.values
+        end_s = took_s * (1 + 2 * _LEAD_IN) if once and took_s > 0 else timeout_s
+        span_s = -abs(float(f"{took_s * _LEAD_IN:.1g}")), float(f"{end_s:.2g}")
         yield "trace", Exhibit(kind="trace", rows=grid.factors, marker=first, span_s=span_s)
 
 

@@ -77,7 +77,8 @@ class Metrics:
         derived.update(*map(_of_samples, self.sampled))
         reported = [name for name in self.values if name.split(names.RAIL_SIGN)[0] not in derived]
         own = dict.fromkeys([*(name for name in declared if name in self.values), *reported])
-        return sorted(own, key=lambda name: (name not in declared, name not in bounded))
+        constant = {name for name in own if len(set(self.values[name])) == 1}
+        return sorted(own, key=lambda n: (n not in declared, n not in bounded, n in constant))
 
     def _aspects(self) -> Iterable[Aspect]:
         for name, titles in _ASPECTS.items():
