@@ -3,9 +3,9 @@
 
 from collections.abc import Sequence
 
-from boardyard_backend.analysis.captions import origins_of, subject_of
+from boardyard_backend.analysis.captions import origins_of
 from boardyard_backend.analysis.factors import number_in
-from boardyard_backend.analysis.names import listed, relation_text
+from boardyard_backend.analysis.names import listed, name_of, relation_text
 from boardyard_schemas.analysis.answers import Axis, Cell, Headings
 from boardyard_schemas.analysis.exhibits import Exhibit
 from boardyard_schemas.problems import BadInputError
@@ -19,7 +19,7 @@ def value_axis(exhibit: Exhibit, cells: Sequence[Cell], *, log: bool) -> Axis:
         message = f"One axis cannot show {listed(units)}."
         raise BadInputError.at(("metrics",), message, "Choose one unit, or make it a table.")
     metrics = list(dict.fromkeys(cell.metric for cell in cells))
-    subject = subject_of(exhibit, metrics) if len(metrics) == 1 else "value"
+    subject = name_of(exhibit, metrics[0] if len(metrics) == 1 else "value")
     label = ", ".join(filter(None, [subject, relation_text(exhibit)]))
     brackets = ", ".join(filter(None, [*units, *origins_of(cells)]))
     return Axis(label=f"{label} ({brackets})" if brackets else label, log=log)

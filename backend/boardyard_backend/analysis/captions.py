@@ -25,7 +25,7 @@ _LEFT_OUT = {NO_VALUE: "with no value", "error": "ended in error"}
 _ODD_STATES = {
     "missing": "missing",
     "single": "from one run or one boot, with no interval",
-    "unbounded": "with no bounded interval",
+    "unbounded": "without a bounded interval",
     "nan": "undefined (NaN)",
     "inf": "infinite",
     "-inf": "infinite",
@@ -37,9 +37,9 @@ def origins_of(cells: Iterable[Cell]) -> tuple[Origin, ...]:
     return tuple(origin for origin in Origin if origin in found)
 
 
-def subject_of(exhibit: Exhibit, metrics: Sequence[str]) -> str:
+def _subject_of(exhibit: Exhibit, metrics: Sequence[str]) -> str:
     if len(metrics) > _MOST_NAMED:
-        return "value"
+        return name_of(exhibit, "value")
     return listed(name_of(exhibit, metric) for metric in metrics)
 
 
@@ -61,7 +61,7 @@ def quantity_of(exhibit: Exhibit, cells: Sequence[Cell]) -> str:
         if cell.shown.state != "missing":
             units[cell.metric].add(cell.shown.unit)
     every = sorted(set().union(*units.values()))
-    subject, relation = subject_of(exhibit, exhibit.metrics), relation_text(exhibit)
+    subject, relation = _subject_of(exhibit, exhibit.metrics), relation_text(exhibit)
     if len(every) > 1 and len(units) <= _MOST_NAMED and not relation:
         each = (_in_units(name_of(exhibit, metric), sorted(u)) for metric, u in units.items())
         return f"{statistic_name(exhibit)} {listed(each)}"

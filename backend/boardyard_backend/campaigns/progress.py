@@ -41,6 +41,7 @@ def conclude(session: Session, campaign: CampaignRow, report: SummaryReport) -> 
     else:
         campaign.state = CampaignState.FAILED
     announce(session, "campaigns", campaign.id)
+    announce(session, "reports")
 
 
 def _has_run(session: Session, campaign: CampaignRow, *states: RunState) -> bool:

@@ -1,4 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
+import json
+
 import numpy as np
 import pytest
 
@@ -95,6 +97,19 @@ def test_a_cdf_is_of_the_samples_and_an_overlay_is_lined_up_on_its_marker(lab, s
     assert (
         "Did you mean 'go'?" in lab.admin.post("/results/answer", json=question).json()["message"]
     )
+
+
+def test_what_json_can_spell_but_no_store_can_hold_is_refused(lab, study):
+    campaign, headers = study.sweep(levels=[1], repeats=1), {"Content-Type": "application/json"}
+    spec = lab.get(f"/campaigns/{campaign}")["spec"]
+    for value in ("\ud800", {"\udc00": 1}, float("nan")):
+        for path, body in [
+            ("/results/answer", study.question([campaign], where={"env.LEVEL": [1, value]})),
+            ("/campaigns", spec | {"matrix": {"env.LEVEL": [value]}}),
+        ]:
+            assert (
+                lab.admin.post(path, content=json.dumps(body), headers=headers).status_code == 422
+            )
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0
 """An exhibit says how runs become a table, a figure or a number. Every kind is a pivot."""
 
+import json
+import re
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, JsonValue, model_validator
+from pydantic import AfterValidator, Field, JsonValue, model_validator
 
 from boardyard_schemas.base import Model
 
@@ -15,12 +17,30 @@ Kind = Literal["table", "number", "bar", "line", "scatter", "cdf", "heatmap", "t
 Direction = Literal["lower", "higher"]
 Relation = Literal["ratio", "percent", "points", "difference"]
 
+_STATISTIC = r"mean|median|geomean|p[1-9][0-9]?(\.[0-9]{1,3})?|p0\.[0-9]{0,2}[1-9]"
+
+
+def _check_statistic(name: str) -> str:
+    if not re.fullmatch(_STATISTIC, name):
+        fix = "Give mean, median, geomean, or a percentile such as p95 or p99.9."
+        raise ValueError(f"There is no such statistic. {fix}")
+    return name
+
+
+def _check_value(value: JsonValue) -> JsonValue:
+    try:
+        json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
+    except ValueError:
+        raise ValueError("No run can have this. Give text or a finite number.") from None
+    return value
+
+
+Value = Annotated[JsonValue, AfterValidator(_check_value)]
 Text = Annotated[str, Field(max_length=500)]
 Factor = Annotated[str, Field(min_length=1, max_length=250)]
 """A parameter by its dotted name, or a fact such as `board`."""
 Statistic = Annotated[
-    str,
-    Field(pattern=r"^(mean|median|geomean|p(?:[1-9][0-9]?(?:\.[0-9]{1,3})?|0\.[0-9]{0,2}[1-9]))$"),
+    str, AfterValidator(_check_statistic), Field(json_schema_extra={"pattern": f"^({_STATISTIC})$"})
 ]
 """mean, median, geomean, or a percentile such as p95 or p99.9."""
 
@@ -35,7 +55,7 @@ _METRIC_COUNTS: dict[Kind, tuple[int, int, str]] = {
 class Baseline(Model):
     """Each cell is compared with the one that has these values and is otherwise the same."""
 
-    where: Annotated[dict[Factor, JsonValue], Field(min_length=1, max_length=8)]
+    where: Annotated[dict[Factor, Value], Field(min_length=1, max_length=8)]
     relation: Relation = "ratio"
 
 
@@ -54,7 +74,7 @@ class Exhibit(Model):
     """Several become the factor `metric`, which goes last in `columns` (of a line, `rows`)
     unless it is placed."""
     where: Annotated[
-        dict[Factor, Annotated[tuple[JsonValue, ...], Field(min_length=1, max_length=MAX_CELLS)]],
+        dict[Factor, Annotated[tuple[Value, ...], Field(min_length=1, max_length=MAX_CELLS)]],
         Field(max_length=30),
     ] = {}
     """Keeps the runs that have one of these values for each factor, and puts them in this order."""

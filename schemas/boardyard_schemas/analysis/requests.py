@@ -85,7 +85,7 @@ class BundleRequest(Model):
     """A bundle of exhibits that no report holds."""
 
     name: Title
-    items: Annotated[tuple[NewItem, ...], Field(max_length=MAX_ITEMS)]
+    items: Annotated[tuple[NewItem, ...], Field(min_length=1, max_length=MAX_ITEMS)]
     template: Template = "acm"
     anonymous: bool = False
 

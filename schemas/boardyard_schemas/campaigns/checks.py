@@ -29,6 +29,11 @@ def check_campaign(
 
     Returns the values that stand for files, by their place in the campaign.
     """
+    try:
+        spec.model_dump_json()
+    except ValueError:  # JSON and YAML can spell half of a surrogate pair, but UTF-8 cannot
+        message = "Some text holds an escape that is no character, such as \\ud800."
+        raise BadInputError.at((), message, "Remove it.") from None
     experiment = experiments.get(spec.experiment)
     if experiment is None:
         message = f"There is no experiment named '{spec.experiment}'."
