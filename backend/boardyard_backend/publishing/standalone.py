@@ -10,7 +10,7 @@ from importlib.resources.abc import Traversable
 
 from boardyard_backend.publishing.files import File
 
-# A contract in pyproject.toml keeps these from importing anything else of ours.
+# A contract in pyproject.toml keeps these packages from importing anything else of ours.
 CARRIED = (
     *(f"boardyard_schemas/{name}.py" for name in ("__init__", "base", "names", "problems")),
     "boardyard_schemas/spreadsheets.py",
@@ -25,7 +25,7 @@ CARRIED = (
     *(
         f"boardyard_backend/publishing/{name}.py"
         for name in (
-            *("__init__", "captions", "files", "lettering", "manifests"),
+            *("__init__", "files", "lettering", "manifests", "marking"),
             *("records", "redrawing", "sheets", "templates"),
         )
     ),

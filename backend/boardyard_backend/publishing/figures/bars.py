@@ -10,12 +10,15 @@ from boardyard_backend.publishing.figures import marks
 from boardyard_backend.publishing.figures.looks import look
 from boardyard_backend.publishing.figures.plots import Plot
 from boardyard_backend.publishing.figures.style import INK
+from boardyard_schemas.analysis.answers import Axis, Chart, Headings, Series
 
 _GROUP_WIDTH = 0.8
 _WIDEST_BAR_PT = 36
 
 
 def draw(plot: Plot) -> None:
+    if not plot.answer.pivot.columns.factors:
+        plot.chart = _named_on_the_axis(plot.chart, plot.answer.pivot.rows)
     chart, axes = plot.chart, plot.axes
     slot_pt = plot.room_pt / len(chart.x.categories or [""])
     width = min(_GROUP_WIDTH / max(1, len(chart.series)), _WIDEST_BAR_PT / slot_pt)
@@ -48,9 +51,16 @@ def draw(plot: Plot) -> None:
     marks.show_gaps(plot, gaps, in_words=width_pt >= marks.GAP_PT - 1)
     marks.explain_hollows(plot)
     plot.frame()
-    if not chart.y.log and axes.get_ylim()[0] < 0:
+    if axes.dataLim.y0 < 0 and not chart.y.log:
         axes.axhline(0, color=INK, linewidth=0.5)
     plot.finish()
+
+
+def _named_on_the_axis(chart: Chart, rows: Headings) -> Chart:
+    """With one bar to a series, names beneath the bars read better than a legend."""
+    points = (series.points[0].model_copy(update={"x": x}) for x, series in enumerate(chart.series))
+    x = Axis(label=", ".join(rows.names), categories=tuple(each.name for each in chart.series))
+    return Chart(x=x, y=chart.y, series=(Series(name="", points=tuple(points)),))
 
 
 def _foot(plot: Plot) -> float:

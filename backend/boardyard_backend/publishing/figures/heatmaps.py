@@ -5,12 +5,12 @@ import numpy as np
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import LogNorm, Normalize
 
-from boardyard_backend.publishing.captions import cells_of, origin_key, origin_mark
 from boardyard_backend.publishing.figures.categories import stride
 from boardyard_backend.publishing.figures.plots import Plot
-from boardyard_backend.publishing.figures.scales import number_ticks, plotted
+from boardyard_backend.publishing.figures.scales import number_ticks, plotted, widened
 from boardyard_backend.publishing.figures.style import INK, SMALL_PT, TEXT_PT
 from boardyard_backend.publishing.figures.text import drawable, fitted, width_pt
+from boardyard_backend.publishing.marking import cells_of, origin_key, origin_mark
 from boardyard_schemas.analysis.answers import Cell
 
 _ROW_PT, _LOWEST_PT, _TALLEST_PT = 14, 70, 300
@@ -32,7 +32,7 @@ def draw(plot: Plot) -> None:
         beside = axes.inset_axes((1 + 5 / plot.room_pt, 0, 7 / plot.room_pt, 1))
         bar = plot.figure.colorbar(mesh, cax=beside)
         bar.set_label(plot.upright(plot.chart.y.label))
-        number_ticks(bar.ax.yaxis, bins=5)
+        number_ticks(bar.ax.yaxis, plot.height_pt)
         if bar.solids:
             bar.solids.set(rasterized=False, edgecolor="face", linewidth=0.1)
     axes.set(xlim=edges[0][[0, -1]], ylim=edges[1][[-1, 0]])
@@ -50,9 +50,7 @@ def _shade(plot: Plot, cell: Cell) -> float | None:
 
 
 def _norm(shades: np.ndarray, *, log: bool) -> Normalize:
-    low, high = (shades.min(), shades.max()) if shades.size else (1, 1)
-    if high - low <= 1e-12 * abs(high):
-        low, high = low - (abs(low) or 1) / 10, high + (abs(high) or 1) / 10
+    low, high = widened(shades.min(), shades.max()) if shades.size else (1, 2)
     return LogNorm(low, high) if log else Normalize(low, high)
 
 
@@ -80,35 +78,38 @@ def _hatch_gaps(plot: Plot, gaps: list[list[int]]) -> None:
 def _write_cells(plot: Plot, norm: Normalize) -> None:
     answer, cells = plot.answer, plot.answer.pivot.cells
     room_pt = plot.room_pt / len(cells[0])
-    values = [_value(cell) + _marks(plot, cell) for cell in cells_of(answer)]
-    with_values = max(width_pt(text, _CELL_PT) for text in values) < room_pt
-    if plot.height_pt / len(cells) < _CELL_PT or room_pt < _CELL_PT:
-        return
+    size_pt = max(2, min(_CELL_PT, room_pt, plot.height_pt / len(cells)))
+    states = {cell.shown.state for cell in cells_of(answer)} - {"missing"}
+    # If every cell is a single run's, the key says so once.
+    single = _SINGLE if len(states) > 1 else ""
+
+    def marks(cell: Cell) -> str:
+        return origin_mark(answer, cell) + single * (cell.shown.state == "single")
+
+    values = [_value(cell) + marks(cell) for cell in cells_of(answer)]
+    with_values = size_pt == _CELL_PT and all(width_pt(text, size_pt) < room_pt for text in values)
     for row, its_cells in enumerate(cells):
         for column, cell in enumerate(its_cells):
             shade = _shade(plot, cell)
-            plot.axes.text(
-                column,
-                row,
-                (_value(cell) if with_values else "") + _marks(plot, cell),
-                color="white" if shade is not None and norm(shade) < 0.55 else INK,
-                fontsize=_CELL_PT,
-                fontweight="bold" if cell.best else "normal",
-                horizontalalignment="center",
-                verticalalignment="center_baseline",
-                in_layout=False,
-            )
+            if text := _value(cell) * with_values + marks(cell):
+                plot.axes.text(
+                    column,
+                    row,
+                    text,
+                    color="white" if shade is not None and norm(shade) < 0.55 else INK,
+                    fontsize=size_pt,
+                    fontweight="bold" if cell.best else "normal",
+                    horizontalalignment="center",
+                    verticalalignment="center_baseline",
+                    in_layout=False,
+                )
     key = origin_key(answer)
-    if any(_SINGLE in text for text in values):
-        key.append(f"{_SINGLE} a single run or boot")
+    if "single" in states:
+        key.append(f"{single or 'each cell is'} a single run or boot")
     if key:
-        plot.footnotes.append(f"{'; '.join(key)}.")
+        plot.footnotes.append(f"Key: {'; '.join(key)}.")
 
 
 def _value(cell: Cell) -> str:
     text = "" if cell.shown.state == "missing" else drawable(cell.shown.text)
     return text.replace("-", "\N{MINUS SIGN}")
-
-
-def _marks(plot: Plot, cell: Cell) -> str:
-    return origin_mark(plot.answer, cell) + _SINGLE * (cell.shown.state == "single")

@@ -29,7 +29,7 @@ class Look(NamedTuple):
         if hollow:
             return {"facecolor": "white", "edgecolor": self.colour, "hatch": self.hatch}
         # Pale enough for a black error bar to show on it.
-        tint = [0.7 * part + 0.3 for part in to_rgb(self.colour)]
+        tint = [0.62 * part + 0.38 for part in to_rgb(self.colour)]
         face = to_hex((tint[0], tint[1], tint[2]))
         return {"facecolor": face, "edgecolor": "#333333", "hatch": self.hatch}
 

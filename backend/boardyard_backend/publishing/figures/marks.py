@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from boardyard_backend.publishing.figures.plots import Plot
 from boardyard_backend.publishing.figures.style import FAINT_INK
-from boardyard_backend.publishing.figures.text import drawable
 from boardyard_schemas.analysis.answers import Point
 
 GAP_PT = 6
@@ -51,7 +50,7 @@ def show_gaps(plot: Plot, gaps: Sequence[Gap], *, in_words: bool) -> None:
         return
     for gap in gaps:
         axes.annotate(
-            drawable(gap.why),
+            gap.why.replace("-", "\N{MINUS SIGN}"),
             (gap.x, 0),
             xycoords=at_the_foot,
             xytext=(gap.shift_pt, 2.5),
@@ -65,6 +64,7 @@ def show_gaps(plot: Plot, gaps: Sequence[Gap], *, in_words: bool) -> None:
 
 
 def is_hollow(plot: Plot, point: Point) -> bool:
+    """With no error bars at all, no point passes for more exact than another."""
     return point.single and plot.answer.exhibit.intervals
 
 

@@ -6,17 +6,19 @@ from collections.abc import Iterator
 
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.text import Text
 from matplotlib.transforms import offset_copy
 
-from boardyard_backend.publishing.captions import cells_of
+from boardyard_backend.publishing.figures import labels, references
 from boardyard_backend.publishing.figures.categories import name_places
 from boardyard_backend.publishing.figures.scales import (
-    draw_references,
     number_ticks,
     require_drawable,
+    widened,
 )
 from boardyard_backend.publishing.figures.style import FAINT_INK, SMALL_PT, TEXT_PT, PaperFigure
 from boardyard_backend.publishing.figures.text import fitted, width_pt
+from boardyard_backend.publishing.marking import cells_of
 from boardyard_backend.publishing.templates import POINTS_PER_INCH
 from boardyard_schemas.analysis.answers import Answer, Chart
 
@@ -34,43 +36,69 @@ class Plot:
         self.room_pt = width_pt - _BESIDE_AXES_PT
         self.height_pt: float = _AXES_HEIGHT_PT
         self.figure = PaperFigure(figsize=(width_pt / POINTS_PER_INCH, 2), dpi=300)
-        FigureCanvasAgg(self.figure)
+        self._canvas = FigureCanvasAgg(self.figure)
         self.axes = self.figure.add_subplot()
         self.keys: list[tuple[Artist, str]] = []
         self.footnotes: list[str] = []
+        self.labels: list[labels.Label] = []
 
     def frame(self) -> None:
         """Once the data is drawn: the axes' scales, ticks and labels, and reference lines."""
         axes, x, y = self.axes, self.chart.x, self.chart.y
+        is_empty = not math.isfinite(axes.dataLim.y1)
         if x.log and not x.categories and 0 < axes.dataLim.x1 < math.inf:
             axes.set_xscale("log")
         if y.log and 0 < axes.dataLim.y1 < math.inf:
             axes.set_yscale("log")
-        self.footnotes += draw_references(axes, self.answer.exhibit, self.height_pt)
+        self._draw_references()
         axes.autoscale_view()
+        axes.set(xlim=widened(*axes.get_xlim()), ylim=widened(*axes.get_ylim()))
         axes.grid(axis="y" if x.categories else "both")
         if x.categories:
             axes.set_xlim(-0.5, len(x.categories) - 0.5)
             self.name_columns()
         else:
-            number_ticks(axes.xaxis, bins=int(self.room_pt / 38))
-        number_ticks(axes.yaxis)
+            number_ticks(axes.xaxis, self.room_pt)
+        number_ticks(axes.yaxis, self.height_pt)
+        if is_empty:
+            axes.set_yticks([])
         axes.set_xlabel(fitted(x.label, self.room_pt, TEXT_PT, 3))
         axes.set_ylabel(self.upright(y.label))
 
     def name_columns(self) -> None:
-        names, columns = self.chart.x.categories or ("",), self.answer.pivot.columns
+        names, columns = self.chart.x.categories or (), self.answer.pivot.columns
+        if not any(names):
+            self.axes.set_xticks([])
+            return
         nested = len(columns.factors) > 1 and len(columns.labels) == len(names)
-        labels = columns.labels if nested else [(name,) for name in names]
-        name_places(self.figure, self.axes, labels, self.room_pt)
+        parts = columns.labels if nested else [(name,) for name in names]
+        name_places(self.figure, self.axes, parts, self.room_pt)
 
     def upright(self, label: str) -> str:
         return fitted(label, self.height_pt, TEXT_PT, 3)
 
     def finish(self) -> None:
         """Adds the legend and footnotes, and makes the figure as tall as it all needs."""
-        above, below = self._height_of(self._legend()), self._height_of(self._footnotes())
-        # Matplotlib's own layout would do, but its last digits differ from one process to the next.
+        legend, footnotes = self._legend(), self._footnotes()
+        for text in self.figure.findobj(Text):
+            if "\n" in text.get_text():
+                text.set_linespacing(1.1)
+        self._arrange(self._height_of(legend), self._height_of(footnotes))
+        if wanted := [label for label in self.labels if label.text]:
+            labels.place(self._canvas, self.axes, wanted)
+
+    def _draw_references(self) -> None:
+        exhibit = self.answer.exhibit
+        if exhibit.baseline:
+            references.draw_baseline(self.axes, exhibit.baseline)
+        for reference in exhibit.references:
+            if references.has_a_place(self.chart, reference):
+                self.labels.append(references.draw_reference(self.axes, reference))
+            else:
+                self.footnotes.append(f"The axis has no place for the line at {reference.value:g}.")
+
+    def _arrange(self, above: float, below: float) -> None:
+        """In whole points, so that no solver's last digits can reach the file."""
         pixels = self.figure.dpi / 72
         width, height = self.figure.get_figwidth() * 72, self.height_pt
         left, right, top, bottom = self.width_pt - self.room_pt, 0.0, 0.0, 0.0
@@ -124,6 +152,7 @@ class Plot:
 
 def _legend_columns(names: list[str], room_pt: float) -> int:
     widths = [width_pt(name, SMALL_PT) + _HANDLE_PT + _BETWEEN_KEYS_PT for name in names]
+    room_pt += _BETWEEN_KEYS_PT - 3  # there is no gap after the last
     for rows in range(1, len(names)):
         count = math.ceil(len(names) / rows)
         # As Matplotlib deals them out: the first columns take what is left over.

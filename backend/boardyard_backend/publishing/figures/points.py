@@ -4,19 +4,20 @@
 from collections import Counter, defaultdict
 
 from matplotlib.lines import Line2D
-from matplotlib.transforms import Bbox
 
 from boardyard_backend.publishing.figures import marks
+from boardyard_backend.publishing.figures.labels import Label, Spot
 from boardyard_backend.publishing.figures.looks import Look, look
 from boardyard_backend.publishing.figures.plots import Plot
-from boardyard_backend.publishing.figures.scales import plotted
+from boardyard_backend.publishing.figures.scales import plotted, tick_at
 from boardyard_backend.publishing.figures.style import FAINT_INK
-from boardyard_backend.publishing.figures.text import fitted, width_pt
+from boardyard_backend.publishing.figures.text import fitted
 from boardyard_schemas.analysis.answers import Point, Series
 
 _MOST_GAPS_IN_WORDS = 8
 _MOST_LABELS = 40
-_LABEL_PT = 6
+_LABEL_PT, _LONGEST_LABEL_PT = 6, 70
+_AROUND = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
 
 
 def draw_lines(plot: Plot) -> None:
@@ -38,8 +39,12 @@ def draw_lines(plot: Plot) -> None:
     ]
     marks.show_gaps(plot, gaps, in_words=len(gaps) <= _MOST_GAPS_IN_WORDS)
     marks.explain_hollows(plot)
-    _own_up(plot, [point for point in _points(plot) if point.x is None])
     plot.frame()
+    if gaps:
+        _make_room_for_gaps(plot)
+    if not plot.chart.x.categories:
+        tried = {point.x for point in _points(plot) if point.x is not None}
+        tick_at(plot.axes.xaxis, sorted(tried), plot.room_pt)
     plot.finish()
 
 
@@ -60,8 +65,13 @@ def draw_scatter(plot: Plot) -> None:
     marks.explain_hollows(plot)
     _own_up(plot, [point for point in _points(plot) if point.x is None or point.y is None])
     plot.frame()
+    plot.labels += _labels(plot)
     plot.finish()
-    _label_points(plot)
+
+
+def _make_room_for_gaps(plot: Plot) -> None:
+    to_data = (plot.axes.transScale + plot.axes.transLimits).inverted()
+    plot.axes.set_ylim(bottom=to_data.transform((0, -0.2))[1])
 
 
 def _points(plot: Plot) -> list[Point]:
@@ -83,34 +93,19 @@ def _own_up(plot: Plot, placeless: list[Point]) -> None:
         plot.footnotes.append(f"Points not drawn: {listed}.")
 
 
-def _label_points(plot: Plot) -> None:
-    """Each label takes the first free place around its point. Those on a front choose first."""
-    axes, pixels = plot.axes, plot.figure.dpi / 72
-    spots = [
-        (point, (point.x, point.y), axes.transData.transform((point.x, point.y)))
-        for point in _points(plot)
-        if point.x is not None and point.y is not None
+def _labels(plot: Plot) -> list[Label]:
+    """Points on a front choose their places first, and in a crowd only they have labels."""
+    drawn = [(p, (p.x, p.y)) for p in _points(plot) if p.x is not None and p.y is not None]
+    if len(drawn) > _MOST_LABELS:
+        drawn = [(point, at) for point, at in drawn if point.on_front][:_MOST_LABELS]
+    return [
+        Label(
+            fitted(point.label, _LONGEST_LABEL_PT, _LABEL_PT, 1),
+            _LABEL_PT,
+            [Spot(at, *sides) for sides in _AROUND],
+            plot.axes.transData,
+            clear_pt=3,
+            optional=True,
+        )
+        for point, at in sorted(drawn, key=lambda pair: not pair[0].on_front)
     ]
-    taken = [Bbox([centre, centre]).padded(2.2 * pixels) for _, _, centre in spots]
-    names = {series.name for series in plot.chart.series}
-    wanted = [spot for spot in spots if spot[0].label and spot[0].label not in names]
-    if len(wanted) > _MOST_LABELS:
-        wanted = [spot for spot in wanted if spot[0].on_front][:_MOST_LABELS]
-    for point, place, (x, y) in sorted(wanted, key=lambda spot: not spot[0].on_front):
-        text = fitted(point.label, 70, _LABEL_PT, 1)
-        width, height = width_pt(text, _LABEL_PT), _LABEL_PT
-        for left, foot in _places_around(width, height):
-            box = Bbox.from_bounds(
-                x + left * pixels, y + foot * pixels, width * pixels, height * pixels
-            )
-            inside = axes.bbox.contains(box.x0, box.y0) and axes.bbox.contains(box.x1, box.y1)
-            if inside and not box.count_overlaps(taken):
-                label = axes.annotate(text, place, (left, foot), textcoords="offset points")
-                label.set(fontsize=_LABEL_PT, verticalalignment="bottom")
-                taken.append(box)
-                break
-
-
-def _places_around(width: float, height: float) -> list[tuple[float, float]]:
-    corners = [(left, foot) for foot in (1.5, -1.5 - height) for left in (3, -3 - width)]
-    return [*corners, (-width / 2, 4), (-width / 2, -4 - height)]

@@ -1,21 +1,29 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Axes of numbers, and the lines drawn across them."""
+"""Axes of numbers."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from matplotlib.axes import Axes
-from matplotlib.axis import Axis
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+import numpy as np
+from matplotlib.axis import Axis, XAxis
+from matplotlib.ticker import (
+    FixedLocator,
+    FuncFormatter,
+    Locator,
+    LogLocator,
+    MaxNLocator,
+    NullFormatter,
+    NullLocator,
+)
 
-from boardyard_backend.publishing.figures.style import FAINT_INK, SMALL_PT
-from boardyard_backend.publishing.figures.text import fitted
-from boardyard_schemas.analysis.exhibits import Exhibit
+from boardyard_backend.publishing.figures.style import SMALL_PT
+from boardyard_backend.publishing.figures.text import width_pt
 from boardyard_schemas.problems import BadInputError
 
 # Matplotlib overflows on the way to the ends of a float's range.
 _LARGEST = 1e100
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_NARROWEST = 1e-9
+_MOST_BINS = 12
 
 
 def require_drawable(numbers: Iterable[float | None]) -> None:
@@ -24,58 +32,57 @@ def require_drawable(numbers: Iterable[float | None]) -> None:
         raise BadInputError.at(("kind",), message, "Make it a table, or exclude that run.")
 
 
-def number_ticks(axis: Axis, *, bins: int = 6) -> None:
+def widened(low: float, high: float) -> tuple[float, float]:
+    """A range with room for ticks, if its ends are as good as equal."""
+    if high - low > _NARROWEST * abs(high):
+        return low, high
+    return low - (abs(low) or 1) / 10, high + (abs(high) or 1) / 10
+
+
+def number_ticks(axis: Axis, room_pt: float) -> None:
     """Labels that each say their whole number. Call it once the limits are set."""
-    low, high = sorted(axis.get_view_interval())
-    axis.set_major_formatter(FuncFormatter(lambda value, _: _tick(value, high - low, axis)))
+    low, high = axis.get_view_interval()
+    log = axis.get_scale() == "log"
+    noise = 0 if log else (high - low) * _NARROWEST
+    axis.set_major_formatter(FuncFormatter(lambda tick, _: _text(tick * (abs(tick) > noise))))
     axis.set_minor_formatter(NullFormatter())
-    if axis.get_scale() != "log" or high / low < 4:
-        axis.set_major_locator(MaxNLocator(bins, steps=[1, 2, 2.5, 5, 10]))
-    elif high / low < 100:
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    most = min(_MOST_BINS, int(room_pt / (38 if isinstance(axis, XAxis) else 18)))
+    locators: list[Locator] = []
+    if log and high / low >= 4:
+        locators += [LogLocator(subs=(1, 2, 5))] if high / low < 100 else []
+        locators += [LogLocator(numticks=count) for count in range(most + 2, 1, -1)]
+    else:
+        locators += [MaxNLocator(bins, steps=[1, 2, 2.5, 5, 10]) for bins in range(most, 0, -1)]
+    for locator in locators:
+        axis.set_major_locator(locator)
+        if _have_room(axis, [tick for tick in locator() if low <= tick <= high], room_pt):
+            break
 
 
-def _tick(value: float, extent: float, axis: Axis) -> str:
-    if axis.get_scale() != "log" and abs(value) < extent * 1e-9:
+def tick_at(axis: Axis, places: Sequence[float], room_pt: float) -> None:
+    """Moves the ticks to the values that were tried, if their labels have room there."""
+    if _have_room(axis, places, room_pt):
+        axis.set_major_locator(FixedLocator(places))
+        axis.set_minor_locator(NullLocator())
+
+
+def _have_room(axis: Axis, ticks: Sequence[float], room_pt: float) -> bool:
+    scale = axis.get_transform().transform
+    along = np.interp(scale(np.array(ticks)), scale(axis.get_view_interval()), (0, room_pt))
+    level = isinstance(axis, XAxis)
+    sizes = np.array([width_pt(_text(tick), SMALL_PT) if level else SMALL_PT for tick in ticks])
+    return bool(np.all(np.diff(along) > (sizes[:-1] + sizes[1:]) / 2 + 3))
+
+
+def _text(value: float) -> str:
+    if value == 0:
         return "0"
     if 1e-4 <= abs(value) < 1e6:
         text = f"{value:,.12g}" if abs(value) >= 1e4 else f"{value:.12g}"
     else:
         mantissa, exponent = f"{value:.11e}".split("e")
-        power = "10" + str(int(exponent)).translate(_RAISED)
-        factor = float(mantissa)
-        text = power if factor == 1 else f"{factor:.12g}\N{MULTIPLICATION SIGN}{power}"
+        text = f"{float(mantissa):.12g}e{int(exponent)}"
     return text.replace("-", "\N{MINUS SIGN}")
-
-
-def draw_references(axes: Axes, exhibit: Exhibit, room_pt: float) -> list[str]:
-    """Returns a remark for each that has no place on its axis."""
-    remarks = []
-    if exhibit.baseline:
-        level = 1 if exhibit.baseline.relation == "ratio" else 0
-        if level or axes.get_yscale() != "log":
-            axes.axhline(level, color=FAINT_INK, linewidth=0.5, zorder=1.5)
-    for reference in exhibit.references:
-        across = reference.axis == "y"
-        if reference.value <= 0 and (axes.get_yscale() if across else axes.get_xscale()) == "log":
-            remarks.append(f"The line at {reference.value:g} has no place on a log axis.")
-            continue
-        rule = axes.axhline if across else axes.axvline
-        rule(reference.value, color=FAINT_INK, linewidth=0.7, linestyle=(0, (5, 2)), zorder=4)
-        axes.annotate(
-            fitted(reference.label, room_pt, SMALL_PT, 1),
-            (1, reference.value) if across else (reference.value, 1),
-            xycoords=axes.get_yaxis_transform() if across else axes.get_xaxis_transform(),
-            xytext=(-1, 1.5) if across else (-1.5, -1),
-            textcoords="offset points",
-            rotation=0 if across else 90,
-            horizontalalignment="right",
-            verticalalignment="bottom" if across else "top",
-            fontsize=SMALL_PT,
-            bbox={"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 0.5},
-            zorder=5,
-        )
-    return remarks
 
 
 def plotted(values: Iterable[float | None]) -> list[float]:

@@ -10,6 +10,7 @@ from boardyard_backend.publishing.figures.style import FONTS
 from boardyard_backend.publishing.lettering import code_point, one_line, shortened, wrapped
 
 _LONGEST = 300
+_TRIAL_PT = 100
 
 
 def drawable(text: str) -> str:
@@ -44,8 +45,7 @@ def _width_em(character: str) -> float | None:
     for family in FONTS:
         font = get_font(findfont(FontProperties(family=[family])))
         if index := font.get_char_index(ord(character)):
-            return (
-                float(font.load_glyph(index, LoadFlags.NO_SCALE).linearHoriAdvance)
-                / font.units_per_EM
-            )
+            font.set_size(_TRIAL_PT, 72)
+            advance = font.load_glyph(index, LoadFlags.NO_HINTING).linearHoriAdvance
+            return advance / 2**16 / _TRIAL_PT
     return None

@@ -4,12 +4,13 @@
 import math
 from collections.abc import Iterator
 
-from boardyard_backend.publishing.captions import remarks
+from boardyard_backend.analysis.names import listed
+from boardyard_backend.publishing.latex.captions import LONGEST_NOTE, remarks, title_of
 from boardyard_backend.publishing.latex.entries import key
-from boardyard_backend.publishing.latex.layout import Layout, layout_for
+from boardyard_backend.publishing.latex.layout import SMALL_SCALE, Layout, layout_for
 from boardyard_backend.publishing.latex.tabular import Tabular
-from boardyard_backend.publishing.latex.text import paragraph, width_em
-from boardyard_backend.publishing.lettering import one_line, sentence, shortened
+from boardyard_backend.publishing.latex.text import clipped, paragraph, width_em
+from boardyard_backend.publishing.lettering import sentence
 from boardyard_backend.publishing.templates import PAGES, Page
 from boardyard_schemas.analysis.answers import Answer
 from boardyard_schemas.analysis.reports import Template
@@ -44,7 +45,8 @@ def table(name: str, answer: Answer, template: Template) -> str:
             rf"\begin{{{environment}}}[tp]",
             rf"\caption{{{paragraph(_title(answer))}{part}}}",
             rf"\label{{tab:{name}{f':{number}' if number > 1 else ''}}}",
-            rf"\centering\fontsize{{{size_pt}}}{{{size_pt * _LEADING:.1f}}}\selectfont",
+            rf"\smallskip\centering\fontsize{{{size_pt}}}{{{size_pt * _LEADING:.1f}}}\selectfont",
+            rf"\def\bysmall{{\fontsize{{{size_pt * SMALL_SCALE:.0f}}}{{0}}\selectfont}}",
             rf"\setlength{{\tabcolsep}}{{{layout.gap_em / 2:.2f}em}}"
             r"\setlength{\cmidrulekern}{\tabcolsep}",
         ]
@@ -53,7 +55,7 @@ def table(name: str, answer: Answer, template: Template) -> str:
             lines[-1] += r"}\par\smallskip"
         lines += [
             rf"\fontsize{{{_NOTES_PT}}}{{{_NOTES_PT * _LEADING:.1f}}}\selectfont\raggedright",
-            *filter(None, [*map(paragraph, _notes(answer)), key(answer)]),
+            *_notes(answer),
             rf"\par\end{{{environment}}}",
         ]
     return "\n".join(lines) + "\n"
@@ -61,7 +63,7 @@ def table(name: str, answer: Answer, template: Template) -> str:
 
 def figure(name: str, answer: Answer) -> str:
     environment = "figure*" if answer.exhibit.wide else "figure"
-    title = paragraph(sentence(one_line(answer.title)))
+    title = paragraph(sentence(title_of(answer)))
     caption = "\n".join([title, *map(paragraph, remarks(answer))])
     lines = [
         _header(answer, "graphicx"),
@@ -69,6 +71,7 @@ def figure(name: str, answer: Answer) -> str:
         r"\centering",
         _OWN_FOLDER,
         rf"\includegraphics[width=\linewidth]{{\byfolder {name}.pdf}}",
+        rf"\ifdefined\Description\Description{{{title}}}\fi % acmart asks for one",
         rf"\caption[{{{title}}}]{{{caption}}}",
         rf"\label{{fig:{name}}}",
         rf"\end{{{environment}}}",
@@ -82,14 +85,16 @@ def _header(answer: Answer, packages: str) -> str:
 
 
 def _title(answer: Answer) -> str:
-    title = shortened(one_line(answer.title), 500)
+    title = title_of(answer)
     if all(origin in title for origin in answer.origins):
         return sentence(title)
-    return f"{title.removesuffix('.')} ({', '.join(answer.origins)})."
+    return f"{title.removesuffix('.')}; {listed(answer.origins)}."
 
 
 def _notes(answer: Answer) -> list[str]:
-    return [sentence(f"Cells: {shortened(answer.quantity, 600)}"), *remarks(answer)]
+    method, *others = map(paragraph, remarks(answer))
+    quantity = paragraph(sentence(f"Cells: {clipped(answer.quantity, LONGEST_NOTE)}"))
+    return list(filter(None, [quantity, method, key(answer), *others]))
 
 
 def _lines_on_a_page(answer: Answer, layout: Layout, page: Page) -> float:
@@ -97,8 +102,8 @@ def _lines_on_a_page(answer: Answer, layout: Layout, page: Page) -> float:
         width_pt = 1.3 * width_em(text) * size_pt
         return size_pt * _LEADING * math.ceil(width_pt / page.width_pt(wide=layout.style.wide) + 2)
 
-    around_pt = height_pt(_title(answer), _CAPTION_PT)
-    around_pt += height_pt(" ".join([*_notes(answer), key(answer)]), _NOTES_PT)
+    notes = " ".join([answer.quantity[:LONGEST_NOTE], key(answer), *remarks(answer)])
+    around_pt = height_pt(_title(answer), _CAPTION_PT) + height_pt(notes, _NOTES_PT)
     return max(20, 0.95 * (page.height_pt - around_pt) / (layout.style.size_pt * _LEADING))
 
 
@@ -118,12 +123,12 @@ def _parts(layout: Layout, most_lines: float) -> Iterator[list[Block]]:
 
 
 def _stretches(layout: Layout, most_lines: float) -> Iterator[tuple[range, float]]:
-    first, used = 0, 0.0
-    values = layout.rows.values
-    for row, lines in enumerate(layout.row_lines):
-        space = 0.6 if row and len(values[row]) > 1 and values[row][0] != values[row - 1][0] else 0
-        if used and used + lines + space > most_lines:
-            yield range(first, row), used
-            first, used = row, 0
-        used += lines + space
-    yield range(first, len(values)), used
+    """Breaks between groups of rows where that leaves at least half a page."""
+    lines, first = layout.row_lines, 0
+    for row in range(len(lines)):
+        if row > first and sum(lines[first : row + 1]) > most_lines:
+            later_half = range(row, (first + row) // 2, -1)
+            end = next((each for each in later_half if each in layout.spaced), row)
+            yield range(first, end), sum(lines[first:end])
+            first = end
+    yield range(first, len(lines)), sum(lines[first:])

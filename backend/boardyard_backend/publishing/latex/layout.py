@@ -8,16 +8,19 @@ from itertools import accumulate, groupby, pairwise, product
 from typing import NamedTuple
 
 from boardyard_backend.publishing.latex.entries import Entry, entries
-from boardyard_backend.publishing.latex.text import width_em
-from boardyard_backend.publishing.lettering import one_line, shortened, wrapped
+from boardyard_backend.publishing.latex.headings import headed
+from boardyard_backend.publishing.latex.text import clipped, width_em
+from boardyard_backend.publishing.lettering import wrapped
 from boardyard_backend.publishing.templates import Page
-from boardyard_schemas.analysis.answers import Answer, Headings
+from boardyard_schemas.analysis.answers import Answer, Headings, Pivot
 
-INTERVAL_SCALE = 0.875
+SMALL_SCALE = 0.875
 _SIZES_PT = (8, 7)
-_TIGHTEST_GAP_EM, _WIDEST_GAP_EM = 0.55, 1.5
-_LONGEST_LABEL = 160
-_STUB_EM, _STUB_SHARE, _HEADING_EM = 18, 0.45, 7
+_TIGHTEST_GAP_EM, _GAP_AFTER_INTERVAL_EM, _WIDEST_GAP_EM = 0.55, 0.9, 1.5
+_LONGEST_LABEL = 120
+_NARROWEST_STUB_EM, _STUB_SHARE = 9, 0.5
+_HEADING_EM = 7
+_SPACE_LINES = 0.6
 
 Lines = list[str]
 
@@ -33,18 +36,21 @@ class Column(NamedTuple):
     fraction: str
     """The widest of its entries'."""
     tailed: bool
-    """Whether anything follows its values, and so needs a second column in LaTeX."""
+    """Whether it takes a second column in LaTeX, for marks, intervals or room beside its values."""
+    values_em: float
+    """The width of its values with what follows them."""
     width_em: float
 
 
 class Layout:
-    def __init__(self, answer: Answer, grid: list[list[Entry]], page: Page, style: Style) -> None:
-        self.rows, self.columns = answer.pivot.rows, answer.pivot.columns
+    def __init__(self, pivot: Pivot, grid: list[list[Entry]], page: Page, style: Style) -> None:
+        self.rows, self.columns = pivot.rows, pivot.columns
         self.grid, self.style = grid, style
         self._room_em = page.width_pt(wide=style.wide) / style.size_pt
-        self._stub_limit_em = min(
-            _STUB_EM, _STUB_SHARE * self._room_em / max(1, len(self.rows.factors))
-        )
+        share_em = _STUB_SHARE * self._room_em / max(1, len(self.rows.factors))
+        self._stub_limit_em = max(_NARROWEST_STUB_EM, share_em)
+        beside = not style.beneath and any(entry.interval for row in grid for entry in row)
+        self._least_gap_em = _GAP_AFTER_INTERVAL_EM if beside else _TIGHTEST_GAP_EM
         self.shapes = [_shape(column, style) for column in zip(*grid, strict=True)]
         self.widths_em = self._widths_under_headings()
         self._edges_em = [0.0, *accumulate(self.widths_em)]
@@ -62,14 +68,26 @@ class Layout:
     @cached_property
     def gap_em(self) -> float:
         spare = min(self._spare_em(block) / self._gaps(block) for block in self.blocks)
-        return min(_WIDEST_GAP_EM, _TIGHTEST_GAP_EM + max(0, 0.8 * spare))
+        return min(_WIDEST_GAP_EM, self._least_gap_em + max(0, 0.8 * spare))
 
     @cached_property
-    def row_lines(self) -> list[int]:
+    def spaced(self) -> set[int]:
+        """Rows with space above: the first of each group, or all if labels take several lines."""
+        rows = range(len(self.grid))
+        if any(len(self.stub(labels[-1])) > 1 for labels in self.rows.labels if labels):
+            return set(rows)
+        for level in reversed(range(len(self.rows.factors) - 1)):
+            if len(groups := spans(self.rows, level, rows)) < len(rows):
+                return {group[0] for group in groups}
+        return set()
+
+    @cached_property
+    def row_lines(self) -> list[float]:
         return [
             max((len(self.stub(label)) for label in labels), default=1)
-            + (self.style.beneath and any(entry.interval for entry in row))
-            for labels, row in zip(self.rows.labels, self.grid, strict=True)
+            + (self.style.beneath and any(entry.interval for entry in self.grid[row]))
+            + _SPACE_LINES * (row in self.spaced)
+            for row, labels in enumerate(self.rows.labels)
         ]
 
     def heading_lines(self, block: range) -> float:
@@ -102,21 +120,21 @@ class Layout:
         widths = [shape.width_em for shape in self.shapes]
         for level in reversed(range(len(self.columns.factors))):
             for span in spans(self.columns, level, range(len(widths))):
-                has = sum(widths[each] for each in span) + _TIGHTEST_GAP_EM * (len(span) - 1)
+                has = sum(widths[each] for each in span) + self._least_gap_em * (len(span) - 1)
                 lines = _lines(self.columns.labels[span[0]][level], max(has, _HEADING_EM))
                 for each in span:
                     widths[each] += max(0, max(map(width_em, lines)) - has) / len(span)
         return widths
 
     def _span_em(self, span: range) -> float:
-        gaps_em = _TIGHTEST_GAP_EM * (len(span) - 1)
+        gaps_em = self._least_gap_em * (len(span) - 1)
         return self._edges_em[span.stop] - self._edges_em[span.start] + gaps_em
 
     def _gaps(self, block: range) -> int:
         return len(block) + max(0, len(self.rows.factors) - 1)
 
     def _spare_em(self, block: range) -> float:
-        stub_em = self._stub_em + _TIGHTEST_GAP_EM * max(1, len(self.rows.factors))
+        stub_em = self._stub_em + self._least_gap_em * max(1, len(self.rows.factors))
         return self._room_em - stub_em - self._span_em(block)
 
     def _blocks(self, columns: range, level: int) -> list[range]:
@@ -136,13 +154,14 @@ class Layout:
 
 def layout_for(answer: Answer, page: Page) -> Layout:
     """The roomiest style that needs one block, or else the one that takes the least paper."""
-    grid = entries(answer)
+    pivot, own_units = headed(answer)
+    grid = entries(answer, own_units=own_units)
     has_intervals = any(entry.interval for row in grid for entry in row)
     widths = [True] if answer.exhibit.wide else [False, True]
     places = [False, True] if has_intervals else [False]
     tried = []
     for wide, beneath, size_pt in product(widths, places, _SIZES_PT):
-        layout = Layout(answer, grid, page, Style(wide, size_pt, beneath))
+        layout = Layout(pivot, grid, page, Style(wide, size_pt, beneath))
         if layout.fits and len(layout.blocks) == 1:
             return layout
         tried.append(layout)
@@ -163,15 +182,18 @@ def _evenly(groups: list[range], count: int) -> Iterator[range]:
 
 
 def _lines(text: str, limit_em: float) -> Lines:
-    return wrapped(shortened(one_line(text), _LONGEST_LABEL), limit_em, width_em)
+    return wrapped(clipped(text, _LONGEST_LABEL), limit_em, width_em)
 
 
 def _shape(column: Sequence[Entry], style: Style) -> Column:
     fraction = max((entry.fraction for entry in column), key=width_em)
     whole_em = max(width_em(entry.value) - width_em(entry.fraction) for entry in column)
-    tail_em = max(entry.scripts_em for entry in column)
-    interval_em = INTERVAL_SCALE * max(width_em(entry.interval) for entry in column)
-    if interval_em and not style.beneath:
-        tail_em += 0.17 + interval_em
-    width = max(whole_em + width_em(fraction) + tail_em, interval_em)
-    return Column(fraction, tail_em > 0, width)
+    small = [entry.small_print(with_interval=not style.beneath) for entry in column]
+    tail_em = max(
+        entry.marks_em + (SMALL_SCALE * width_em(f" {text}") if text else 0)
+        for entry, text in zip(column, small, strict=True)
+    )
+    interval_em = SMALL_SCALE * max(width_em(entry.interval) for entry in column)
+    values_em = whole_em + width_em(fraction) + tail_em
+    centred = tail_em > 0 or interval_em > 1.5 * values_em
+    return Column(fraction, centred, values_em, max(values_em, interval_em))

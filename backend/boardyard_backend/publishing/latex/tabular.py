@@ -3,25 +3,23 @@
 
 from collections.abc import Iterator
 
-from boardyard_backend.publishing.latex.entries import Entry
-from boardyard_backend.publishing.latex.layout import INTERVAL_SCALE, Layout, Lines, spans
+from boardyard_backend.publishing.latex.layout import Layout, Lines, spans
 from boardyard_backend.publishing.latex.text import escaped, width_em
 
 
 class Tabular:
     def __init__(self, layout: Layout, rows: range, columns: range) -> None:
         self._layout, self._rows, self._columns = layout, rows, columns
-        named = any(factor != "metric" for factor in layout.columns.factors[:-1])
-        self._stubs = max(len(layout.rows.factors), named)
+        # Several factors across are named in the stub, so they need one even with no rows.
+        self._stubs = len(layout.rows.factors) or int(len(layout.columns.factors) > 1)
 
     def lines(self) -> Iterator[str]:
         shapes = (self._layout.shapes[column] for column in self._columns)
         alignments = "".join("r@{}l" if shape.tailed else "r" for shape in shapes)
         yield rf"\begin{{tabular}}{{@{{}}{'l' * self._stubs}{alignments}@{{}}}}"
         yield r"\toprule"
-        if headings := list(self._headings()):
-            yield from headings
-            yield r"\midrule"
+        yield from self._headings()
+        yield r"\midrule"
         yield from self._body()
         yield r"\bottomrule"
         yield r"\end{tabular}"
@@ -46,11 +44,11 @@ class Tabular:
                 yield _row(self._factor_name(level, factor) + headings)
             if not last:
                 yield self._rules(groups)
-        if layout.rows.factors and (names_last or not factors):
+        if layout.rows.factors and names_last:
             yield _row(row_names)
 
     def _factor_name(self, level: int, factor: str) -> list[str]:
-        if factor == "metric" or not self._stubs:
+        if factor == "metric":
             return [""] * self._stubs
         name = _stacked(self._layout.stub(self._layout.columns.names[level]), "b", "r")
         return [rf"\multicolumn{{{self._stubs}}}{{@{{}}r}}{{\itshape {name}}}"]
@@ -81,9 +79,8 @@ class Tabular:
         layout = self._layout
         levels = range(len(layout.rows.factors))
         starts = [{span[0] for span in spans(layout.rows, each, self._rows)} for each in levels]
-        grouped = len(levels) > 1 and len(starts[0]) < len(self._rows)
         for row in self._rows:
-            if grouped and row in starts[0] and row != self._rows[0]:
+            if row in layout.spaced and row != self._rows[0]:
                 yield r"\addlinespace"
             stubs = [
                 _stacked(layout.stub(label), "t", "l") if row in starts[level] else ""
@@ -100,33 +97,29 @@ class Tabular:
         layout = self._layout
         entry, shape = layout.grid[row][column], layout.shapes[column]
         value = rf"\textbf{{{escaped(entry.value)}}}" if entry.best else escaped(entry.value)
-        if entry.value[-1:].isdigit() or entry.fraction:
-            value += _padding(entry.fraction, shape.fraction)
-        # TeX would give all of a wide heading's room to the last column beneath it.
-        if row == self._rows[0] and (spare := layout.widths_em[column] - shape.width_em) > 0.3:
+        marks = entry.superscript
+        is_number = entry.value[-1].isdigit() or entry.fraction
+        if is_number and (padding := _padding(entry.fraction, shape.fraction)):
+            value += (marks and rf"\rlap{{{marks}}}") + padding
+            marks = marks and rf"\phantom{{{marks}}}"
+        # TeX would give all the room under a wide heading to the last column there.
+        if row == self._rows[0] and (spare := layout.widths_em[column] - shape.values_em) > 0.3:
             value = rf"\hspace{{{spare / (1 + shape.tailed):.2f}em}}{value}"
         if not shape.tailed:
             return value
-        beside = entry.interval and not layout.style.beneath
-        return f"{value} & {entry.scripts}" + (rf"\,{self._interval(entry)}" if beside else "")
+        small = self._small(entry.small_print(with_interval=not layout.style.beneath))
+        return f"{value} & {marks}" + (small and f"~{small}")
 
     def _beneath(self, row: int, column: int) -> str:
-        interval = self._interval(self._layout.grid[row][column])
-        if not self._layout.shapes[column].tailed:
-            return interval
-        fits_under_value = self._layout.grid[row][column].interval.startswith("±")
-        return (
-            f"{interval} &"
-            if fits_under_value
-            else self._across(range(column, column + 1), interval)
-        )
+        interval, shape = self._layout.grid[row][column].interval, self._layout.shapes[column]
+        if not shape.tailed:
+            return self._small(interval)
+        if interval.startswith("±"):
+            return f"{self._small(interval)} &"
+        return self._across(range(column, column + 1), self._small(interval))
 
-    def _interval(self, entry: Entry) -> str:
-        size_pt = round(self._layout.style.size_pt * INTERVAL_SCALE)
-        return (
-            entry.interval
-            and rf"{{\fontsize{{{size_pt}}}{{0}}\selectfont {escaped(entry.interval)}}}"
-        )
+    def _small(self, text: str) -> str:
+        return text and rf"{{\bysmall {escaped(text)}}}"
 
 
 def _padding(fraction: str, widest: str) -> str:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from functools import cache
 
-from boardyard_backend.publishing.lettering import code_point, one_line
+from boardyard_backend.publishing.lettering import code_point, one_line, shortened
 
 
 def _commands(characters: str, names: str) -> dict[str, str]:
@@ -58,9 +58,9 @@ _LATIN_TWINS = dict(zip(_GREEK_NAMES.split(), "AB..EZH.IK.MN.O.P.T..X..", strict
 _COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
 _ACCENTS = _commands(_COMBINING, "` ' ^ ~ = u . \" r H v c")
 _LIGATURE = re.compile(r"([-,'])(?=\1)")
-_LONG_WORD = re.compile(r"\S{20,}")
-_UNBROKEN = re.compile(r"[^_/.,-]{1,7}[_/.,-]?|.")
-_NARROW, _WIDE = " !'(),.:;I[]`fijlrt|-/", "%&@MWmw<=>+#"
+_LONG_WORD_EM = 9
+_UNBROKEN = re.compile(r"[A-Za-z0-9]{1,7}[_/.,-]?|.")
+_NARROW, _WIDE = " !'(),.:;I[]`fijlrt|-/", "%@MWm<>"
 
 
 def escaped(text: str) -> str:
@@ -71,10 +71,16 @@ def paragraph(text: str) -> str:
     """Like `escaped`, but a line may break within a long word, such as a path."""
     return " ".join(
         r"\allowbreak{}".join(map(_escaped, _UNBROKEN.findall(word)))
-        if _LONG_WORD.fullmatch(word) or not word.isascii()
+        if width_em(word) > _LONG_WORD_EM
         else _escaped(word)
         for word in one_line(text).split(" ")
     )
+
+
+def clipped(text: str, longest: int) -> str:
+    """Plain text of at most so many characters, counted as they will be printed."""
+    spelled = (each if _spelling(each) else code_point(each) for each in one_line(text))
+    return shortened("".join(spelled), longest)
 
 
 def signed(number: str) -> str:
@@ -126,6 +132,6 @@ def _width_em(character: str) -> float:
         return width_em(code_point(character))
     if character in _NARROW:
         return 0.27 if character in " .," else 0.33
-    if character in _WIDE or not character.isascii():
-        return 0.8
-    return 0.7 if character.isupper() else 0.5
+    if character in _WIDE or character in MATH or character in _COMMANDS:
+        return 0.95
+    return 0.72 if character.isupper() or character in "&w" else 0.5
