@@ -122,7 +122,7 @@ test("a newcomer runs the ready-made campaign and reads its energy", async ({ pa
     const csv = await download(page.getByRole("menuitem", { name: "runs.csv" }));
     const rows = String(csv)
       .split("\r\n")
-      .map((row) => row.split(",").slice(-4));
+      .map((row) => row.split(",").slice(-5, -1));
     for (const phase of PHASES) {
       const [, joules, ...labels] = rows.find(([name]) => name === `${phase}_energy_j`) ?? [];
       const shown = amount(await (await figure(page, "Phases", phase, "Energy")).innerText(), "J");

@@ -6,11 +6,17 @@ from typing import ClassVar
 
 from boardyard_workers.experiments import (
     BoardNeeds,
+    CampaignResults,
     CheckFailedError,
     Experiment,
     Model,
     Origin,
+    PlotPoint,
+    PlotSeries,
+    PlotView,
     RunContext,
+    Summary,
+    TableView,
 )
 
 
@@ -41,3 +47,16 @@ class Yardstick(Experiment[YardstickParams]):
         context.metric("memory", memory, "MB", params.origin)
         latencies = (size + step**2 / params.deadline_ms for step in range(50))
         context.samples("latency", latencies, "ms", params.origin)
+
+    def summarize(self, results: CampaignResults) -> Summary:
+        count = len(results.runs)
+        table = TableView(title="Its own table", columns=("Runs",), rows=((count,),))
+        plot = PlotView(
+            title="Its own plot",
+            x_label="campaign",
+            y_label="runs",
+            unit="runs",
+            origin=Origin.MEASURED,
+            series=(PlotSeries(name="runs", points=(PlotPoint(x="all", y=count),)),),
+        )
+        return super().summarize(results).model_copy(update={"views": (table, plot)})

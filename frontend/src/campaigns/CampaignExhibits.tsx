@@ -7,11 +7,9 @@ import { ButtonLink } from "../ui/buttons";
 
 /** The tables and figures that the campaign's experiment brings. The first is its answer. */
 export function CampaignExhibits({ campaign: { id, exhibits } }: { campaign: CampaignDetail }) {
-  const entries = Object.entries(exhibits);
-  if (entries.length === 0) return null;
   return (
     <Shelf>
-      {entries.map(([name, exhibit], position) => (
+      {Object.entries(exhibits).map(([name, exhibit], position) => (
         <ExhibitPanel
           key={name}
           name={name}

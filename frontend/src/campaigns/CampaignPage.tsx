@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-import { Text } from "@mantine/core";
+import { Group, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Link, useParams } from "@tanstack/react-router";
 import type { CampaignDetail } from "../api/generated";
@@ -15,8 +15,9 @@ import { Page } from "../ui/Page";
 import { Elapsed, Moment } from "../ui/times";
 import { CampaignActions, useSteering } from "./CampaignActions";
 import { CampaignExhibits } from "./CampaignExhibits";
-import { CampaignSummary } from "./CampaignSummary";
+import { CampaignSummary, Verdicts } from "./CampaignSummary";
 import { RunList } from "./RunList";
+import { RunProgress } from "./RunProgress";
 
 export function CampaignPage() {
   const { id } = useParams({ from: "/lab/campaigns/$id" });
@@ -29,6 +30,7 @@ export function CampaignPage() {
 
 function Campaign({ campaign }: { campaign: CampaignDetail }) {
   const { id, experiment, owner, created_at, finished_at, remaining_s, spec } = campaign;
+  const hasExhibits = Object.keys(campaign.exhibits).length > 0;
   const steering = useSteering(campaign);
   return (
     <Page
@@ -52,8 +54,17 @@ function Campaign({ campaign }: { campaign: CampaignDetail }) {
       <ErrorNotice error={steering.error} />
       <RemovedNotice campaignId={id} />
       {spec.description && <Text>{spec.description}</Text>}
+      <Verdicts campaign={campaign} />
+      {hasExhibits && (
+        <Group gap={10}>
+          <RunProgress campaign={campaign} width={200} />
+          <a href="#runs">Go to the runs</a>
+        </Group>
+      )}
       <CampaignExhibits campaign={campaign} />
-      <RunList campaign={campaign} />
+      <div id="runs" style={{ scrollMarginTop: 58 }}>
+        <RunList campaign={campaign} />
+      </div>
       <CampaignSummary campaign={campaign} />
     </Page>
   );

@@ -24,8 +24,8 @@ const VERDICT_COLUMNS: Column<Verdict>[] = [
   },
 ];
 
-export function CampaignSummary({ campaign }: { campaign: CampaignDetail }) {
-  const { verdicts, views, summary, summary_error } = campaign;
+export function Verdicts({ campaign }: { campaign: CampaignDetail }) {
+  const { verdicts, summary_error } = campaign;
   const held = verdicts.filter((verdict) => verdict.holds).length;
   return (
     <>
@@ -39,26 +39,32 @@ export function CampaignSummary({ campaign }: { campaign: CampaignDetail }) {
           <DataTable label="Expectations" rows={verdicts} columns={VERDICT_COLUMNS} />
         </Panel>
       )}
-      <div className={classes.flow}>
-        {views.map((view, position) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: titles repeat, and the order is fixed
-          <ResultView key={position} view={view} />
-        ))}
-        <Panel title="Summary">
-          <QuantityTable
-            label="Summary"
-            noun="Figure"
-            quantities={summary}
-            empty={
-              <Empty>
-                {hasEnded(campaign.state)
-                  ? "This campaign gave no figures."
-                  : "Figures, plots and verdicts appear once every run has ended."}
-              </Empty>
-            }
-          />
-        </Panel>
-      </div>
     </>
+  );
+}
+
+export function CampaignSummary({ campaign }: { campaign: CampaignDetail }) {
+  const { views, summary } = campaign;
+  return (
+    <div className={classes.flow}>
+      {views.map((view, position) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: titles repeat, and the order is fixed
+        <ResultView key={position} view={view} />
+      ))}
+      <Panel title="Summary">
+        <QuantityTable
+          label="Summary"
+          noun="Figure"
+          quantities={summary}
+          empty={
+            <Empty>
+              {hasEnded(campaign.state)
+                ? "This campaign gave no figures."
+                : "Figures, plots and verdicts appear once every run has ended."}
+            </Empty>
+          }
+        />
+      </Panel>
+    </div>
   );
 }

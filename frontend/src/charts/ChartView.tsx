@@ -26,8 +26,16 @@ export function ChartView({ answer, chart }: { answer: Answer; chart: Chart }) {
   return (
     <div className={classes.figure}>
       <Legend answer={answer} chart={chart} />
+      <div className={classes.yLabel}>
+        {chart.y.label}
+        {chart.y.log && <span className="muted"> log scale</span>}
+      </div>
       <div ref={ref} className={classes.scroller}>
         {Draw && width > 0 && <Draw answer={answer} chart={chart} width={Math.floor(width)} />}
+      </div>
+      <div className={classes.xLabel}>
+        {chart.x.label}
+        {chart.x.log && <span className="muted"> log scale</span>}
       </div>
     </div>
   );

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 import type { Curve } from "../api/generated";
-import { shapeTarget } from "../exhibits/Targets";
 import classes from "./charts.module.css";
 import { type Drawing, Frame, type Plot } from "./Frame";
 import { dashOf, pathThrough, seriesStyle } from "./marks";
+import { Shape } from "./Shapes";
 
 /** A CDF rises from nothing, in a step at each x. */
 function steps({ x: xs, y: ys }: Curve, plot: Plot): string {
@@ -60,10 +60,12 @@ export function Curves(drawing: Drawing) {
           {curves.map((curve, index) => {
             const d = (stepped ? steps : means)(curve, plot);
             return (
-              <g
+              <Shape
                 key={String(curve.cell)}
-                style={seriesStyle(index)}
-                {...shapeTarget(pivot, [curve.cell], index === 0)}
+                pivot={pivot}
+                places={[curve.cell]}
+                first={index === 0}
+                series={index}
               >
                 <path d={d} className={classes.lineReach} />
                 <path
@@ -71,7 +73,7 @@ export function Curves(drawing: Drawing) {
                   className={classes.line}
                   strokeDasharray={stepped ? dashOf(index) : undefined}
                 />
-              </g>
+              </Shape>
             );
           })}
         </>

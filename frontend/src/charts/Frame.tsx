@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import type { Answer, Chart, ReferenceOutput } from "../api/generated";
 import { type Categories, CategoryAxis, heightOf } from "./CategoryAxis";
 import classes from "./charts.module.css";
-import { type Maybe, scaleOver } from "./scales";
-import { cutTo, LINE_HEIGHT, widthOf } from "./text";
+import { type Maybe, scaleOver, type Tick, tickText } from "./scales";
+import { LINE_HEIGHT, widthOf } from "./text";
 
 const [TOP, RIGHT, PLOT_HEIGHT] = [12, 24, 300];
 
@@ -45,6 +45,19 @@ function referencesOf(
   return all.filter(({ axis }) => !chart[axis].categories);
 }
 
+/** A line is best read at the values that were swept, if their labels have room. */
+function ticksAt(values: Maybe[], x: Plot["x"]): Tick[] | undefined {
+  const distinct = [...new Set(values)]
+    .filter((value) => typeof value === "number")
+    .sort((a, b) => a - b);
+  const ticks = distinct.map((value) => ({ value, text: tickText(value, Math.abs(value)) }));
+  const room = widthOf(ticks.map(({ text }) => text)) + 8;
+  const fit = distinct
+    .slice(1)
+    .every((value, index) => x(value) - x(distinct[index] as number) >= room);
+  return fit && ticks.length > 1 ? ticks : undefined;
+}
+
 /** Axes, grid and reference lines, around whatever its children draw. */
 export function Frame({ answer, chart, width, xs, ys, leastBand = 0, children }: Props) {
   const references = referencesOf(answer, chart);
@@ -52,7 +65,7 @@ export function Frame({ answer, chart, width, xs, ys, leastBand = 0, children }:
   const reach = (axis: "x" | "y") => along(axis).map(({ value }) => value);
 
   const yScale = scaleOver([...ys, ...reach("y")], 7, chart.y.log);
-  const left = LINE_HEIGHT + 16 + widthOf(yScale.ticks.map(({ text }) => text));
+  const left = 12 + widthOf(yScale.ticks.map(({ text }) => text));
   const categories = chart.x.categories && categoriesOf(answer, chart.x.categories);
   const count = categories?.labels.length || 1;
   const inner = Math.max(width - left - RIGHT, categories ? count * leastBand : 0, 80);
@@ -62,14 +75,16 @@ export function Frame({ answer, chart, width, xs, ys, leastBand = 0, children }:
   const x = (value: number) =>
     left + (categories ? (value + 0.5) * band : xScale.share(value) * inner);
   const y = (value: number) => bottom - yScale.share(value) * PLOT_HEIGHT;
-  const labelTop = bottom + (categories ? heightOf(categories, band) : LINE_HEIGHT + 4);
-  const visible = Math.min(inner, width - left);
+  const height = bottom + (categories ? heightOf(categories, band) : LINE_HEIGHT + 4);
+
+  const ownTicks = answer.exhibit.kind === "line" && ticksAt(xs, x);
+  const xTicks = ownTicks || xScale.ticks;
 
   return (
     <svg
       className={classes.chart}
       width={left + inner + RIGHT}
-      height={labelTop + LINE_HEIGHT + 6}
+      height={height}
       aria-label={answer.title}
     >
       <g className={classes.ticks}>
@@ -82,7 +97,7 @@ export function Frame({ answer, chart, width, xs, ys, leastBand = 0, children }:
           </g>
         ))}
         {!categories &&
-          xScale.ticks.map(({ value, text }) => (
+          xTicks.map(({ value, text }) => (
             <g key={value} transform={`translate(${x(value)} ${bottom})`}>
               <line y2={-PLOT_HEIGHT} className={classes.grid} />
               <text y={12} textAnchor="middle">
@@ -93,15 +108,6 @@ export function Frame({ answer, chart, width, xs, ys, leastBand = 0, children }:
       </g>
       {categories && <CategoryAxis categories={categories} left={left} top={bottom} band={band} />}
       <path d={`M${left} ${TOP}V${bottom}h${inner}`} className={classes.rule} />
-      <text
-        transform={`translate(9 ${(labelTop + LINE_HEIGHT) / 2}) rotate(-90)`}
-        textAnchor="middle"
-      >
-        {cutTo(chart.y.label, labelTop + 3 * LINE_HEIGHT)}
-      </text>
-      <text x={left + visible / 2} y={labelTop + 12} textAnchor="middle">
-        {cutTo(chart.x.label, visible + left)}
-      </text>
       {children({ x, y, band, bottom })}
       {references.map(({ axis, value, label }, index) => {
         if (!(axis === "x" ? xScale : yScale).holds(value)) return null;

@@ -2,6 +2,7 @@
 import type { ReactNode } from "react";
 import type { Answer, Chart } from "../api/generated";
 import { target } from "../exhibits/Targets";
+import { isDoubtful, shownOf } from "../exhibits/words";
 import { formatCount } from "../format/units";
 import classes from "./charts.module.css";
 import { dashOf, Marker, seriesStyle } from "./marks";
@@ -23,7 +24,7 @@ const patch = (hollow?: true) => (
   <rect x={-2} y={-6} width={12} height={12} className={classes.bar} data-hollow={hollow} />
 );
 
-export function Legend({ answer: { exhibit }, chart }: { answer: Answer; chart: Chart }) {
+export function Legend({ answer: { exhibit, pivot }, chart }: { answer: Answer; chart: Chart }) {
   const { kind } = exhibit;
   const points = chart.series.flatMap(({ points }) => points);
   return (
@@ -57,6 +58,11 @@ export function Legend({ answer: { exhibit }, chart }: { answer: Answer; chart: 
             <circle r={6} className={classes.onFront} />
           </Sample>
           Pareto front
+        </li>
+      )}
+      {kind === "heatmap" && pivot.cells.flat().map(shownOf).some(isDoubtful) && (
+        <li className="muted">
+          <i>Italic: no value, or no full interval</i>
         </li>
       )}
       {points.some(({ single, y }) => single && y !== null) && (

@@ -2,11 +2,10 @@
 /** What tells series apart, and the small shapes that several charts share. */
 import type { CSSProperties } from "react";
 import type { Point } from "../api/generated";
-import { seriesColor } from "../ui/palette";
+import { SERIES_COLORS, seriesColor } from "../ui/palette";
 import classes from "./charts.module.css";
 import type { Plot } from "./Frame";
 
-/** Five shapes and eight colours, so that forty series all differ. */
 const SHAPES = [
   "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0",
   "M-4-4h8v8h-8z",
@@ -16,10 +15,18 @@ const SHAPES = [
 ];
 const DASHES = [undefined, "7 3", "2 3"];
 
+/** For the light theme and the dark. Each time the colours run out, the next pair takes over. */
+const DEPTHS = [
+  [7, 5],
+  [3, 9],
+  [9, 2],
+] as const;
+
 /** Its shapes are drawn in `currentcolor`. */
 export function seriesStyle(series: number): CSSProperties {
   const shade = (depth: number) => `var(--mantine-color-${seriesColor(series)}-${depth})`;
-  return { color: `light-dark(${shade(7)}, ${shade(5)})` };
+  const depths = DEPTHS[Math.floor(series / SERIES_COLORS.length)] ?? DEPTHS[0];
+  return { color: `light-dark(${depths.map(shade).join(", ")})` };
 }
 
 export const dashOf = (series: number) => DASHES[series % DASHES.length];
@@ -55,13 +62,32 @@ export function Whiskers({
   return d && <path d={d} className={classes.whisker} />;
 }
 
+export function Cross({ x, y }: { x: number; y: number }) {
+  return <path d={`M${x - 2} ${y - 2}l4 4m0-4l-4 4`} className={classes.cross} />;
+}
+
+type GapProps = { text: string; x: number; room: number; plot: Plot };
+
 /** Stands where a value would be, so that a missing one does not pass for zero. */
-export function Gap({ text, x, plot }: { text: string; x: number; plot: Plot }) {
+export function Gap({ text, x, room, plot }: GapProps) {
+  const width = Math.min(14, room);
   return (
-    <g transform={`translate(${x} ${plot.bottom - 5}) rotate(-90)`}>
-      <rect y={-7} width={50} height={14} className={classes.reach} />
-      <text className={classes.gap}>{text}</text>
-    </g>
+    <>
+      <rect
+        x={x - width / 2}
+        y={plot.bottom - 50}
+        width={width}
+        height={50}
+        className={classes.reach}
+      />
+      {room < 12 ? (
+        <Cross x={x} y={plot.bottom - 6} />
+      ) : (
+        <text transform={`translate(${x} ${plot.bottom - 5}) rotate(-90)`} className={classes.gap}>
+          {text}
+        </text>
+      )}
+    </>
   );
 }
 

@@ -72,7 +72,7 @@ function range(first: number, last: number): number[] {
 const plain = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 15 });
 
 /** `size` is that of the axis's largest value, so that its ticks all read alike. */
-function tickText(value: number, size: number): string {
+export function tickText(value: number, size: number): string {
   const extreme = value !== 0 && (size < 1e-4 || size >= 1e7);
   return (extreme ? value.toExponential().replace("+", "") : plain.format(value)).replace(
     /-/g,

@@ -63,7 +63,7 @@ export function sectionsOf(a: RunRecord, b: RunRecord, data: Dataset): Record<st
       .map(spelt);
   return {
     Parameters: compare(parametersOf),
-    "Board and commit": compare(
+    "Board, commit and campaign": compare(
       (run) =>
         new Map([["state", run.state], ...picked(run, WHERE), ["boot", run.boot ?? undefined]]),
     ),

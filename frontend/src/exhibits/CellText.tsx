@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 import type { Cell, Estimate } from "../api/generated";
 import classes from "./pivot.module.css";
-import { countText, intervalText, leftOutText, ORIGIN_MARKS, unitText } from "./words";
+import { countText, intervalText, isDoubtful, leftOutText, ORIGIN_MARKS, unitText } from "./words";
 
 function Interval({ estimate }: { estimate: Estimate }) {
-  const doubtful = estimate.state !== "ok" && estimate.state !== "baseline";
   const { state, confidence } = estimate;
   return (
-    <span data-doubtful={doubtful || undefined}>
+    <span data-doubtful={isDoubtful(estimate) || undefined}>
       {intervalText(estimate)}
       {state === "weak" && confidence !== null && ` at ${Math.floor(100 * confidence + 1e-9)}%`}
     </span>
@@ -30,7 +29,9 @@ export function CellText({ cell, withUnit, withOrigin }: Props) {
       </Value>{" "}
       {estimate.state !== "missing" && (
         <span className={classes.small}>
-          <Interval estimate={estimate} /> {countText(cell)}
+          <Interval estimate={estimate} />
+          {intervalText(estimate) && " · "}
+          {countText(cell)}
         </span>
       )}{" "}
       {change && estimate.value !== null && (

@@ -47,7 +47,7 @@ export function ExhibitPanel({ name, position, exhibit, runs, actions, children 
   const { ref, entry } = useIntersection({ rootMargin: "600px" });
   const [wanted, setWanted] = useState(position < EAGER);
   if (entry?.isIntersecting && !wanted) setWanted(true);
-  const query = useQuery({ ...resultQueries.answer(runs.source, exhibit), enabled: wanted });
+  const query = useQuery({ ...resultQueries.answer(runs, exhibit), enabled: wanted });
   const answer = query.data;
   const wide = exhibit.wide || (answer?.pivot.columns.values.length ?? 0) > MAX_NARROW_COLUMNS;
   return (

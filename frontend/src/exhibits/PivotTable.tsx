@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 import { Group, Pagination, Text } from "@mantine/core";
-import { useLayoutEffect, useRef, useState } from "react";
+import { type CSSProperties, useLayoutEffect, useRef, useState } from "react";
 import type { Answer, Headings } from "../api/generated";
 import { CellText } from "./CellText";
 import classes from "./pivot.module.css";
@@ -25,7 +25,7 @@ function usePart(headings: Headings, size: number) {
   return { page, pages, show, total, start, end: start + values.length, spans, label };
 }
 
-/** Tells each level of row headings how far from the left edge to stick. */
+/** Tells the headings how far from the edges to stick. */
 function useStickyLevels() {
   const ref = useRef<HTMLTableElement>(null);
   useLayoutEffect(() => {
@@ -37,6 +37,7 @@ function useStickyLevels() {
         left += heading.getBoundingClientRect().width;
       });
       table.parentElement?.style.setProperty("--headings-width", `${left}px`);
+      table.parentElement?.style.setProperty("--headings-height", `${table.tHead?.offsetHeight}px`);
     };
     const observer = new ResizeObserver(measure);
     observer.observe(table);
@@ -47,7 +48,7 @@ function useStickyLevels() {
 
 const stuckAt = (level: number) => ({ left: `var(--left-${level})` });
 
-export function PivotTable({ answer: { pivot, origins, title } }: { answer: Answer }) {
+export function PivotTable({ answer: { pivot, origins, title, exhibit } }: { answer: Answer }) {
   const across = Math.max(1, Math.min(MAX_COLUMNS_SHOWN, pivot.columns.values.length));
   const columns = usePart(pivot.columns, across);
   const rows = usePart(pivot.rows, Math.floor(MAX_CELLS_SHOWN / across));
@@ -57,13 +58,17 @@ export function PivotTable({ answer: { pivot, origins, title } }: { answer: Answ
   const withUnit =
     new Set(valued.map(({ estimate }) => estimate.unit)).size > 1 ||
     valued.some(({ change }) => change);
+  const metrics = new Set(pivot.cells.map(([first]) => first?.metric));
+  const [metric = ""] = metrics;
+  const onlyHeading =
+    metrics.size > 1 ? "value" : (new Map(Object.entries(exhibit.labels)).get(metric) ?? metric);
   const rowNames = pivot.rows.names;
   const groupStarts = ({ spans }: Part) => new Set(spans.at(-2)?.map(({ start }) => start));
   const [rowStarts, columnStarts] = [groupStarts(rows), groupStarts(columns)];
 
   return (
     <>
-      <div className={classes.scroller}>
+      <div className={classes.scroller} style={{ "--columns": across } as CSSProperties}>
         <table ref={table} aria-label={title} className={classes.pivot}>
           <thead>
             {columns.spans.map((spans, level) => (
@@ -90,7 +95,11 @@ export function PivotTable({ answer: { pivot, origins, title } }: { answer: Answ
                     {rowNames[level]}
                   </th>
                 ))}
-                <td colSpan={columns.end - columns.start} />
+                {columns.spans.length > 0 ? (
+                  <td colSpan={columns.end - columns.start} />
+                ) : (
+                  <th>{onlyHeading}</th>
+                )}
               </tr>
             )}
           </thead>

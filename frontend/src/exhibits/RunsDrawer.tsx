@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 import { Drawer, Group, Stack, Text } from "@mantine/core";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import type { Answer, Dataset, RunRecord } from "../api/generated";
 import { PAGE_SIZE } from "../api/queries";
 import { CompareChosen } from "../comparison/CompareChosen";
@@ -18,7 +18,7 @@ import { ErrorNotice } from "../ui/Notice";
 import { Pager } from "../ui/Pager";
 import { Panel } from "../ui/Panel";
 import { BASELINE, COUNTS, type Member, membersOf } from "./members";
-import { type Runs, resultQueries } from "./queries";
+import { liveRuns, type Runs, resultQueries } from "./queries";
 import { quantityOf } from "./records";
 import { cellAt, cellLines, type Place, placeText } from "./words";
 
@@ -26,26 +26,38 @@ type Row = Member & { record: RunRecord };
 
 type Props = { answer: Answer; places: Place[]; runs: Runs; onClose: () => void };
 
+const ON_BOARDS: Column<Row>[] = [
+  { header: "Board", cell: ({ record }) => valueText(record.factors.board ?? "") },
+  { header: "Boot", cell: ({ record }) => record.boot !== null && `#${record.boot}` },
+];
+
 const exclusionIn = (data: Dataset | undefined, id: number) =>
   data?.exclusions.find(({ run }) => run === id);
 
 /** The runs behind a cell, a point or a curve. */
-export function RunsDrawer({ answer, places, runs: { source, campaigns }, onClose }: Props) {
+export function RunsDrawer({ answer, places, runs, onClose }: Props) {
+  const { source, campaigns } = runs;
   const cells = places.map((place) => cellAt(answer.pivot, place));
   const members = membersOf(cells);
   const foreign = campaigns.length === 0;
   const [page, setPage] = useState(1);
   const [chosen, setChosen] = useState<number[]>([]);
   const excluding = useExcluding();
+  const [opener] = useState(() => document.activeElement as HTMLElement | null);
+  // Mantine gives the focus back only if a drawer outlives its closing.
+  useEffect(() => () => opener?.focus({ preventScroll: true }), [opener]);
 
   const listed = members.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
   const ids = listed.map(({ id }) => id);
   const records = useQuery({
-    ...resultQueries.runs(source, ids),
+    ...resultQueries.records(runs, ids),
     placeholderData: keepPreviousData,
   });
   // A frozen run may have been excluded or taken back since.
-  const today = useQuery({ ...resultQueries.runs({ campaigns }, ids), enabled: !foreign }).data;
+  const today = useQuery({
+    ...resultQueries.records(liveRuns(campaigns), ids),
+    enabled: !foreign,
+  }).data;
 
   const metrics = answer.exhibit.kind === "trace" ? [] : cells.map(({ metric }) => metric);
   const exclusionColumn: Column<Row> = {
@@ -78,8 +90,7 @@ export function RunsDrawer({ answer, places, runs: { source, campaigns }, onClos
         );
       },
     })),
-    { header: "Board", cell: ({ record }) => valueText(record.factors.board ?? "") },
-    { header: "Boot", cell: ({ record }) => record.boot !== null && `#${record.boot}` },
+    ...(records.data?.runs.some(({ factors }) => factors.board) ? ON_BOARDS : []),
     ...(foreign ? [] : [exclusionColumn]),
   ];
 

@@ -20,11 +20,6 @@ export function target(places: Place[], first: boolean) {
   return { "data-cells": JSON.stringify(places), tabIndex: first ? 0 : -1 };
 }
 
-/** The same for a shape, which has no words of its own. */
-export function shapeTarget(pivot: Pivot, places: Place[], first: boolean) {
-  return { ...target(places, first), role: "button", "aria-label": describe(pivot, places) };
-}
-
 type Target = HTMLElement | SVGElement;
 
 const placesOf = (element: Target): Place[] => JSON.parse(element.dataset.cells as string);

@@ -8,34 +8,38 @@ export type Runs = {
   source: Source;
   /** This lab's campaigns that they belong to. There are none if they are another lab's. */
   campaigns: number[];
+  frozenAt?: string;
 };
 
 export const liveRuns = (campaigns: number[]): Runs => ({ source: { campaigns }, campaigns });
 
-export const frozenRuns = ({ id, campaigns }: Item): Runs => ({ source: { item: id }, campaigns });
+export function frozenRuns({ id, campaigns, frozen_at }: Item): Runs {
+  return { source: { item: id }, campaigns, frozenAt: frozen_at };
+}
 
-function keyOf({ campaigns = [], item }: Source, ...rest: unknown[]) {
-  if (item) return liveKey("reports", null, "item", item, ...rest);
-  return liveKey(
-    "campaigns",
-    campaigns.length === 1 ? (campaigns[0] as number) : null,
-    campaigns,
-    ...rest,
-  );
+/** Frozen runs change only by being frozen anew, so the lab's news never concerns them. */
+function keyOf({ source, campaigns, frozenAt }: Runs, ...rest: unknown[]) {
+  if (source.item) return ["frozen", source.item, frozenAt, ...rest];
+  const only = campaigns.length === 1 ? campaigns[0] : undefined;
+  return liveKey("campaigns", only ?? null, campaigns, ...rest);
 }
 
 export const resultQueries = {
-  survey: (source: Source) =>
-    read(keyOf(source, "survey"), () => api.POST("/api/results/survey", { body: source })),
-  answer: (source: Source, exhibit: ExhibitInput) => ({
-    ...read(keyOf(source, "answer", exhibit), () =>
-      withTuples<Answer>(api.POST("/api/results/answer", { body: { source, exhibit } })),
+  survey: (runs: Runs) =>
+    read(keyOf(runs, "survey"), () => api.POST("/api/results/survey", { body: runs.source })),
+  answer: (runs: Runs, exhibit: ExhibitInput) => ({
+    ...read(keyOf(runs, "answer", exhibit), () =>
+      withTuples<Answer>(
+        api.POST("/api/results/answer", { body: { source: runs.source, exhibit } }),
+      ),
     ),
     // Each step of exploring leaves one behind, and a large one is megabytes.
     gcTime: 30_000,
   }),
-  runs: (source: Source, runs: number[]) =>
-    read(keyOf(source, "records", runs), () =>
-      withTuples<Dataset>(api.POST("/api/results/runs", { body: { source, runs } })),
+  records: (runs: Runs, ids: number[]) =>
+    read(keyOf(runs, "records", ids), () =>
+      withTuples<Dataset>(
+        api.POST("/api/results/runs", { body: { source: runs.source, runs: ids } }),
+      ),
     ),
 };

@@ -33,6 +33,8 @@ export const cellAt = ({ cells }: Pivot, [row, column]: Place) => cells[row]?.[c
 
 export const shownOf = (cell: Cell): Estimate => cell.change ?? cell.estimate;
 
+export const isDoubtful = ({ state }: Estimate) => state !== "ok" && state !== "baseline";
+
 export function unitText({ value, unit }: Estimate): string {
   if (value === null || !unit) return "";
   return unit === "%" || unit === "×" ? unit : ` ${unit}`;
@@ -56,7 +58,7 @@ export function leftOutText({ left_out }: Cell): string {
 }
 
 function estimateText(estimate: Estimate): string {
-  const interval = estimate.state === "baseline" ? "" : intervalText(estimate);
+  const interval = estimate.low === null && estimate.high === null ? "" : intervalText(estimate);
   return `${estimate.text}${unitText(estimate)} ${interval}`.trimEnd();
 }
 

@@ -31,6 +31,7 @@ type Props = {
 export function Controls({ source, editing, answer }: Props) {
   return (
     <div className={classes.controls}>
+      {editing && <KindChoice {...editing} />}
       <div className={classes.line}>
         {source}
         {editing && <MetricChoice {...editing} />}
@@ -54,22 +55,28 @@ export function Controls({ source, editing, answer }: Props) {
   );
 }
 
+function KindChoice({ exhibit, survey, onChange }: Editing) {
+  return (
+    <SegmentedControl
+      size="xs"
+      aria-label="Kind"
+      className={classes.kinds}
+      color="cyan"
+      withItemsBorders={false}
+      transitionDuration={0}
+      data={KINDS.map((value) => ({ value, label: KIND_NAMES[value] }))}
+      value={exhibit.kind}
+      onChange={(kind) => onChange(withKind(exhibit, kind as Kind, survey))}
+    />
+  );
+}
+
 function Looks({ editing, answer }: { editing: Editing; answer: Answer | undefined }) {
-  const { exhibit, survey, onChange } = editing;
   const [opened, setOpened] = useState<keyof typeof FOLDS>();
   const Fields = opened && FOLDS[opened];
   return (
     <>
       <Group gap="8px 20px">
-        <SegmentedControl
-          size="xs"
-          aria-label="Kind"
-          className={classes.kinds}
-          transitionDuration={0}
-          data={KINDS.map((value) => ({ value, label: KIND_NAMES[value] }))}
-          value={exhibit.kind}
-          onChange={(kind) => onChange(withKind(exhibit, kind as Kind, survey))}
-        />
         {(Object.keys(FOLDS) as (keyof typeof FOLDS)[]).map((fold) => (
           <Opener
             key={fold}

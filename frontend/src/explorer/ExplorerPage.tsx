@@ -49,7 +49,7 @@ export function ExplorerPage() {
   const hasRuns = !!frozen || campaigns.length > 0;
 
   const surveyed = useQuery({
-    ...resultQueries.survey(runs.source),
+    ...resultQueries.survey(runs),
     enabled: hasRuns,
     placeholderData: keepPreviousData,
   });
@@ -61,7 +61,7 @@ export function ExplorerPage() {
       : lacking(exhibit);
   const askable = !!survey && !needed;
   const answered = useQuery({
-    ...resultQueries.answer(runs.source, exhibit),
+    ...resultQueries.answer(runs, exhibit),
     enabled: askable && !surveyed.isPlaceholderData,
     placeholderData: keepPreviousData,
   });

@@ -1,14 +1,18 @@
 // SPDX-License-Identifier: Apache-2.0
-import { useState } from "react";
+import { useId, useState } from "react";
 import type { Editing } from "./options";
 import { SettledNumber, SettledText } from "./settled";
 
 type Ends = [from: number | null, to: number | null];
 
-export function TraceFields({ exhibit, onChange }: Editing) {
+export function TraceFields({ exhibit, survey, onChange }: Editing) {
+  const phasesId = useId();
   const [half, setHalf] = useState<Ends>([null, null]);
   if (exhibit.kind !== "trace") return null;
   const [from = null, to = null] = exhibit.span_s ?? half;
+
+  // Every phase of a metered run has a duration among the metrics.
+  const phases = survey.metrics.flatMap(({ name }) => /^(.+)_duration_s$/.exec(name)?.[1] ?? []);
 
   /** A span needs both its ends, so one alone waits here. */
   function settle(...[from, to]: Ends) {
@@ -22,9 +26,15 @@ export function TraceFields({ exhibit, onChange }: Editing) {
       <SettledText
         label="Line up on the marker"
         placeholder="Their starts"
+        list={phasesId}
         value={exhibit.marker ?? ""}
         onSettle={(marker) => onChange({ ...exhibit, marker: marker.trim() || null })}
       />
+      <datalist id={phasesId}>
+        {phases.map((phase) => (
+          <option key={phase} value={phase} />
+        ))}
+      </datalist>
       <SettledNumber
         label="From, in seconds"
         w={120}

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
-import type { Sweep } from "../api/generated";
 
 export type Matrix = Record<string, unknown[]>;
 
 /** A sweep as the lab gives it back, with every value in a list. */
-export type Cells = Pick<Required<Sweep>, "repeats"> & {
+export type Cells = {
+  repeats: number;
   matrix: Matrix;
   cases: Matrix[];
   exclude: Matrix[];

@@ -30,6 +30,7 @@ export const theme = createTheme({
     Tooltip: { defaultProps: { events: { hover: true, focus: true, touch: true } } },
     Input: { styles: { input: { "--input-height-sm": "32px" } } },
     Modal: { styles: { title: { fontWeight: 600, overflowWrap: "anywhere" } } },
+    Drawer: { styles: { title: { fontWeight: 600, overflowWrap: "anywhere" } } },
     Text: { defaultProps: { size: "sm" } },
     InputWrapper: {
       styles: { label: { fontWeight: 500 } },
