@@ -60,7 +60,7 @@ def test_wrong_arguments_and_settings(boardyard, tmp_path, arguments, env, messa
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("results c --metric t --statistic mode", "--statistic: "),
+        ("results c --metric t --statistic mode", "--statistic: There is no such statistic."),
         ("results c --metric t --kind pie", "--kind: "),
         ("results c --metric t --where level", "--where: Cannot read 'level'. Write it as"),
         ("results c --metric t --relation percent", "--relation: This needs a baseline."),
@@ -94,3 +94,12 @@ def test_doctor_says_how_to_mend_an_empty_cache(boardyard, tmp_path):
         "qemu-system-aarch64: It has not been fetched.\n       Fix: Run 'boardyard setup'."
         in done.stdout
     )
+
+
+def test_a_damaged_data_folder_says_why_it_cannot_be_read(boardyard, tmp_path):
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home/boardyard.sqlite").write_text("junk" * 10)
+    done = boardyard("report", "list")
+    assert done.returncode == 1
+    assert "file is not a database" in done.stderr
+    assert "Traceback" not in done.stderr

@@ -48,7 +48,7 @@ def test_a_file_in_the_way_stops_everything_unless_forced(tmp_path, whose):
     if whose != "another export's":
         (tmp_path / "b").write_text("mine")
     before, export = held(tmp_path), Files({"a": "1", "b": "1"})
-    with pytest.raises(BadInputError, match=r"/b: This export did not write this file.*--force"):
+    with pytest.raises(BadInputError, match=r"/b: This file would be lost.*--force"):
         export.export(tmp_path, bundle=tmp_path / "x.zip")
     assert held(tmp_path) == before
     export.export(tmp_path, force=True)

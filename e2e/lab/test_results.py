@@ -68,6 +68,7 @@ def test_a_notebook_reads_the_data_folder_and_does_not_hold_it(home, lab):
     with lab:
         rows = [row for row in waits.runs().to_pylist() if row["metric"] == "wait"]
         figure = waits.default()
+        assert waits.default("metrics", rows="way").answer.pivot.columns.factors == ("metric",)
         ratio = waits.number("wait", where={"way": ODD, "load": 1}, baseline={"way": "slow"})
     assert [row["value"] for row in rows if (row["way"], row["load"]) == ("slow", 10)] == means
     assert ratio.cell().change.value == 0.5

@@ -52,10 +52,9 @@ def export(
     Of campaigns, it writes the default exhibits, or else the one that the flags describe.
     """
     from boardyard.results.arguments import Request, results_of, the_lab
-    from boardyard.results.exports import format_of
 
     one = flags != ExhibitFlags()
-    to_file = out is not None and format_of(out) is not None and not out.is_dir()
+    to_file = out is not None and _names_a_file(out)
     _refuse(
         (not (out or bundle), "--out", "There is nowhere to write.", "Give it, or --bundle."),
         (report and campaigns, "--report", "This takes no campaign.", "Give one or the other."),
@@ -87,10 +86,18 @@ def export(
                 _list(lab.save_artifacts(campaign, out))
 
 
+_OTHER_ENDINGS = (".eps", ".pgf", ".jpg", ".xlsx", ".docx", ".tsv", ".txt", ".md", ".html")
 _FROZEN = "A report's items are frozen, so only --name goes with this."
 _FOR_REPORTS = "Only a report can be outdated."
 _FOR_FOLDERS = "A single file goes with neither --bundle nor --anonymous."
 _RAW = "This is for whole campaigns, written to --out, and not anonymously."
+
+
+def _names_a_file(out: Path) -> bool:
+    """Whoever asks for fig.eps wants to hear that there is none, not a folder of that name."""
+    from boardyard.results.exports import format_of
+
+    return not out.is_dir() and bool(format_of(out) or out.suffix.lower() in _OTHER_ENDINGS)
 
 
 def _list(paths: list[Path]) -> None:

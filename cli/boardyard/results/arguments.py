@@ -15,6 +15,7 @@ from boardyard_schemas.problems import BadInputError, Problem
 _FLAGS = {
     **{name: name.replace("_", "-") for name in Options.__annotations__},
     **{name: name for name in ("kind", "template", "reason", "description")},
+    "format": "out",
     "metrics": "metric",
     "labels": "label",
     "references": "reference",

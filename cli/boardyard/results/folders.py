@@ -45,9 +45,9 @@ class Folder:
 
     def changes(self, files: Mapping[str, bytes], *, force: bool) -> Changes:
         if not force and (taken := [n for n in files if self.is_in_the_way(n, files[n])]):
-            others = f" So it is with {len(taken) - 1} more." if len(taken) > 1 else ""
-            message = f"This export did not write this file, or it has been edited since.{others}"
-            fix = "Export to another folder, move the file, or overwrite it with --force."
+            others = f" and {len(taken) - 1} more" if len(taken) > 1 else ""
+            message = f"This file{others} would be lost: edited, or not written by this export."
+            fix = "Export to another folder, or overwrite with --force."
             raise BadInputError.at((), message, fix, str(self.path / taken[0]))
         ledger = json.dumps({name: _digest(files[name]) for name in sorted(files)}, indent=1)
         stale = tuple(

@@ -1,25 +1,25 @@
 # SPDX-License-Identifier: Apache-2.0
 """Runs as PyArrow tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from pydantic import JsonValue
 
 from boardyard_backend.analysis.factors import text_of
 from boardyard_schemas.analysis.datasets import RUN_FACTS, Dataset, Reading
 
 _OWN = {
-    "state": pa.string(),
-    "excluded": pa.string(),
-    "counts": pa.bool_(),
-    "boot": pa.int64(),
     "metric": pa.string(),
     "value": pa.float64(),
     "unit": pa.string(),
     "origin": pa.string(),
+    "counts": pa.bool_(),
+    "state": pa.string(),
+    "excluded": pa.string(),
+    "boot": pa.int64(),
 }
+_LONG_TEXT = 200
 
 
 def read_parquet(content: bytes) -> pa.Table:
@@ -35,19 +35,20 @@ def runs_table(data: Dataset) -> pa.Table:
         readings: Sequence[tuple[str | None, Reading | None]] = list(run.metrics.items())
         for metric, reading in readings or [(None, None)]:
             positions.append(position)
-            standing = run.state, reasons.get(run.id), counts, run.boot
-            rows.append((*standing, metric, *(reading or (None, None, None))))
-    parameters = {name: None for run in data.runs for name in run.factors if name not in RUN_FACTS}
+            standing = counts, run.state, reasons.get(run.id), run.boot
+            rows.append((metric, *(reading or (None, None, None)), *standing))
     of_run = pa.array(positions, pa.int64())
-    columns = {
-        f"param.{name}" if name in _OWN else name: _column(
-            [run.factors.get(name) for run in data.runs]
-        ).take(of_run)
-        for name in dict.fromkeys(["run", *RUN_FACTS, *parameters])
-    }
-    for n, (name, kind) in enumerate(_OWN.items()):
-        columns[name] = pa.array([row[n] for row in rows], kind)
-    return pa.table(columns)
+
+    def factors(names: Iterable[str]) -> dict[str, pa.Array]:
+        return {
+            f"param.{name}" if name in _OWN else name: _column(data, name).take(of_run)
+            for name in names
+        }
+
+    swept = ["run", *(name for name, values in data.order.items() if values)]
+    own = {name: pa.array([row[n] for row in rows], _OWN[name]) for n, name in enumerate(_OWN)}
+    others = dict.fromkeys([*RUN_FACTS, *(name for run in data.runs for name in run.factors)])
+    return pa.table(factors(swept) | own | factors(name for name in others if name not in swept))
 
 
 def samples_table(data: Dataset, metric: str) -> pa.Table:
@@ -66,10 +67,14 @@ def samples_table(data: Dataset, metric: str) -> pa.Table:
     return pa.Table.from_batches(batches, schema)
 
 
-def _column(values: list[JsonValue]) -> pa.Array:
+def _column(data: Dataset, factor: str) -> pa.Array:
     """Of the values' own type if they have one, and else their text."""
+    values = [run.factors.get(factor) for run in data.runs]
     kinds = {type(value) for value in values if value is not None}
     exact = all(abs(value) < 2**53 for value in values if type(value) is int)
     if kinds in ({bool}, {int}, {float}, {int, float}) and exact:
         return pa.array(values)
-    return pa.array([None if value is None else text_of(value) for value in values], pa.string())
+    texts = [None if value is None else text_of(value) for value in values]
+    column = pa.array(texts, pa.string())
+    # Or a campaign's commands would be copied into every row.
+    return column.dictionary_encode() if any(len(t or "") > _LONG_TEXT for t in texts) else column

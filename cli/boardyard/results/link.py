@@ -44,6 +44,6 @@ def _in_our_terms() -> Iterator[None]:
         if error.status not in (HTTPStatus.NOT_FOUND, HTTPStatus.CONFLICT):
             raise LabError(str(error)) from error
         fault, _, fix = str(error).partition(". ")
-        raise BadInputError.at((), f"{fault.rstrip('.')}.", fix or "Check it.") from error
+        raise BadInputError.at((), f"{fault.rstrip('.')}.", fix or "Choose another.") from error
     except LabUnreachableError as error:
         raise LabError(str(error)) from error

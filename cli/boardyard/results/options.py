@@ -9,11 +9,20 @@ from pydantic import BaseModel, JsonValue, ValidationError
 
 from boardyard_schemas.analysis.exhibits import Direction, Exhibit, Reference, Relation
 from boardyard_schemas.analysis.requests import FactorSurvey, Survey
-from boardyard_schemas.problems import BadInputError, problems_of, suggest
+from boardyard_schemas.problems import BadInputError, Problem, problems_of, suggest
 
 _M = TypeVar("_M", bound=BaseModel)
 
 _Value = str | float | bool | None
+
+_PLAINER = {
+    "statistic": {
+        "message": "There is no such statistic.",
+        "fix": "Use mean, median, geomean, or a percentile such as p95.",
+    },
+    "confidence": {"fix": "Give a share, such as 0.95."},
+    "reason": {"message": "This is empty or too long.", "fix": "Say why, in up to 500 characters."},
+}
 
 
 class Options(TypedDict, total=False):
@@ -45,11 +54,15 @@ def checked(model: type[_M], /, **fields: object) -> _M:
     try:
         return model.model_validate(fields)
     except ValidationError as error:
-        raise BadInputError(problems_of(error, model)) from error
+        raise BadInputError(list(map(_plainer, problems_of(error, model)))) from error
+
+
+def _plainer(problem: Problem) -> Problem:
+    return problem.model_copy(update=_PLAINER.get(problem.field, {}))
 
 
 def exhibit_from(start: Mapping[str, Any], options: Options) -> Exhibit:
-    """`start` holds an exhibit's fields, and the options replace some."""
+    """`start` holds an exhibit's fields, and the options replace some. Rows and columns are one."""
     known = Options.__annotations__
     if unknown := next((key for key in options if key not in known), None):
         raise BadInputError.at((unknown,), "There is no such option.", suggest(unknown, known))
@@ -64,7 +77,8 @@ def exhibit_from(start: Mapping[str, Any], options: Options) -> Exhibit:
         given["references"] = [{"value": r} if isinstance(r, int | float) else r for r in lines]
     if given.get("baseline") is not None:
         given["baseline"] = {"where": given["baseline"]}
-    fields = {**start, **given}
+    layout: dict[str, Any] = {"rows": (), "columns": ()}
+    fields = {**start, **(layout if given.keys() & layout else {}), **given}
     if relation is not None:
         if fields.get("baseline") is None:
             raise BadInputError.at(("relation",), "This needs a baseline.", "Give one.")

@@ -13,6 +13,7 @@ from boardyard_schemas.analysis.exhibits import Exhibit
 from boardyard_schemas.analysis.reports import FrozenItem
 from boardyard_schemas.analysis.requests import NewItem, Source, Survey
 from boardyard_schemas.campaigns.status import CampaignDetail
+from boardyard_schemas.problems import BadInputError
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,11 @@ class BundledRuns:
         return self.item.data
 
     def freeze(self, name: str, exhibit: Exhibit) -> FrozenItem:
+        own = self.item.exhibit
+        cut = own.kind, own.marker, own.span_s
+        if exhibit.kind == "trace" and cut != (exhibit.kind, exhibit.marker, exhibit.span_s):
+            message = "A bundle holds only the part of a trace that its own figure shows."
+            raise BadInputError.at(("kind",), message, "Use that item's default().")
         data = frozen_for(exhibit, self.item.data)
         return checked(
             FrozenItem, name=name, exhibit=exhibit, data=data, frozen_at=self.item.frozen_at

@@ -3,6 +3,7 @@
 
 import logging
 import os
+import re
 import secrets
 import socket
 import threading
@@ -69,7 +70,7 @@ def _serving(settings: Settings, listener: socket.socket) -> Iterator[None]:
             while not server.started:
                 thread.join(0.01)
                 if not thread.is_alive():
-                    raise LabError(f"The API does not start. {log.path} ends:\n{log.last_line}")
+                    raise LabError(f"The API does not start. See {log.path}.\n{log.last_words}")
             yield
         finally:
             server.should_exit = True
@@ -83,13 +84,13 @@ class _Log(logging.Handler):
         super().__init__(logging.WARNING)
         self.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s %(message)s"))
         self.path = path
-        self.last_line = ""
-        """Of the last traceback."""
+        self.last_words = ""
+        """What the last traceback ends in."""
 
     def emit(self, record: logging.LogRecord) -> None:
         text = self.format(record).rstrip()
         if "\n" in text:
-            self.last_line = text.splitlines()[-1]
+            self.last_words = re.split(r"(?m)^ .*\n", text)[-1]
         with suppress(OSError):
             self.path.parent.mkdir(exist_ok=True)
             with self.path.open("a", errors="replace") as file:
