@@ -7,6 +7,7 @@ first three still run: they need no privilege.
 
 import errno
 import io
+import json
 import os
 import shutil
 import sqlite3
@@ -240,5 +241,7 @@ def test_a_backup_restore_or_export_onto_a_full_disk_leaves_no_part(
         assert done.returncode == 1
         assert done.stderr.startswith("boardyard: The disk"), done.stderr
     left = {str(path.relative_to(disk)) for path in disk.rglob("*") if path.is_file()}
-    assert left == {"hog", "lab.tar", "out/results.json", "out/runs.csv", "out/summary.csv"}
+    [ledger] = (disk / "out/.boardyard-export").iterdir()
+    exported = {f"out/{name}" for name in json.loads(ledger.read_text())}
+    assert left == {"hog", "lab.tar", str(ledger.relative_to(disk)), *exported}
     assert (disk / "lab.tar").read_bytes() == b"last night's"
