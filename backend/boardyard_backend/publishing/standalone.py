@@ -25,7 +25,7 @@ CARRIED = (
     *(
         f"boardyard_backend/publishing/{name}.py"
         for name in (
-            *("__init__", "files", "lettering", "manifests", "marking"),
+            *("__init__", "captions", "files", "lettering", "manifests"),
             *("records", "redrawing", "sheets", "templates"),
         )
     ),

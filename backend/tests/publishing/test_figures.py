@@ -136,6 +136,18 @@ def test_the_users_settings_neither_count_nor_change(paper):
     assert paper.unfit_fonts("own.pdf") == []
 
 
+def test_a_figure_makes_room_for_a_users_additions_and_keeps_their_size():
+    figure = drawn(sample("bar"))
+    before = figure.get_figheight()
+    figure.axes[0].set_title("Mine")
+    figure.savefig(io.BytesIO())
+    assert figure.get_figheight() > before
+    assert figure.axes[0].title.get_window_extent().y1 < figure.legends[0].get_window_extent().y0
+    figure.set_size_inches(5, 4)
+    figure.savefig(io.BytesIO())
+    assert figure.get_size_inches().tolist() == [5, 4]
+
+
 def test_threads_draw_what_one_would(whole_bundle):
     files, jobs = unzipped(whole_bundle), list(zip(KINDS, ["pdf", "svg", "png"] * 2, strict=True))
     with ThreadPoolExecutor(6) as pool:

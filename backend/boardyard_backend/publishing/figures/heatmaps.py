@@ -5,12 +5,12 @@ import numpy as np
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import LogNorm, Normalize
 
+from boardyard_backend.publishing.captions import cells_of, origin_key, origin_mark
 from boardyard_backend.publishing.figures.categories import stride
 from boardyard_backend.publishing.figures.plots import Plot
 from boardyard_backend.publishing.figures.scales import number_ticks, plotted, widened
 from boardyard_backend.publishing.figures.style import INK, SMALL_PT, TEXT_PT
 from boardyard_backend.publishing.figures.text import drawable, fitted, width_pt
-from boardyard_backend.publishing.marking import cells_of, origin_key, origin_mark
 from boardyard_schemas.analysis.answers import Cell
 
 _ROW_PT, _LOWEST_PT, _TALLEST_PT = 14, 70, 300

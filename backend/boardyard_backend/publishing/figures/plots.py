@@ -9,8 +9,10 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 from matplotlib.transforms import offset_copy
 
+from boardyard_backend.publishing.captions import cells_of
 from boardyard_backend.publishing.figures import labels, references
 from boardyard_backend.publishing.figures.categories import name_places
+from boardyard_backend.publishing.figures.margins import Margins
 from boardyard_backend.publishing.figures.scales import (
     number_ticks,
     require_drawable,
@@ -18,14 +20,11 @@ from boardyard_backend.publishing.figures.scales import (
 )
 from boardyard_backend.publishing.figures.style import FAINT_INK, SMALL_PT, TEXT_PT, PaperFigure
 from boardyard_backend.publishing.figures.text import fitted, width_pt
-from boardyard_backend.publishing.marking import cells_of
 from boardyard_backend.publishing.templates import POINTS_PER_INCH
 from boardyard_schemas.analysis.answers import Answer, Chart
 
 _AXES_HEIGHT_PT = 112
 _BESIDE_AXES_PT = 42
-_PAD_PT = 1
-_ROUNDS = 5
 _HANDLE_PT, _BETWEEN_KEYS_PT = 3.1 * SMALL_PT, 1.2 * SMALL_PT
 
 
@@ -83,7 +82,8 @@ class Plot:
         for text in self.figure.findobj(Text):
             if "\n" in text.get_text():
                 text.set_linespacing(1.1)
-        self._arrange(self._height_of(legend), self._height_of(footnotes))
+        self.figure.margins = Margins(self.axes, self.height_pt, legend, footnotes)
+        self.figure.margins.fit(self.figure)
         if wanted := [label for label in self.labels if label.text]:
             labels.place(self._canvas, self.axes, wanted)
 
@@ -96,34 +96,6 @@ class Plot:
                 self.labels.append(references.draw_reference(self.axes, reference))
             else:
                 self.footnotes.append(f"The axis has no place for the line at {reference.value:g}.")
-
-    def _arrange(self, above: float, below: float) -> None:
-        """In whole points, so that no solver's last digits can reach the file."""
-        pixels = self.figure.dpi / 72
-        width, height = self.figure.get_figwidth() * 72, self.height_pt
-        left, right, top, bottom = self.width_pt - self.room_pt, 0.0, 0.0, 0.0
-        for _ in range(_ROUNDS):
-            whole = above + top + height + bottom + below
-            self.figure.set_figheight(whole / 72)
-            across = max(width / 5, width - left - right)
-            place = (left / width, (bottom + below) / whole, across / width, height / whole)
-            self.axes.set_position(place)
-            inner, outer = self.axes.bbox, self.axes.get_tightbbox() or self.axes.bbox
-            overhangs = (
-                inner.x0 - outer.x0,
-                outer.x1 - inner.x1,
-                outer.y1 - inner.y1,
-                inner.y0 - outer.y0,
-            )
-            margins = tuple(math.ceil(each / pixels) + _PAD_PT for each in overhangs)
-            if margins == (left, right, top, bottom):
-                break
-            left, right, top, bottom = margins
-
-    def _height_of(self, artist: Artist | None) -> float:
-        return (
-            math.ceil(artist.get_window_extent().height * 72 / self.figure.dpi) + 3 if artist else 0
-        )
 
     def _legend(self) -> Artist | None:
         keys = [(handle, name) for handle, name in self.keys if name]

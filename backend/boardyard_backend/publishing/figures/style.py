@@ -11,6 +11,8 @@ import matplotlib
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 
+from boardyard_backend.publishing.figures.margins import Margins
+
 TEXT_PT, SMALL_PT = 8, 7
 LEADING = 1.2
 INK, FAINT_INK = "#000000", "#555555"
@@ -82,12 +84,16 @@ def paper_style() -> Iterator[None]:
 class PaperFigure(Figure):
     """Matplotlib reads its settings again when it draws and saves, so this keeps to ours then."""
 
+    margins: Margins | None = None
+
     def draw(self, renderer: RendererBase) -> None:
         with paper_style():
             super().draw(renderer)
 
     def savefig(self, *args: Any, **kwargs: Any) -> None:
         with paper_style():
+            if self.margins:
+                self.margins.refit(self)
             super().savefig(*args, **kwargs)
 
     def to_bytes(self, file_format: str) -> bytes:

@@ -3,8 +3,8 @@
 
 from typing import NamedTuple
 
+from boardyard_backend.publishing.captions import cells_of, origin_key, origin_mark, usual_count
 from boardyard_backend.publishing.latex.text import MATH, escaped, signed
-from boardyard_backend.publishing.marking import cells_of, origin_key, origin_mark, usual_count
 from boardyard_schemas.analysis.answers import Answer, Cell, Estimate, State
 
 _MISSING = "\N{EM DASH}"

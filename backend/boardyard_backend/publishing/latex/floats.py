@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 
 from boardyard_backend.analysis.names import listed
-from boardyard_backend.publishing.latex.captions import LONGEST_NOTE, remarks, title_of
+from boardyard_backend.publishing.captions import LONGEST_NOTE, remarks, title_of
 from boardyard_backend.publishing.latex.entries import key
 from boardyard_backend.publishing.latex.layout import SMALL_SCALE, Layout, layout_for
 from boardyard_backend.publishing.latex.tabular import Tabular
@@ -63,8 +63,9 @@ def table(name: str, answer: Answer, template: Template) -> str:
 
 def figure(name: str, answer: Answer) -> str:
     environment = "figure*" if answer.exhibit.wide else "figure"
-    title = paragraph(sentence(title_of(answer)))
-    caption = "\n".join([title, *map(paragraph, remarks(answer))])
+    title = paragraph(sentence(clipped(title_of(answer), LONGEST_NOTE)))
+    notes = "\n".join(map(paragraph, remarks(answer, clipped)))
+    caption = f"{title}\n\\textnormal{{{notes}}}"
     lines = [
         _header(answer, "graphicx"),
         rf"\begin{{{environment}}}[tp]",
@@ -85,14 +86,14 @@ def _header(answer: Answer, packages: str) -> str:
 
 
 def _title(answer: Answer) -> str:
-    title = title_of(answer)
+    title = clipped(title_of(answer), LONGEST_NOTE)
     if all(origin in title for origin in answer.origins):
         return sentence(title)
     return f"{title.removesuffix('.')}; {listed(answer.origins)}."
 
 
 def _notes(answer: Answer) -> list[str]:
-    method, *others = map(paragraph, remarks(answer))
+    method, *others = map(paragraph, remarks(answer, clipped))
     quantity = paragraph(sentence(f"Cells: {clipped(answer.quantity, LONGEST_NOTE)}"))
     return list(filter(None, [quantity, method, key(answer), *others]))
 
@@ -102,7 +103,7 @@ def _lines_on_a_page(answer: Answer, layout: Layout, page: Page) -> float:
         width_pt = 1.3 * width_em(text) * size_pt
         return size_pt * _LEADING * math.ceil(width_pt / page.width_pt(wide=layout.style.wide) + 2)
 
-    notes = " ".join([answer.quantity[:LONGEST_NOTE], key(answer), *remarks(answer)])
+    notes = " ".join([answer.quantity[:LONGEST_NOTE], key(answer), *remarks(answer, clipped)])
     around_pt = height_pt(_title(answer), _CAPTION_PT) + height_pt(notes, _NOTES_PT)
     return max(20, 0.95 * (page.height_pt - around_pt) / (layout.style.size_pt * _LEADING))
 

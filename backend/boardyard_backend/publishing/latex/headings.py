@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from boardyard_backend.analysis.names import name_of
-from boardyard_backend.publishing.marking import cells_of
+from boardyard_backend.publishing.captions import cells_of
 from boardyard_schemas.analysis.answers import Answer, Cell, Headings, Pivot
 
 
