@@ -21,7 +21,6 @@ def answer(exhibit: Exhibit, data: Dataset) -> Answer:
     pivot = fill(exhibit, layout, groups, data)
     chart, on_chart = _chart(exhibit, pivot, data)
     cells = charts.cells_of(pivot)
-    passed = {run.id for run in data.runs if run.state == "passed"}
     return Answer(
         exhibit=asked,
         title=captions.title_of(exhibit),
@@ -31,7 +30,7 @@ def answer(exhibit: Exhibit, data: Dataset) -> Answer:
         origins=captions.origins_of(cells),
         method=captions.method_of(exhibit, cells),
         notes=(*on_chart, *captions.notes_on(exhibit, cells, groups, layout.added)),
-        exclusions=tuple(each for each in data.exclusions if each.run in passed),
+        exclusions=data.exclusions,
     )
 
 

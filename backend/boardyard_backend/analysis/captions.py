@@ -139,14 +139,16 @@ def _state_notes(exhibit: Exhibit, cells: Sequence[Cell]) -> Iterator[str]:
 
 def _pooled(groups: Groups) -> list[str]:
     differing: set[str] = set()
+    masked = dict.fromkeys([*_DIFFER_AS_A_RULE, *groups.factors])
     for runs in groups.runs.values():
-        first, *others = [run.factors for run in groups.counted(runs)] or [{}]
-        suspects = set(first).union(*others) - _DIFFER_AS_A_RULE - differing - {*groups.factors}
-        for factor in suspects:
-            value = first.get(factor)
-            unlike = (f.get(factor) for f in others if f.get(factor) != value)
-            if any(text_of(other) != text_of(value) for other in unlike):
-                differing.add(factor)
+        first, *others = [run.factors | masked for run in groups.counted(runs)] or [{}]
+        for other in others:
+            if other != first:  # which is quick, and seldom so
+                unlike = [f for f in other | first if other.get(f) != first.get(f)]
+                differing.update(
+                    f for f in unlike if text_of(other.get(f)) != text_of(first.get(f))
+                )
+        masked |= dict.fromkeys(differing)
     doubled = {f"{fact}_id" for fact in ("campaign", "image") if fact in differing}
     return sorted(differing - doubled)
 

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Which runs an exhibit is about, and whether its names mean anything among them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from pydantic import JsonValue
 
@@ -15,14 +15,16 @@ Filter = Mapping[str, Sequence[JsonValue]]
 _MOST_SUGGESTED = 40
 
 
-def matching(runs: Iterable[RunRecord], where: Filter) -> list[RunRecord]:
+def matching(runs: Iterable[RunRecord], where: Filter) -> Iterator[RunRecord]:
     """Factors of numbers, such as `origin`, do not choose among runs."""
-    kept = list(runs)
     for factor, values in where.items():
         if factor not in VALUE_FACTS:
-            wanted = set(map(text_of, values))
-            kept = [run for run in kept if text_of(run.factors.get(factor)) in wanted]
-    return kept
+            runs = _having(runs, factor, set(map(text_of, values)))
+    return iter(runs)
+
+
+def _having(runs: Iterable[RunRecord], factor: str, texts: set[str]) -> Iterator[RunRecord]:
+    return (run for run in runs if text_of(run.factors.get(factor)) in texts)
 
 
 def baseline_filter(exhibit: Exhibit) -> Filter:
@@ -38,8 +40,8 @@ def metrics_read(exhibit: Exhibit) -> tuple[str, ...]:
 
 
 def runs_used(exhibit: Exhibit, runs: Sequence[RunRecord]) -> list[RunRecord]:
-    chosen = matching(runs, exhibit.where)
-    if exhibit.baseline:
+    chosen = list(matching(runs, exhibit.where))
+    if exhibit.baseline and not exhibit.where.keys().isdisjoint(exhibit.baseline.where):
         ids = {run.id for run in (*chosen, *matching(runs, baseline_filter(exhibit)))}
         return [run for run in runs if run.id in ids]
     return chosen
@@ -50,7 +52,8 @@ def frozen_for(exhibit: Exhibit, data: Dataset) -> Dataset:
     _check_names(exhibit, data)
     placed = dict.fromkeys(factor for _, factor in _factors_named(exhibit))
     order = dict.fromkeys(placed.keys() - {*RUN_FACTS, *VALUE_FACTS}, ()) | data.order
-    kept = with_runs(data, runs_used(exhibit, data.runs))
+    runs = runs_used(exhibit, data.runs)
+    kept = data if len(runs) == len(data.runs) else with_runs(data, runs)
     return kept.model_copy(
         update={"order": dict(sorted(order.items())), "metric_names": metrics_read(exhibit)}
     )
@@ -103,10 +106,10 @@ def _check_names(exhibit: Exhibit, data: Dataset) -> None:
 
 
 def _check_filter(path: FieldPath, where: Filter, data: Dataset) -> None:
-    if matching(data.runs, where):
+    if any(matching(data.runs, where)):
         return
     for factor, values in where.items():
-        if not matching(data.runs, {factor: values}):
+        if not any(matching(data.runs, {factor: values})):
             given, found = text_of(values[0]), {text_of(r.factors.get(factor)) for r in data.runs}
             message = f"No run has {factor} = {given:.80}."
             raise BadInputError.at((*path, factor), message, _hint(given, found))

@@ -15,7 +15,7 @@ from boardyard_backend.downloads import Download
 from boardyard_backend.results.sources import freeze
 from boardyard_backend.store.tables import CampaignRow
 from boardyard_schemas.analysis.reports import FrozenItem, FrozenReport, Template
-from boardyard_schemas.analysis.requests import BundleRequest, FileRequest, NewItem, Source
+from boardyard_schemas.analysis.requests import FileRequest, NewItem, Source
 from boardyard_schemas.names import Id
 from boardyard_schemas.problems import BadInputError
 
@@ -34,14 +34,6 @@ def export_file(asked: FileRequest, session: Reading, backend: TheBackend) -> Re
     content = render(freeze(backend, session, asked), asked.format, asked.template)
     disposition = f'attachment; filename="{asked.name}.{asked.format}"'
     return Response(content, 200, {"Content-Disposition": disposition}, MEDIA_TYPES[asked.format])
-
-
-@router.post("/results/bundle", **AS_A_FILE)
-def export_bundle(asked: BundleRequest, session: Reading, backend: TheBackend) -> Response:
-    items = tuple(freeze(backend, session, item) for item in asked.items)
-    owners = dict.fromkeys(campaign.owner for item in items for campaign in item.data.campaigns)
-    report = FrozenReport(name=asked.name, author=", ".join(owners), items=items)
-    return bundle_download(backend, report, asked.template, anonymous=asked.anonymous)
 
 
 @router.get("/campaigns/{campaign_id}/bundle.zip", **AS_A_FILE)

@@ -2,8 +2,13 @@
 """Pivots of 10,000 runs through a real API server, beside a script. See docs/results.md."""
 
 import json
+import os
+import secrets
+import subprocess
+import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
@@ -11,7 +16,7 @@ import numpy as np
 import script
 import sweep
 
-from boardyard.supervision.local_lab import reading_room
+from boardyard.supervision.ports import LOOPBACK, claim_ports, is_listening
 
 ROUNDS = 25
 TABLE = {"rows": ["env.METHOD"], "columns": ["env.PLATFORM", "env.TASK", "env.DEADLINE"]}
@@ -75,10 +80,26 @@ def largest_error(pivot, expected):
     return max(np.abs(np.divide(found[key], expected[key]) - 1).max() for key in found)
 
 
+@contextmanager
+def serving(home):
+    port, token = claim_ports(), secrets.token_hex()
+    env = {name: value for name, value in os.environ.items() if not name.startswith("BOARDYARD_")}
+    env |= {"BOARDYARD_HOME": str(home), "BOARDYARD_ADMIN_TOKEN": token}
+    command = [sys.executable, "-m", "boardyard", "serve", "api", f"--port={port}"]
+    url, headers = f"http://{LOOPBACK}:{port}/api", {"Authorization": f"Bearer {token}"}
+    with subprocess.Popen(command, env=env, stderr=subprocess.DEVNULL) as server:
+        try:
+            while not is_listening(port):
+                assert server.poll() is None
+                time.sleep(0.1)
+            with httpx.Client(base_url=url, headers=headers, timeout=120) as api:
+                yield api
+        finally:
+            server.terminate()
+
+
 with tempfile.TemporaryDirectory(prefix="boardyard-bench-") as folder:
     campaign = sweep.store(home := Path(folder, "home"))
-    with reading_room(home) as lab:
-        headers = {"Authorization": f"Bearer {lab.token}"}
-        with httpx.Client(base_url=f"{lab.url}/api", headers=headers, timeout=120) as api:
-            figures = measure(api, campaign, Path(folder))
+    with serving(home) as api:
+        figures = measure(api, campaign, Path(folder))
 print(json.dumps({name: float(f"{value:.6g}") for name, value in figures.items()}))

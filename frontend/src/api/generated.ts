@@ -1026,23 +1026,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/results/bundle": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Export Bundle */
-        post: operations["export_bundle"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/campaigns/{campaign_id}/bundle.zip": {
         parameters: {
             query?: never;
@@ -2661,27 +2644,6 @@ export interface components {
              * @description In place of its own.
              */
             name?: string | null;
-        };
-        /**
-         * BundleRequest
-         * @description A bundle of exhibits that no report holds.
-         */
-        BundleRequest: {
-            /** Name */
-            name: string;
-            /** Items */
-            items: components["schemas"]["NewItem"][];
-            /**
-             * Template
-             * @default acm
-             * @enum {string}
-             */
-            template?: "acm" | "ieee" | "usenix";
-            /**
-             * Anonymous
-             * @default false
-             */
-            anonymous?: boolean;
         };
         /** Campaign */
         Campaign: {
@@ -6704,7 +6666,6 @@ export type Boot = components['schemas']['Boot'];
 export type BoundInput = components['schemas']['Bound-Input'];
 export type BoundOutput = components['schemas']['Bound-Output'];
 export type BundleImport = components['schemas']['BundleImport'];
-export type BundleRequest = components['schemas']['BundleRequest'];
 export type Campaign = components['schemas']['Campaign'];
 export type CampaignDetail = components['schemas']['CampaignDetail'];
 export type CampaignRecord = components['schemas']['CampaignRecord'];
@@ -8860,39 +8821,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["FileRequest"];
-            };
-        };
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/octet-stream": unknown;
-                };
-            };
-            /** @description Client Error */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ApiError"];
-                };
-            };
-        };
-    };
-    export_bundle: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["BundleRequest"];
             };
         };
         responses: {

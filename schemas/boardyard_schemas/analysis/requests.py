@@ -7,7 +7,7 @@ from typing import Annotated, Self
 from pydantic import Field, JsonValue, StringConstraints, model_validator
 
 from boardyard_schemas.analysis.exhibits import Direction, Exhibit
-from boardyard_schemas.analysis.reports import MAX_ITEMS, Description, Format, Template
+from boardyard_schemas.analysis.reports import Description, Format, Template
 from boardyard_schemas.base import Model, Origin
 from boardyard_schemas.names import Id, Name, Sha256, Title
 
@@ -79,15 +79,6 @@ class NewItem(Question):
 class FileRequest(NewItem):
     format: Format
     template: Template = "acm"
-
-
-class BundleRequest(Model):
-    """A bundle of exhibits that no report holds."""
-
-    name: Title
-    items: Annotated[tuple[NewItem, ...], Field(min_length=1, max_length=MAX_ITEMS)]
-    template: Template = "acm"
-    anonymous: bool = False
 
 
 class NewReport(Model):
