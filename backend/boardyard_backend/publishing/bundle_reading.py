@@ -18,6 +18,7 @@ from boardyard_backend.publishing.bundle_archives import (
     require_within,
 )
 from boardyard_backend.publishing.bundles import answers_to
+from boardyard_backend.publishing.lettering import one_line, shortened
 from boardyard_backend.publishing.manifests import FORMAT, MANIFEST, VERSION, Entry, Manifest
 from boardyard_schemas.analysis.datasets import Dataset
 from boardyard_schemas.analysis.reports import FrozenItem, FrozenReport
@@ -25,6 +26,7 @@ from boardyard_schemas.problems import BadInputError, FieldPath, problems_of
 
 MAX_RUNS_BYTES = 256 << 20
 _MOST_PROBLEMS = 5
+_LONGEST_AUTHOR = 200
 _LARGEST_BOOT = 2**31 - 1
 
 _Parsed = TypeVar("_Parsed", bound=BaseModel)
@@ -39,9 +41,8 @@ def read_bundle(path: Path) -> FrozenReport:
         archive.verify([MANIFEST, *paths])
         items = tuple(_item(archive, entry) for entry in manifest.items)
     description = manifest.description.replace("\0", "")  # PostgreSQL's text cannot hold it
-    report = FrozenReport(
-        name=manifest.name, description=description, author=manifest.author, items=items
-    )
+    author = shortened(one_line(manifest.author.replace("\0", "")), _LONGEST_AUTHOR)
+    report = FrozenReport(name=manifest.name, description=description, author=author, items=items)
     answers_to(report)
     return report
 

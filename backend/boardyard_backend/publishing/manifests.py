@@ -32,7 +32,7 @@ class Manifest(Model):
     version: Literal[1]
     name: Title
     description: Description
-    author: Title
+    author: str
     template: Template
     anonymous: bool
     items: Annotated[tuple[Entry, ...], Field(max_length=MAX_ITEMS)]

@@ -85,7 +85,9 @@ def _readme(manifest: Manifest, answers: Mapping[str, Answer]) -> str:
     paragraphs = [
         f"# {_markdown(manifest.name)}",
         _markdown(manifest.description),
-        _ANONYMOUS if manifest.anonymous else f"By {_markdown(manifest.author)}.",
+        _ANONYMOUS
+        if manifest.anonymous
+        else manifest.author and f"By {_markdown(manifest.author)}.",
         "\n".join(["| NAME | Kind | Shows | Method and origin |", "|---|---|---|---|", *rows]),
     ]
     guide = _GUIDE.format(template=manifest.template.upper())

@@ -76,6 +76,14 @@ def test_a_report_comes_back_as_it_went(read, whole_bundle):
     assert bundled(read(bundled(SMALL))) == bundled(SMALL)
 
 
+@pytest.mark.parametrize("author", ["", "somebody, " * 100, "a\0b\n"])
+def test_any_author_can_export_and_is_read_as_one_short_line(read, author):
+    found = read(bundled(report().model_copy(update={"author": author}))).author
+    assert found.isprintable()
+    assert found[:1] == author[:1]
+    assert len(found) <= 200
+
+
 def within(folder, files):
     return {folder + name: data for name, data in files.items()}
 

@@ -23,6 +23,7 @@ from backend.tests.publishing.reports import (
     write_files,
 )
 
+from boardyard_backend.publishing.files import render
 from boardyard_backend.publishing.latex.macros import macro_stems
 
 TABLE = r"\input{results/tables/t}"
@@ -130,6 +131,26 @@ def test_no_text_breaks_pdflatex(paper, preamble):
     )
     body = rf"{NUMBERS}\byOne\byOneUnit{TABLE}\input{{results/tables/across}}"
     assert paper.compile(body, preamble) == []
+
+
+def test_every_arrangement_of_factors_compiles_and_fits(paper):
+    seeded, items = random.Random(0), []
+    for number in range(24):
+        factors = seeded.sample([*MATRIX, "metric", "origin"], seeded.randint(0, 4))
+        split = seeded.randint(0, len(factors))
+        against = {"where": {"method": "Ours"}, "relation": "percent"}
+        exhibit = {
+            "metrics": seeded.sample(["accuracy", "memory", "energy"], seeded.randint(1, 3)),
+            "rows": factors[:split],
+            "columns": factors[split:],
+            "where": {"method": METHODS[-3:], "task": ["SST-2", "RTE"]},
+            "statistic": seeded.choice(["mean", "median"]),
+            "baseline": seeded.choice([None, against]) if "method" in factors else None,
+        }
+        items.append(item(f"t{number}", sweep(), intervals=number % 3 > 0, **exhibit))
+    body = r"\clearpage".join(f" {render(each, 'tex', 'acm').decode()}" for each in items)
+    assert paper.compile(body) == []
+    assert paper.text().count("Cells:") >= len(items)
 
 
 def test_odd_cells_are_shown_for_what_they_are(paper):

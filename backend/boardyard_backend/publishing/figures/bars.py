@@ -14,6 +14,8 @@ from boardyard_schemas.analysis.answers import Axis, Chart, Headings, Series
 
 _GROUP_WIDTH = 0.8
 _WIDEST_BAR_PT = 36
+# On a thinner bar a hatch does not show, and thousands of them take long to draw.
+_HATCHED_BAR_PT = 0.8
 
 
 def draw(plot: Plot) -> None:
@@ -25,6 +27,7 @@ def draw(plot: Plot) -> None:
     width_pt, foot = width * slot_pt, _foot(plot)
     gaps = []
     for index, series in enumerate(chart.series):
+        its = look(index) if width_pt >= _HATCHED_BAR_PT else look(index)._replace(hatch="")
         shift = (index - (len(chart.series) - 1) / 2) * width
         placed = [(point.x + shift, point) for point in series.points if point.x is not None]
         for hollow in (False, True):
@@ -39,14 +42,14 @@ def draw(plot: Plot) -> None:
                 if (y := point.y) is not None and marks.is_hollow(plot, point) == hollow
             ]
             if outlines:
-                fill = look(index).fill(hollow=hollow)
-                edge_pt = min(0.8 if hollow else 0.4, width_pt / 5)
+                fill = its.fill(hollow=hollow)
+                edge_pt = min(0.8 if hollow else 0.4, max(width_pt / 5, 0.2 * hollow))
                 bars = PolyCollection(outlines, linewidth=edge_pt, **fill)
                 bars.sticky_edges.y.append(foot)
                 axes.add_collection(bars)
         marks.error_bars(plot, placed, INK, cap_pt=min(4, width_pt / 2))
         gaps += [marks.Gap(x, point.gap) for x, point in placed if point.y is None]
-        fill = look(index).fill(hollow=marks.all_hollow(plot, series.points))
+        fill = its.fill(hollow=marks.all_hollow(plot, series.points))
         plot.keys.append((Patch(**fill), series.name))
     marks.show_gaps(plot, gaps, in_words=width_pt >= marks.GAP_PT - 1)
     marks.explain_hollows(plot)
