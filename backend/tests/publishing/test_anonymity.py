@@ -110,6 +110,15 @@ def test_values_that_differed_still_do_and_keep_their_order():
     assert not SECRETS.findall(hidden.model_dump_json())
 
 
+def test_the_names_of_rails_metrics_and_nested_parameters_stay():
+    metrics = ["power@cpu", "idle_energy_j@vdd_1.8"]
+    data = dataset([run(1, {"model.cache.io": 1}, dict.fromkeys(metrics, (1, "J/op", "modelled")))])
+    named = item("t", data, metrics=metrics, rows=["model.cache.io"])
+    [hidden] = anonymized(report(named)).items
+    assert hidden.exhibit == named.exhibit
+    assert hidden.data.runs[0].metrics == named.data.runs[0].metrics
+
+
 def scrubbed(text):
     data = dataset([run(1, {"name": "a"}, {"time": (1, "s", "measured")})])
     return anonymized(report(by_name("t", data, title=text))).items[0].exhibit.title
@@ -127,7 +136,7 @@ def scrubbed(text):
         *("git@example.org:group/repo.git", "pi.cs.example.uk", "192.0.2.7", "2001:db8::17"),
         *("00:00:5e:00:53:01", "/home/someone", "~/runs", "../x/y", r"C:\Users\someone"),
         *("someone/notes.txt", "2025-12-31", "2025-12-31T10:00:00Z", "31/12/2025", "Dec 31, 2025"),
-        *("3 May", "20251231", "c0ffee12", "Marguerite", "numbat"),
+        *("3 May", "20251231", "c0ffee12", "Marguerite", "numbat", "someone@box:runs"),
     ],
 )
 def test_what_looks_like_an_identity_goes(secret):
@@ -139,7 +148,7 @@ def test_what_looks_like_an_identity_goes(secret):
     [
         *("J/op and MB/s", "read/write ratio", "p99.9 at 1.5 GHz", "on / off", "SST-2, ResNet-50"),
         *("it may be 20000000 ops", "local admin", "Linux 6.12.1", "1.25e-07", "e.g. i.e. vs."),
-        *("accuracy@1", "std::deque", "1/2 or 3/4", "decade, defaced"),
+        *("accuracy@1", "idle_power_w@cpu", "std::deque", "1/2 or 3/4", "decade, defaced"),
     ],
 )
 def test_a_papers_own_words_stay(text):

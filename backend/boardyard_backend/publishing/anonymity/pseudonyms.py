@@ -20,7 +20,7 @@ _HOST = r"(?<![\w.-])(?:[a-z0-9-]{1,63}\.)"
 _SHAPES = {
     "url": rf"\b[a-z][a-z0-9+]{{1,15}}://{_REST}|\bwww\.{_REST}",
     "address": (
-        rf"(?<![\w.+-])[\w.+-]+@[a-z][\w-]*(?:\.[\w-]+)*(?::{_REST})?"
+        rf"(?<![\w.+-])[\w.+-]+@(?:[a-z0-9-]+\.)+[a-z]{{2,}}\b(?::{_REST})?"
         r"|(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)"
         r"|(?<![\w:])(?:[0-9a-f]{1,4}:){5,7}[0-9a-f]{1,4}\b"
         r"|(?<![\w:])(?:[0-9a-f]{1,4}:){1,6}(?::[0-9a-f]{1,4}){1,6}\b"
@@ -37,8 +37,11 @@ _SHAPES = {
         rf"|\b(?:{_DAY} {_MONTH}|{_MONTH} {_DAY})(?:,? \d{{4}})?\b|\b{_MONTH} \d{{4}}\b"
     ),
     "digest": r"(?<![a-z0-9.])(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,}(?![a-z0-9])",
-    # The dotted name of a parameter looks like this too, so names are spared it.
-    "domain": rf"{_HOST}{{2,9}}(?:[a-z]{{2}}|net)\b(?:/{_REST})?|{_HOST}(?:[a-z]{{2}}|net)/{_REST}",
+    # Names such as model.cache.io and power@cpu look like these too, so names are spared them.
+    "place": (
+        rf"{_HOST}{{2,9}}(?:[a-z]{{2}}|net)\b(?:/{_REST})?|{_HOST}(?:[a-z]{{2}}|net)/{_REST}"
+        rf"|(?<![\w.-])[a-z][a-z0-9.-]*@[a-z][\w-]*(?::{_REST})?"
+    ),
 }
 
 

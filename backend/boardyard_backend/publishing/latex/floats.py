@@ -20,7 +20,7 @@ _NOTES_PT = 7
 _CAPTION_PT = 10
 # LaTeX holds back only so many floats.
 _FLOATS_BEFORE_A_FLUSH = 16
-# The layout only guesses at the paper's font. Where that is wider, this takes up the rest.
+# For a paper whose font is wider, or whose column is narrower, than was reckoned with.
 _SHRINK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 _OWN_FOLDER = (
     r"\edef\byfolder{\ifdefined\CurrentFilePath"
@@ -71,7 +71,8 @@ def figure(name: str, answer: Answer) -> str:
         rf"\begin{{{environment}}}[tp]",
         r"\centering",
         _OWN_FOLDER,
-        rf"\includegraphics[width=\linewidth]{{\byfolder {name}.pdf}}",
+        _SHRINK_TO_FIT,
+        rf"\includegraphics{{\byfolder {name}.pdf}}}}",
         rf"\ifdefined\Description\Description{{{title}}}\fi % acmart asks for one",
         rf"\caption[{{{title}}}]{{{caption}}}",
         rf"\label{{fig:{name}}}",
