@@ -137,6 +137,8 @@ test("odd cells show for what they are, and origins stay apart", async ({ page, 
     { method: "=1+1", origin: "modelled" },
     { method: "once", passes: 1 },
     { method: "never", passes: 0 },
+    // Its accuracies are -0.5 and 0.5.
+    { method: "zero", deadline_ms: -2275 },
   ];
   const { campaign, run } = await launch({
     name: "odd",
@@ -157,9 +159,19 @@ test("odd cells show for what they are, and origins stay apart", async ({ page, 
   expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(420);
   await checkLooks(page, "explorer-narrow");
 
+  const statistic = page.getByRole("combobox", { name: "Statistic" });
+  await statistic.selectOption("Median");
+  // Two runs lie on either side of the median half of the time.
+  await expect(pivotRow(page, "zero")).toContainText(/\[.0\.50*, 0\.50*\] at 50%/);
+  await statistic.selectOption("Geometric mean");
+  await expect(pivotRow(page, "zero")).toHaveText(/^NaN/);
+  await statistic.selectOption("Mean");
+  await add(page, "Add to Baseline", "method = zero");
+  await expect(pivotRow(page, "once")).toContainText("∞");
+
   await page.goto(`/campaigns/${campaign}`);
-  await expect(panel(page, "Its own table").getByRole("cell")).toHaveText("8");
-  await expect(panel(page, "Its own plot")).toContainText("8 runs");
+  await expect(panel(page, "Its own table").getByRole("cell")).toHaveText("10");
+  await expect(panel(page, "Its own plot")).toContainText("10 runs");
   await checkLooks(page, "campaign-narrow");
   await link(page, "Go to the runs").click();
   await expect(page.getByRole("table", { name: "Runs" })).toBeInViewport();

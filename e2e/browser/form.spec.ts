@@ -55,7 +55,7 @@ test("a form is made from a package's schema, and its values reach the runs", as
     "1.250 words",
     "broken",
   ]);
-  await expect(panel(page, "Metrics in words").getByRole("img")).toHaveCount(2);
+  await expect(page.locator("svg").getByRole("button", { name: /count: \d/ })).toHaveCount(2);
   await checkLooks(page, "campaign-swept");
 
   await link(page, "Edit and run again").click();

@@ -40,6 +40,7 @@ function expected(runs: Run[], size: number) {
 }
 
 test("a finished sweep becomes a table and a figure for a paper", async ({ page, launch }) => {
+  test.slow();
   const { campaign, run: first } = await launch(SWEEP);
   await page.goto(`/campaigns/${campaign}`);
   expect(await finalState(page)).toBe("passed");

@@ -51,7 +51,12 @@ export function CampaignSummary({ campaign }: { campaign: CampaignDetail }) {
         // biome-ignore lint/suspicious/noArrayIndexKey: titles repeat, and the order is fixed
         <ResultView key={position} view={view} />
       ))}
-      <Panel title="Summary">
+      <Panel
+        title="Summary"
+        note={
+          hasEnded(campaign.state) && "As the campaign ended. Later exclusions do not change it."
+        }
+      >
         <QuantityTable
           label="Summary"
           noun="Figure"

@@ -2,7 +2,7 @@
 import type { ReactNode } from "react";
 import type { Answer, Chart } from "../api/generated";
 import { target } from "../exhibits/Targets";
-import { isDoubtful, shownOf } from "../exhibits/words";
+import { cellAt, isDoubtful, shownOf } from "../exhibits/words";
 import { formatCount } from "../format/units";
 import classes from "./charts.module.css";
 import { dashOf, Marker, seriesStyle } from "./marks";
@@ -46,7 +46,7 @@ export function Legend({ answer: { exhibit, pivot }, chart }: { answer: Answer; 
         <li key={String(cell)}>
           <button type="button" {...target([cell], false)}>
             <Sample series={index}>{stroke(kind === "cdf" ? dashOf(index) : undefined)}</Sample>
-            {name}
+            {name || (kind === "trace" ? `Run ${cellAt(pivot, cell).runs[0]}` : "All runs")}
             {samples !== null && <span className="muted">{formatCount(samples, "sample")}</span>}
           </button>
         </li>

@@ -6,7 +6,7 @@ import { ArrowLeftRight, Layers } from "lucide-react";
 import { api, unwrap, withTuples } from "../api/client";
 import type { Dataset } from "../api/generated";
 import { liveKey, queries } from "../api/queries";
-import { SettledNumber } from "../explorer/settled";
+import { SettledNumber } from "../forms/settled";
 import { useRunOverlay } from "../overlays/useRunOverlay";
 import { IconButton } from "../ui/buttons";
 import { Empty } from "../ui/Empty";

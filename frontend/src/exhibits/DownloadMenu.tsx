@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
-import { Box, Button, Popover } from "@mantine/core";
+import { Box } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { ChevronDown, Download } from "lucide-react";
 import { useState } from "react";
 import { api, saveFile } from "../api/client";
 import type { FileRequest, NewItem } from "../api/generated";
-import { FormatList } from "../ui/FormatList";
-import { ErrorNotice } from "../ui/Notice";
+import { ExportPopover } from "../ui/ExportPopover";
 import { BundleDialog } from "./BundleDialog";
 import { TemplateChoice, useTemplate } from "./TemplateChoice";
 import { isFigure, type Kind } from "./words";
@@ -25,7 +23,7 @@ const DATA: Formats = {
   csv: ["CSV", "Every digit, for spreadsheets and scripts"],
   parquet: ["Parquet", "For pandas, Polars and DuckDB"],
   json: ["JSON", "For scripts"],
-  zip: ["Bundle…", "All of these, the runs, and a script that redraws it"],
+  zip: ["Bundle…", "All of these, the runs, and a script to redraw it"],
 };
 
 function formatsOf(kind: Kind): Formats {
@@ -54,36 +52,22 @@ export function DownloadMenu({ item }: { item: NewItem }) {
 
   return (
     <>
-      <Popover
-        position="bottom-end"
-        shadow="md"
-        trapFocus
-        returnFocus
+      <ExportPopover
+        label="Download"
         opened={opened}
-        onChange={setOpened}
+        loading={saving.isPending}
+        error={saving.error}
+        formats={formatsOf(item.exhibit.kind ?? "table")}
+        onOpenedChange={(opened) => {
+          saving.reset();
+          setOpened(opened);
+        }}
+        onChoose={choose}
       >
-        <Popover.Target>
-          <Button
-            variant="default"
-            leftSection={<Download />}
-            rightSection={<ChevronDown />}
-            loading={saving.isPending}
-            onClick={() => {
-              saving.reset();
-              setOpened(!opened);
-            }}
-          >
-            Download
-          </Button>
-        </Popover.Target>
-        <Popover.Dropdown p={4} w={330}>
-          <ErrorNotice title="Nothing was downloaded" error={saving.error} />
-          <Box p={10} pt={6}>
-            <TemplateChoice value={template} onChange={setTemplate} />
-          </Box>
-          <FormatList formats={formatsOf(item.exhibit.kind ?? "table")} onChoose={choose} />
-        </Popover.Dropdown>
-      </Popover>
+        <Box p={10} pt={6}>
+          <TemplateChoice value={template} onChange={setTemplate} />
+        </Box>
+      </ExportPopover>
       {bundling && (
         <BundleDialog
           name={item.name}

@@ -20,9 +20,9 @@ export function Shelf({ children }: { children: ReactNode }) {
   return <div className={classes.shelf}>{children}</div>;
 }
 
-export function Quantity({ answer: { quantity, origins, chart } }: { answer: Answer }) {
+export function Contents({ answer: { quantity, origins, chart } }: { answer: Answer }) {
   return (
-    <span className={classes.quantity}>
+    <span className={classes.contents}>
       {!chart && quantity}
       {origins.map((origin) => (
         <OriginTag key={origin} origin={origin} />
@@ -54,7 +54,7 @@ export function ExhibitPanel({ name, position, exhibit, runs, actions, children 
     <div ref={ref} data-wide={wide || undefined} data-waiting={!wanted || undefined}>
       <Panel
         title={answer?.title ?? (exhibit.title || name)}
-        note={answer && <Quantity answer={answer} />}
+        note={answer && <Contents answer={answer} />}
         actions={
           <>
             {actions}

@@ -12,7 +12,7 @@ import { LabelFields } from "./LabelFields";
 import { LookFields } from "./LookFields";
 import type { Editing } from "./options";
 import { MetricChoice, SideChoices } from "./PivotFields";
-import { BaselineFields, StatisticFields } from "./StatisticFields";
+import { BaselineFields, DirectionFields, StatisticFields } from "./StatisticFields";
 import { TraceFields } from "./TraceFields";
 
 const FOLDS = {
@@ -42,6 +42,7 @@ export function Controls({ source, editing, answer }: Props) {
           <div className={classes.line}>
             <StatisticFields {...editing} />
             <BaselineFields {...editing} />
+            <DirectionFields {...editing} />
             <TraceFields {...editing} />
             <FilterAdder {...editing} />
           </div>

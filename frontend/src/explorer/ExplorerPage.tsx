@@ -4,7 +4,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { getRouteApi, Link } from "@tanstack/react-router";
 import { AnswerView } from "../exhibits/AnswerView";
 import { DownloadMenu } from "../exhibits/DownloadMenu";
-import { Quantity } from "../exhibits/ExhibitPanel";
+import { Contents } from "../exhibits/ExhibitPanel";
 import { nameFrom } from "../exhibits/names";
 import { frozenRuns, liveRuns, resultQueries } from "../exhibits/queries";
 import { AddToReport } from "../reports/AddToReport";
@@ -104,7 +104,7 @@ export function ExplorerPage() {
       </Panel>
       <Panel
         title={answer?.title}
-        note={answer && <Quantity answer={answer} />}
+        note={answer && <Contents answer={answer} />}
         actions={
           answer && (
             <>

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 import type { Answer } from "../api/generated";
+import { SettledText } from "../forms/settled";
 import { without } from "./exhibit";
 import classes from "./explorer.module.css";
 import type { Editing } from "./options";
-import { SettledText } from "./settled";
 
 const MAX_VALUES = 40;
 

@@ -3,11 +3,11 @@ import { Button, Checkbox, NativeSelect } from "@mantine/core";
 import { Plus, X } from "lucide-react";
 import type { Answer, ReferenceOutput } from "../api/generated";
 import { isFigure } from "../exhibits/words";
+import { SettledNumber, SettledText } from "../forms/settled";
 import { IconButton } from "../ui/buttons";
-import { isCurves } from "./edits";
+import { isCurves, ranksCells } from "./edits";
 import classes from "./explorer.module.css";
 import type { Editing } from "./options";
-import { SettledNumber, SettledText } from "./settled";
 
 const MAX_REFERENCES = 10;
 const MAX_DECIMALS = 12;
@@ -20,7 +20,7 @@ export function LookFields({ answer, ...editing }: Props) {
   const { kind } = exhibit;
   const hasAxes = isFigure(kind) && kind !== "heatmap";
   const numericX = hasAxes && kind !== "bar" && (exhibit.log_x || !answer?.chart?.x.categories);
-  const ranks = kind === "table" || kind === "heatmap";
+
   const toggle = (field: "mark_best" | "intervals" | "log_x" | "log_y" | "wide", label: string) => (
     <Checkbox
       size="xs"
@@ -52,39 +52,12 @@ export function LookFields({ answer, ...editing }: Props) {
         )}
         {numericX && kind !== "trace" && toggle("log_x", "Log x")}
         {isFigure(kind) && toggle("log_y", hasAxes ? "Log y" : "Log shades")}
-        {ranks && toggle("mark_best", "Mark each column's best")}
+        {ranksCells(kind) && toggle("mark_best", "Mark each column's best")}
         {!isCurves(kind) && toggle("intervals", hasAxes ? "Error bars" : "Intervals in the paper")}
         {kind !== "number" && toggle("wide", "Across both of a paper's columns")}
       </div>
-      {(kind === "scatter" || (ranks && exhibit.mark_best)) && <Directions {...editing} />}
       {hasAxes && <References {...editing} numericX={numericX} answer={answer} />}
     </>
-  );
-}
-
-function Directions({ exhibit, survey, onChange }: Editing) {
-  return (
-    <div className={classes.line}>
-      {exhibit.metrics.map((metric) => (
-        <NativeSelect
-          key={metric}
-          size="xs"
-          label={`Better ${metric} is`}
-          data={["lower", "higher"]}
-          value={
-            exhibit.better[metric] ??
-            survey.metrics.find(({ name }) => name === metric)?.better ??
-            "lower"
-          }
-          onChange={({ target }) =>
-            onChange({
-              ...exhibit,
-              better: { ...exhibit.better, [metric]: target.value as "lower" | "higher" },
-            })
-          }
-        />
-      ))}
-    </div>
   );
 }
 

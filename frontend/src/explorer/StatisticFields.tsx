@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 import { NativeSelect } from "@mantine/core";
+import { SettledNumber } from "../forms/settled";
 import { oneOf } from "../shell/search";
 import { RELATIONS } from "./address";
 import { Choices } from "./Choices";
-import { factorNamed, isCurves } from "./edits";
+import { factorNamed, isCurves, ranksCells } from "./edits";
 import { type Editing, factorOptions, keyOf, keyText } from "./options";
-import { SettledNumber } from "./settled";
 
 const STATISTICS = [
   { value: "mean", label: "Mean" },
@@ -110,6 +110,35 @@ export function BaselineFields({ exhibit, survey, onChange }: Editing) {
           }
         />
       )}
+    </>
+  );
+}
+
+/** Which way is better decides a front and the best cells, so it is in view whenever they are. */
+export function DirectionFields({ exhibit, survey, onChange }: Editing) {
+  const { kind, mark_best } = exhibit;
+  if (kind !== "scatter" && !(mark_best && ranksCells(kind))) return null;
+  return (
+    <>
+      {exhibit.metrics.map((metric) => (
+        <NativeSelect
+          key={metric}
+          size="xs"
+          label={`Better ${metric} is`}
+          data={["lower", "higher"]}
+          value={
+            exhibit.better[metric] ??
+            survey.metrics.find(({ name }) => name === metric)?.better ??
+            "lower"
+          }
+          onChange={({ target }) =>
+            onChange({
+              ...exhibit,
+              better: { ...exhibit.better, [metric]: target.value as "lower" | "higher" },
+            })
+          }
+        />
+      ))}
     </>
   );
 }

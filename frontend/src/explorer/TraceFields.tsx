@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 import { useId, useState } from "react";
+import { SettledNumber, SettledText } from "../forms/settled";
 import type { Editing } from "./options";
-import { SettledNumber, SettledText } from "./settled";
 
 type Ends = [from: number | null, to: number | null];
 

@@ -13,6 +13,8 @@ const METRIC_COUNTS: Partial<Record<Kind, number>> = { number: 1, scatter: 2, cd
 
 export const isCurves = (kind: Kind) => kind === "cdf" || kind === "trace";
 
+export const ranksCells = (kind: Kind) => kind === "table" || kind === "heatmap";
+
 export const otherSide = (side: Side): Side => (side === "rows" ? "columns" : "rows");
 
 export function mayPlace(kind: Kind, factor: string): boolean {

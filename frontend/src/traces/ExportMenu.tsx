@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
-import { Button, Popover, Radio, Stack } from "@mantine/core";
+import { Radio, Stack } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { ChevronDown, Download } from "lucide-react";
 import { useState } from "react";
 import { downloads, type ExportFormat, startDownload } from "../api/client";
 import { formatNs } from "../format/units";
 import type { Navigator } from "../timeline/navigator";
 import { spanOf } from "../timeline/viewport";
-import { FormatList } from "../ui/FormatList";
-import { ErrorNotice } from "../ui/Notice";
+import { ExportPopover } from "../ui/ExportPopover";
 
 const FORMATS: Record<ExportFormat, [name: string, use: string]> = {
   csv: ["CSV", "For spreadsheets and scripts"],
@@ -33,48 +31,34 @@ export function ExportMenu({ traceId, navigator }: { traceId: number; navigator:
     onSuccess: () => setOpened(false),
   });
 
-  function toggle() {
+  function show(opened: boolean) {
     setChosen(undefined);
     exporting.reset();
-    setOpened(!opened);
+    setOpened(opened);
   }
 
   return (
-    <Popover
-      position="bottom-end"
-      shadow="md"
-      trapFocus
-      returnFocus
+    <ExportPopover
+      label="Export"
       opened={opened}
-      onChange={setOpened}
+      error={exporting.error}
+      formats={FORMATS}
+      onOpenedChange={show}
+      onChoose={exporting.mutate}
     >
-      <Popover.Target>
-        <Button
-          variant="default"
-          leftSection={<Download />}
-          rightSection={<ChevronDown />}
-          onClick={toggle}
-        >
-          Export
-        </Button>
-      </Popover.Target>
-      <Popover.Dropdown p={4} w={280}>
-        <Radio.Group label="Every sample of" p={10} pt={6} value={scope} onChange={setChosen}>
-          <Stack gap={8} mt={6}>
-            {Object.entries(ranges).map(([name, span]) => (
-              <Radio
-                key={name}
-                size="xs"
-                value={name}
-                disabled={!span}
-                label={span ? `${name}, ${formatNs(spanOf(span))}` : `${name}: none yet`}
-              />
-            ))}
-          </Stack>
-        </Radio.Group>
-        <FormatList formats={FORMATS} onChoose={exporting.mutate} />
-        <ErrorNotice title="Nothing was exported" error={exporting.error} />
-      </Popover.Dropdown>
-    </Popover>
+      <Radio.Group label="Every sample of" p={10} pt={6} value={scope} onChange={setChosen}>
+        <Stack gap={8} mt={6}>
+          {Object.entries(ranges).map(([name, span]) => (
+            <Radio
+              key={name}
+              size="xs"
+              value={name}
+              disabled={!span}
+              label={span ? `${name}, ${formatNs(spanOf(span))}` : `${name}: none yet`}
+            />
+          ))}
+        </Stack>
+      </Radio.Group>
+    </ExportPopover>
   );
 }

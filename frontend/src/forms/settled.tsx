@@ -2,7 +2,7 @@
 /** Fields that pass their text on when it is left or entered, so that each is one step for Back. */
 import { TextInput, type TextInputProps } from "@mantine/core";
 import { useState } from "react";
-import { readNumber } from "../forms/spelling";
+import { readNumber } from "./spelling";
 
 type Look = Omit<TextInputProps, "value" | "onChange">;
 
