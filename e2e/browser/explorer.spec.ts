@@ -1,6 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
 import { button, checkLooks, field, link, panel } from "./harness/pages";
-import { add, csvRows, explorerAt, exported, finished, pivotRow, showAs } from "./harness/results";
+import {
+  add,
+  csvRows,
+  explorerAt,
+  exported,
+  finished,
+  latexRow,
+  pivotRow,
+  showAs,
+} from "./harness/results";
 import { expect, test } from "./harness/test";
 
 const ODD = "a_b & 5% \\x <b>";
@@ -59,7 +68,7 @@ test("a sweep is pivoted, compared with a baseline and drawn in every way", asyn
     await page.keyboard.press("Enter");
     await expect(pivotRow(page, "Load&Exec_1")).toHaveCount(2);
     const latex = (await exported(page, "LaTeX")).toString();
-    expect(latex).toContain("Load\\&Exec\\_1 & \\textbf{49.0}");
+    expect(latexRow(latex, "Load\\&Exec\\_1")).toEqual(["49.0", "2.5", "55.0", "2.5"]);
     expect(latex).toContain("a\\_b \\& 5\\% \\textbackslash{}x");
     await button(page, "Title, axes and marks").click();
   });
@@ -162,7 +171,7 @@ test("odd cells show for what they are, and origins stay apart", async ({ page, 
   const statistic = page.getByRole("combobox", { name: "Statistic" });
   await statistic.selectOption("Median");
   // Two runs lie on either side of the median half of the time.
-  await expect(pivotRow(page, "zero")).toContainText(/\[.0\.50*, 0\.50*\] at 50%/);
+  await expect(pivotRow(page, "zero")).toContainText("±0.5 at 50%");
   await statistic.selectOption("Geometric mean");
   await expect(pivotRow(page, "zero")).toHaveText(/^NaN/);
   await statistic.selectOption("Mean");

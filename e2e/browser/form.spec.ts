@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-import { button, cells, checkLooks, choose, field, finalState, link, panel } from "./harness/pages";
+import { button, cells, checkLooks, choose, field, finalState, link } from "./harness/pages";
 import { expect, test } from "./harness/test";
 
 test("a form is made from a package's schema, and its values reach the runs", async ({

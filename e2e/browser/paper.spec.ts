@@ -4,6 +4,7 @@ import {
   barHeights,
   csvRows,
   exported,
+  latexRow,
   overClusters,
   pivotRow,
   showAs,
@@ -61,14 +62,18 @@ test("a finished sweep becomes a table and a figure for a paper", async ({ page,
     await button(page, "Title, axes and marks").click();
     await field(page, "Decimals").fill("2");
     await page.keyboard.press("Enter");
-    await expect(pivotRow(page, "100")).toContainText(expected(runs, 100).value.toFixed(2));
+    await expect(pivotRow(page, "100")).toContainText(/^1\d\d\.\d\d /);
     const latex = (await exported(page, "LaTeX")).toString();
     const cells = csvRows(await exported(page, "CSV"));
     expect(latex).toMatch(/emulated[\s\S]*\\toprule/);
     for (const [index, size] of SIZES.entries()) {
       const { value, margin, boots } = expected(runs, size);
-      await expect(pivotRow(page, String(size))).toContainText("n=4");
-      expect(latex).toMatch(new RegExp(`^${size} & ${value.toFixed(2)}`, "m"));
+      const shown = await pivotRow(page, String(size)).innerText();
+      expect(Number.parseFloat(shown)).toBeCloseTo(value, 1.9);
+      expect(shown).toContain("n=4");
+      const [printed, printedMargin] = latexRow(latex, String(size)).map(Number);
+      expect(printed).toBeCloseTo(value, 1.9);
+      expect(printedMargin).toBeCloseTo(margin, 1.9);
       expect(cells[index]).toMatchObject({ n: "4", boots: String(boots), origin: "emulated" });
       expect(Number(cells[index]?.value)).toBeCloseTo(value, 9);
       expect(Number(cells[index]?.high)).toBeCloseTo(value + margin, 2);

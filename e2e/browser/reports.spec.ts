@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 import { button, checkLooks, choose, download, field, link, panel } from "./harness/pages";
-import { explorerAt, finished, pivotRow, showAs, unzip } from "./harness/results";
+import { explorerAt, finished, latexRow, pivotRow, showAs, unzip } from "./harness/results";
 import { expect, test } from "./harness/test";
 
 const NAME = "Paper_1 & <i>50%</i>";
@@ -93,7 +93,7 @@ test("a report stays frozen, is flagged and refreshed, and travels as a bundle",
   await dialog.getByRole("checkbox", { name: "Anonymous" }).check();
   const bundle = await download(button(dialog, "Download"));
   const files = unzip(bundle);
-  expect(files["tables/headline.tex"]).toMatch(/^a & 55\.0.*1\.7/m);
+  expect(latexRow(files["tables/headline.tex"] ?? "", "a")).toEqual(["55.0", "1.7"]);
   expect(files["provenance.json"]).not.toContain("admin");
 
   await test.step("an imported bundle gives the same numbers, and no links to our runs", async () => {

@@ -65,6 +65,12 @@ export function csvRows(file: Buffer): Record<string, string>[] {
   );
 }
 
+/** The numbers that a LaTeX table prints in the row with this heading. */
+export function latexRow(table: string, heading: string): string[] {
+  const row = table.split("\n").find((line) => line.startsWith(`${heading} &`)) ?? "";
+  return row.slice(heading.length).match(/\d+\.\d+(?![\d.]*(em|pt))/g) ?? [];
+}
+
 const UNZIP = `import io, json, sys, zipfile
 z = zipfile.ZipFile(io.BytesIO(sys.stdin.buffer.read()))
 json.dump({name: z.read(name).decode(errors="replace") for name in z.namelist()}, sys.stdout)`;

@@ -5,12 +5,11 @@ import { useState } from "react";
 import { api, saveFile } from "../api/client";
 import type { FileRequest, NewItem } from "../api/generated";
 import { ExportPopover } from "../ui/ExportPopover";
-import { BundleDialog } from "./BundleDialog";
 import { TemplateChoice, useTemplate } from "./TemplateChoice";
 import { isFigure, type Kind } from "./words";
 
 type Format = FileRequest["format"];
-type Formats = Partial<Record<Format | "zip", [name: string, use: string]>>;
+type Formats = Partial<Record<Format, [name: string, use: string]>>;
 
 const FIGURE: Formats = {
   pdf: ["PDF", "For a paper, with its fonts embedded"],
@@ -23,7 +22,6 @@ const DATA: Formats = {
   csv: ["CSV", "Every digit, for spreadsheets and scripts"],
   parquet: ["Parquet", "For pandas, Polars and DuckDB"],
   json: ["JSON", "For scripts"],
-  zip: ["Bundle…", "All of these, the runs, and a script to redraw it"],
 };
 
 function formatsOf(kind: Kind): Formats {
@@ -34,7 +32,6 @@ function formatsOf(kind: Kind): Formats {
 /** One exhibit as a file. */
 export function DownloadMenu({ item }: { item: NewItem }) {
   const [opened, setOpened] = useState(false);
-  const [bundling, setBundling] = useState(false);
   const [template, setTemplate] = useTemplate();
   const saving = useMutation({
     mutationFn: (format: Format) =>
@@ -44,42 +41,27 @@ export function DownloadMenu({ item }: { item: NewItem }) {
       ),
   });
 
-  function choose(format: Format | "zip") {
+  function choose(format: Format) {
     setOpened(false);
-    if (format === "zip") setBundling(true);
-    else saving.mutate(format, { onError: () => setOpened(true) });
+    saving.mutate(format, { onError: () => setOpened(true) });
   }
 
   return (
-    <>
-      <ExportPopover
-        label="Download"
-        opened={opened}
-        loading={saving.isPending}
-        error={saving.error}
-        formats={formatsOf(item.exhibit.kind ?? "table")}
-        onOpenedChange={(opened) => {
-          saving.reset();
-          setOpened(opened);
-        }}
-        onChoose={choose}
-      >
-        <Box p={10} pt={6}>
-          <TemplateChoice value={template} onChange={setTemplate} />
-        </Box>
-      </ExportPopover>
-      {bundling && (
-        <BundleDialog
-          name={item.name}
-          request={(options) =>
-            api.POST("/api/results/bundle", {
-              body: { name: item.name, items: [item], ...options },
-              parseAs: "blob",
-            })
-          }
-          onClose={() => setBundling(false)}
-        />
-      )}
-    </>
+    <ExportPopover
+      label="Download"
+      opened={opened}
+      loading={saving.isPending}
+      error={saving.error}
+      formats={formatsOf(item.exhibit.kind ?? "table")}
+      onOpenedChange={(opened) => {
+        saving.reset();
+        setOpened(opened);
+      }}
+      onChoose={choose}
+    >
+      <Box p={10} pt={6}>
+        <TemplateChoice value={template} onChange={setTemplate} />
+      </Box>
+    </ExportPopover>
   );
 }
