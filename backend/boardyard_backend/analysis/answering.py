@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """Puts an answer together."""
 
-from boardyard_backend.analysis import captions, charts, curves
+from boardyard_backend.analysis import captions, charts, curves, notes
+from boardyard_backend.analysis.drafts import Drafter
 from boardyard_backend.analysis.grouping import Groups
 from boardyard_backend.analysis.layout import Layout
 from boardyard_backend.analysis.pivoting import fill
@@ -18,9 +19,11 @@ def answer(exhibit: Exhibit, data: Dataset) -> Answer:
         exhibit, data = curves.as_trace_averages(exhibit, data)
     groups = Groups(data, exhibit.where, exhibit.rows + exhibit.columns, exhibit.metrics)
     layout = Layout.of(exhibit, groups, data)
-    pivot = fill(exhibit, layout, groups, data)
-    chart, on_chart = _chart(exhibit, pivot, data)
-    cells = charts.cells_of(pivot)
+    drafter = Drafter(exhibit, groups, data)
+    grid = [[drafter.draft(place) for place in row] for row in layout.places()]
+    pivot = fill(exhibit, layout, grid, data)
+    chart, on_chart = _chart(exhibit, pivot, data, drafter.setting_factors)
+    cells, drafts = charts.cells_of(pivot), [draft for row in grid for draft in row]
     return Answer(
         exhibit=asked,
         title=captions.title_of(exhibit),
@@ -29,19 +32,27 @@ def answer(exhibit: Exhibit, data: Dataset) -> Answer:
         chart=chart,
         origins=captions.origins_of(cells),
         method=captions.method_of(exhibit, cells),
-        notes=(*on_chart, *captions.notes_on(exhibit, cells, groups, layout.added)),
+        notes=(
+            *on_chart,
+            *(f"The runs differ in {f}, so each {f} has rows of its own." for f in layout.added),
+            *notes.on_the_runs(exhibit, drafter, drafts),
+            *notes.on_directions(exhibit, data),
+            *notes.on_the_cells(exhibit, cells, drafts),
+        ),
         exclusions=data.exclusions,
     )
 
 
-def _chart(exhibit: Exhibit, pivot: Pivot, data: Dataset) -> tuple[Chart | None, list[str]]:
+def _chart(
+    exhibit: Exhibit, pivot: Pivot, data: Dataset, setting_factors: list[str]
+) -> tuple[Chart | None, list[str]]:
     match exhibit.kind:
         case "table" | "number":
             return None, []
         case "heatmap":
             return charts.heat_map(exhibit, pivot), []
         case "cdf":
-            return curves.distributions(exhibit, pivot, data)
+            return curves.distributions(exhibit, pivot, data, setting_factors)
         case "trace":
             return curves.overlay(exhibit, pivot, data), []
         case "scatter":

@@ -1,35 +1,15 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The words around a table or figure: what it holds, how that was found, and what to beware of."""
+"""The words around a table or figure: what it holds, and how that was found."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
-from boardyard_backend.analysis.factors import text_of
-from boardyard_backend.analysis.grouping import EXCLUDED, NO_VALUE, Groups
-from boardyard_backend.analysis.names import (
-    listed,
-    name_of,
-    relation_text,
-    setting_text,
-    statistic_name,
-)
+from boardyard_backend.analysis.names import listed, name_of, relation_text, statistic_name
 from boardyard_backend.analysis.printing import percent_text
 from boardyard_schemas.analysis.answers import Cell
-from boardyard_schemas.analysis.datasets import VALUE_FACTS
 from boardyard_schemas.analysis.exhibits import Exhibit
 from boardyard_schemas.base import Origin
 
-_DIFFER_AS_A_RULE = {"run", "repeat", "board", "host"}
 _MOST_NAMED = 3
-_LEFT_OUT = {NO_VALUE: "with no value", "error": "ended in error"}
-_ODD_STATES = {
-    "missing": "missing",
-    "single": "from one run or one boot, with no interval",
-    "unbounded": "without a bounded interval",
-    "nan": "undefined (NaN)",
-    "inf": "infinite",
-    "-inf": "infinite",
-}
 
 
 def origins_of(cells: Iterable[Cell]) -> tuple[Origin, ...]:
@@ -82,75 +62,16 @@ def method_of(exhibit: Exhibit, cells: Sequence[Cell]) -> str:
     if exhibit.kind == "cdf":
         return f"Each curve is of {count}. {kinds}"
     how = f"{statistic_name(exhibit).capitalize()} of {count}"
-    if any(cell.shown.low is not None for cell in cells) and exhibit.intervals:
-        how += f", with {percent_text(exhibit.confidence)} confidence intervals"
-        how += f" ({_interval_method(exhibit)})"
+    shown = {cell.runs for cell in filled}
+    if hidden := [
+        c.baseline_runs for c in filled if c.baseline_runs and c.baseline_runs not in shown
+    ]:
+        how += f", against {_span(map(len, hidden))} of the baseline"
+    states = {cell.shown.state for cell in cells}
+    if states & {"ok", "weak"} and exhibit.intervals and exhibit.kind != "heatmap":
+        sure = f"{percent_text(exhibit.confidence)} confidence" if "ok" in states else "weak"
+        how += f", with {sure} intervals ({_interval_method(exhibit)})"
     return f"{how}. {kinds}" if filled else kinds
-
-
-def notes_on(
-    exhibit: Exhibit, cells: Sequence[Cell], groups: Groups, added: Sequence[str]
-) -> Iterator[str]:
-    yield from _filter_notes(exhibit, groups)
-    for factor in added:
-        yield f"The runs differ in {factor}, so each {factor} has rows of its own."
-    if pooled := _pooled(groups):
-        yield f"Cells pool runs that differ in {listed(name_of(exhibit, f) for f in pooled)}."
-    yield from _state_notes(exhibit, cells)
-    left_out = defaultdict[str, set[int]](set)
-    for cell in cells:
-        for why, runs in cell.left_out.items():
-            left_out[why].update(runs)
-    order = sorted(left_out, key=lambda why: (why != EXCLUDED, why))
-    if counts := listed(f"{len(left_out[why]):,} {_LEFT_OUT.get(why, why)}" for why in order):
-        yield f"Runs left out: {counts}."
-
-
-def _filter_notes(exhibit: Exhibit, groups: Groups) -> Iterator[str]:
-    hidden = []
-    for factor, values in exhibit.where.items():
-        texts = list(dict.fromkeys(map(text_of, values)))
-        if factor not in exhibit.rows + exhibit.columns and factor != "metric":
-            some = f"{len(texts):,} values of {name_of(exhibit, factor)}"
-            hidden.append(setting_text(exhibit, factor, texts) if len(texts) <= 6 else some)
-        if factor not in VALUE_FACTS and len(texts) > 1:
-            found = {text_of(r.factors.get(factor)) for runs in groups.runs.values() for r in runs}
-            if absent := [text for text in texts if text not in found]:
-                yield f"No run here has {setting_text(exhibit, factor, absent[:6])}."
-    if hidden:
-        yield f"Only runs with {listed(hidden)}."
-
-
-def _state_notes(exhibit: Exhibit, cells: Sequence[Cell]) -> Iterator[str]:
-    drawn_whole = exhibit.kind in ("cdf", "trace")
-    states = (c.shown.state for c in cells if not drawn_whole or c.shown.state == "missing")
-    for what, count in Counter(_ODD_STATES[s] for s in states if s in _ODD_STATES).items():
-        if count == len(cells):
-            yield f"{'It' if count == 1 else 'Every cell'} is {what}."
-        else:
-            yield f"{count:,} of {len(cells):,} cells {'is' if count == 1 else 'are'} {what}."
-    weak = [cell.shown.confidence or 0 for cell in cells if cell.shown.state == "weak"]
-    if weak and not drawn_whole:
-        least, most = percent_text(min(weak)), percent_text(max(weak))
-        share = least if least == most else f"{least} to {most}"
-        whose = "1 interval" if len(weak) == 1 else f"{len(weak):,} intervals"
-        yield f"Too few boots leave {whose} with a confidence of only {share}."
-
-
-def _pooled(groups: Groups) -> list[str]:
-    differing: set[str] = set()
-    masked = dict.fromkeys([*_DIFFER_AS_A_RULE, *groups.factors])
-    for runs in groups.runs.values():
-        first, *others = [run.factors | masked for run in groups.counted(runs)] or [{}]
-        for other in others:
-            if other != first:  # which is quick, and seldom so
-                unlike = [f for f in other | first if other.get(f) != first.get(f)]
-                differing.update(
-                    f for f in unlike if text_of(other.get(f)) != text_of(first.get(f))
-                )
-        masked |= dict.fromkeys(differing)
-    doubled = {f"{fact}_id" for fact in ("campaign", "image") if fact in differing}
-    return sorted(differing - doubled)
 
 
 def _interval_method(exhibit: Exhibit) -> str:

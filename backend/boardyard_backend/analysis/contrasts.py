@@ -4,14 +4,8 @@
 import math
 from dataclasses import dataclass, replace
 
-from boardyard_backend.analysis.estimators import (
-    ONE_CLUSTER,
-    BootMeans,
-    Estimator,
-    Interval,
-    around,
-    exponentiated,
-)
+from boardyard_backend.analysis.estimators import Estimator, Interval, around, exponentiated
+from boardyard_backend.analysis.means import Gap, Mean
 from boardyard_backend.analysis.quantiles import t_critical
 
 _NEAR_ZERO = "The baseline's interval reaches 0, so the ratio has no bounds."
@@ -22,14 +16,11 @@ class Contrast:
     ours: Estimator
     baseline: Estimator
 
-    @property
-    def paired(self) -> bool:
-        return self.ours.clusters.keys() == self.baseline.clusters.keys()
-
     def difference(self) -> Interval:
-        if self.ours.statistic == "mean":
-            return self._of_means(self.ours.means, self.baseline.means)
-        return _recovered_difference(self.ours.interval, self.baseline.interval)
+        ours, baseline = self.ours.interval, self.baseline.interval
+        if self.ours.statistic == "mean" and ours.ends and baseline.ends:
+            return self._of_means(self.ours.mean, self.baseline.mean)
+        return _recovered_difference(ours, baseline)
 
     def ratio(self) -> Interval:
         ours, baseline = self.ours.interval, self.baseline.interval
@@ -44,7 +35,7 @@ class Contrast:
         if self.ours.statistic == "mean":
             return self._fieller(value)
         if self.ours.statistic == "geomean":
-            logs = self._of_means(self.ours.log_means, self.baseline.log_means)
+            logs = self._of_means(self.ours.log_mean, self.baseline.log_mean)
             return exponentiated(logs)
         if min(ours.ends[0], baseline.ends[0]) <= 0:
             return Interval(value, why="An interval reaches 0 or below, so the ratio has none.")
@@ -56,39 +47,23 @@ class Contrast:
         sign = -1 if self.baseline.interval.value < 0 else 1
         return scaled(self.ratio(), 100 * sign, less=1)
 
-    def _of_means(self, ours: BootMeans, baseline: BootMeans) -> Interval:
-        value = ours.mean - baseline.mean
-        if not (ours.freedom and baseline.freedom):
-            return Interval(value, why=ONE_CLUSTER)
-        return around(value, *self._error_of(ours, baseline, times=1), self.ours.confidence)
-
-    def _error_of(self, ours: BootMeans, baseline: BootMeans, times: float) -> tuple[float, float]:
-        """The standard error and degrees of freedom of ours, less so many times the baseline."""
-        if self.paired:
-            gaps = {b: value - times * baseline.by_boot[b] for b, value in ours.by_boot.items()}
-            if not all(map(math.isfinite, gaps.values())):
-                return math.inf, ours.freedom
-            return BootMeans(gaps).standard_error, ours.freedom
-        errors = ours.standard_error, times * baseline.standard_error
-        error = math.hypot(*errors)
-        if not 0 < error < math.inf:
-            return error, ours.freedom
-        shares = [(part / error) ** 4 for part in errors]
-        return error, 1 / (shares[0] / ours.freedom + shares[1] / baseline.freedom)  # Welch's
+    def _of_means(self, ours: Mean, baseline: Mean) -> Interval:
+        error, freedom = Gap(ours, baseline).error(times=1)
+        return around(ours.value - baseline.value, error, freedom, self.ours.confidence)
 
     def _fieller(self, ratio: float) -> Interval:
         """Every ratio at which a t test would find ours equal to that many times the baseline."""
-        ours, baseline = self.ours.means, self.baseline.means
-        error, freedom = self._error_of(ours, baseline, ratio)
-        scale = t_critical(freedom, self.ours.confidence) / abs(baseline.mean)
-        gap, base = error * scale, baseline.standard_error * scale
+        gap = Gap(self.ours.mean, self.baseline.mean)
+        error, freedom = gap.error(ratio)
+        scale = t_critical(freedom, self.ours.confidence) / abs(self.baseline.mean.value)
+        margin, base = error * scale, math.hypot(*gap.theirs.values()) * scale
         if not base < 1:
             return Interval(ratio, why=_NEAR_ZERO)
-        # The squared margin is a parabola in the ratio, whose slope a second point gives.
-        beside = self._error_of(ours, baseline, ratio + 1)[0] * scale
-        lean = (beside * beside - gap * gap - base * base) / 2 if self.paired else ratio * base**2
+        # The squared margin is a parabola in the ratio, and this is half of its slope here.
+        pulls = gap.pulls(ratio)
+        lean = -sum(pulls[boot] * scale * (pull * scale) for boot, pull in gap.theirs.items())
         room = 1 - base * base
-        reach = math.sqrt(lean * lean + room * gap * gap)
+        reach = math.hypot(lean, math.sqrt(room) * margin)
         ends = ratio + (lean - reach) / room, ratio + (lean + reach) / room
         return Interval(ratio, ends, self.ours.confidence)
 

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 """Figures with a curve for each cell: distributions and trace overlays."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -10,10 +9,11 @@ from numpy.typing import NDArray
 from boardyard_backend.analysis.axes import names_along, value_axis
 from boardyard_backend.analysis.captions import origins_of
 from boardyard_backend.analysis.charts import cells_of
-from boardyard_backend.analysis.grouping import Groups, cluster_of
+from boardyard_backend.analysis.grouping import Groups
 from boardyard_backend.analysis.selection import with_runs
+from boardyard_backend.analysis.strata import by_setting, evenly, run_weights
 from boardyard_schemas.analysis.answers import Axis, Cell, Chart, Curve, Pivot
-from boardyard_schemas.analysis.datasets import Dataset, Reading, RunRecord
+from boardyard_schemas.analysis.datasets import Dataset, Reading
 from boardyard_schemas.analysis.exhibits import MAX_CURVES, Exhibit
 from boardyard_schemas.problems import BadInputError
 
@@ -28,7 +28,9 @@ def check_curve_count(count: int) -> None:
         raise BadInputError.at(("rows",), message, "Filter the runs, or use fewer factors.")
 
 
-def distributions(exhibit: Exhibit, pivot: Pivot, data: Dataset) -> tuple[Chart, list[str]]:
+def distributions(
+    exhibit: Exhibit, pivot: Pivot, data: Dataset, setting_factors: Sequence[str]
+) -> tuple[Chart, list[str]]:
     """Of the runs' samples if any has them, and else of the runs' own values. With notes."""
     [metric], cells = exhibit.metrics, cells_of(pivot)
     counted = {run for cell in cells for run in cell.runs}
@@ -38,7 +40,8 @@ def distributions(exhibit: Exhibit, pivot: Pivot, data: Dataset) -> tuple[Chart,
     curves, hidden = [], False
     for at, name, cell in _named_cells(pivot):
         if own := [runs[run] for run in cell.runs if run in values]:
-            x, y = _cumulative(own, [values[run.id] for run in own])
+            weights = run_weights(evenly(by_setting(own, setting_factors)))
+            x, y = _cumulative([(values[run.id], weight) for run, weight in weights])
             hidden |= exhibit.log_x and x[0] <= 0
             kept = _thinned(x, y, log_x=exhibit.log_x)
             count = sum(len(values[run.id]) for run in own) if sampled else None
@@ -102,15 +105,12 @@ def _named_cells(pivot: Pivot) -> Iterator[tuple[tuple[int, int], str, Cell]]:
                 yield (row, column), ", ".join([*names, *[cell.origin] * several]), cell
 
 
-def _cumulative(
-    runs: Sequence[RunRecord], values: Sequence[Sequence[float]]
-) -> tuple[_Floats, _Floats]:
-    """Boots weigh alike, as do a boot's runs, and a run's samples."""
-    sizes = Counter(map(cluster_of, runs))
-    counts = [len(own) for own in values]
-    weights = [1 / (sizes[cluster_of(run)] * n) for run, n in zip(runs, counts, strict=True)]
-    x, steps = np.unique(np.concatenate(values, dtype=np.float64), return_inverse=True)
-    reached = np.cumsum(np.bincount(steps, np.repeat(weights, counts)))
+def _cumulative(runs: Sequence[tuple[Sequence[float], float]]) -> tuple[_Floats, _Floats]:
+    """Each run comes with its weight, which its samples share."""
+    values = np.concatenate([samples for samples, _ in runs], dtype=np.float64)
+    weights = np.concatenate([np.full(len(own), weight / len(own)) for own, weight in runs])
+    x, steps = np.unique(values, return_inverse=True)
+    reached = np.cumsum(np.bincount(steps, weights))
     return x, reached / reached[-1]
 
 

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from boardyard_backend.analysis.estimators import Clusters
 from boardyard_backend.analysis.factors import UNSET, text_of
 from boardyard_backend.analysis.selection import Filter, matching
 from boardyard_schemas.analysis.datasets import VALUE_FACTS, Dataset, RunRecord
@@ -15,6 +14,7 @@ Place = Mapping[str, str]
 """A value for each factor that a cell is told apart by."""
 
 EXCLUDED, NO_VALUE = "excluded", "no value"
+DIFFER_AS_A_RULE = ("run", "repeat", "board", "host")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,11 +26,9 @@ class Alike:
     unit: str
     runs: list[RunRecord] = field(default_factory=list)
 
-    def clusters(self) -> Clusters:
-        found = defaultdict(list)
-        for run in self.runs:
-            found[cluster_of(run)].append(run.metrics[self.metric].value)
-        return found
+    @property
+    def ids(self) -> tuple[int, ...]:
+        return tuple([run.id for run in self.runs])
 
 
 @dataclass(frozen=True)
@@ -45,10 +43,6 @@ class Group:
             if (place.get("origin", origin), place.get("unit", unit)) == (origin, unit):
                 return part
         return None
-
-
-def cluster_of(run: RunRecord) -> int:
-    return -run.id if run.boot is None else run.boot
 
 
 class Groups:
@@ -87,6 +81,21 @@ class Groups:
             "unit": any(len(found) > count for found, count in zip(kinds, origins, strict=True)),
         }
         return [factor for factor, is_needed in needed.items() if is_needed]
+
+    def pooled(self) -> set[str]:
+        """The other factors in which the runs that count at some place differ."""
+        differing: set[str] = set()
+        masked = dict.fromkeys([*DIFFER_AS_A_RULE, *self.factors])
+        for runs in self.runs.values():
+            first, *others = [run.factors | masked for run in self.counted(runs)] or [{}]
+            for other in others:
+                if other != first:
+                    unlike = (f for f in other | first if other.get(f) != first.get(f))
+                    differing |= {
+                        f for f in unlike if text_of(other.get(f)) != text_of(first.get(f))
+                    }
+            masked |= dict.fromkeys(differing)
+        return differing
 
     def _wants(self, fact: str, value: str) -> bool:
         return fact not in self._wanted or value in self._wanted[fact]

@@ -44,6 +44,7 @@ class Printer:
         attained = interval.confidence or 0
         weak = attained < confidence
         even = math.isclose(value - low, high - value, rel_tol=1e-6)
+        low_text, high_text = self._ends_text(low, high)
         return Estimate(
             state="weak" if weak else "ok",
             value=value,
@@ -52,8 +53,8 @@ class Printer:
             confidence=attained,
             unit=unit,
             text=self.text(value),
-            low_text=self.text(low),
-            high_text=self.text(high),
+            low_text=low_text,
+            high_text=high_text,
             margin_text=self._margin_text(high / 2 - low / 2) if even else "",
             why=f"So few boots give only a {percent_text(attained)} interval." if weak else "",
         )
@@ -69,6 +70,14 @@ class Printer:
             return f"{size:.2e}"
         own = max(2 - _power(size), 0) if size else 0
         return f"{size:.{own if self.decimals is None else self.decimals}f}"
+
+    def _ends_text(self, low: float, high: float) -> tuple[str, str]:
+        """Ends that would print alike are rounded outwards, so as not to claim an exact value."""
+        texts = self.text(low), self.text(high)
+        if low == high or texts[0] != texts[1] or "e" in texts[0]:
+            return texts
+        step = 10.0 ** -len(texts[0].partition(".")[2])
+        return self.text(math.floor(low / step) * step), self.text(math.ceil(high / step) * step)
 
     def _margin_text(self, margin: float) -> str:
         """Never 0 unless it is, which would claim an exact value."""
@@ -86,17 +95,23 @@ def _power(size: float) -> int:
 
 
 def _decimals_for(intervals: Sequence[Interval]) -> int | None:
-    """Three digits for the largest value, two for most, and the first of a usual margin."""
-    sizes = sorted(abs(each.value) for each in intervals if 0 < abs(each.value) < math.inf)
-    widths = [each.ends[1] / 2 - each.ends[0] / 2 for each in intervals if each.ends]
-    margins = [width for width in widths if 0 < width < math.inf]
-    if not margins and all(size == int(size) for size in sizes):
+    """Three digits for the largest value, two for the smallest, and one for a usual margin."""
+    found = [(abs(each.value), _margin_of(each)) for each in intervals if math.isfinite(each.value)]
+    margins = [margin for _, margin in found if margin]
+    if not margins and all(size == int(size) for size, _ in found):
         return 0
-    sizes = sizes or sorted(margins)
-    margin = statistics.median_low(margins) if margins else None
-    # A value that is lost in its margin, as a change near 0 is, deserves no digits of its own.
-    small, large = min(max(sizes[0], 10 * (margin or 0)), sizes[-1]), sizes[-1]
+    # A value that is lost in its own margin, as a change near 0 is, deserves no more digits.
+    sizes = [max(size, margin) for size, margin in found if size or margin]
+    large = max(size for size, _ in found) or max(sizes)
+    small = min(*sizes, large)
     if small < _FIXED_POINT[0] or _power(large) - _power(small) > _WIDEST_SPAN:
         return None
-    for_margin = min(-_power(margin), _MOST_DIGITS - 1 - _power(large)) if margin else 0
-    return max(2 - _power(large), 1 - _power(small), for_margin, 0)
+    usual = -_power(statistics.median_low(margins)) if margins else 0
+    return max(
+        2 - _power(large), 1 - _power(small), min(usual, _MOST_DIGITS - 1 - _power(large)), 0
+    )
+
+
+def _margin_of(interval: Interval) -> float:
+    margin = interval.ends[1] / 2 - interval.ends[0] / 2 if interval.ends else 0
+    return margin if math.isfinite(margin) else 0

@@ -8,6 +8,7 @@ from pydantic import JsonValue
 from boardyard_backend.analysis.factors import text_of
 from boardyard_schemas.analysis.datasets import RUN_FACTS, VALUE_FACTS, Dataset, RunRecord
 from boardyard_schemas.analysis.exhibits import Exhibit
+from boardyard_schemas.base import Origin
 from boardyard_schemas.problems import BadInputError, FieldPath, suggest
 
 Filter = Mapping[str, Sequence[JsonValue]]
@@ -54,9 +55,8 @@ def frozen_for(exhibit: Exhibit, data: Dataset) -> Dataset:
     order = dict.fromkeys(placed.keys() - {*RUN_FACTS, *VALUE_FACTS}, ()) | data.order
     runs = runs_used(exhibit, data.runs)
     kept = data if len(runs) == len(data.runs) else with_runs(data, runs)
-    return kept.model_copy(
-        update={"order": dict(sorted(order.items())), "metric_names": metrics_read(exhibit)}
-    )
+    metrics = tuple(dict.fromkeys(metric for _, metric in _metrics_named(exhibit)))
+    return kept.model_copy(update={"order": dict(sorted(order.items())), "metric_names": metrics})
 
 
 def with_runs(data: Dataset, runs: Sequence[RunRecord]) -> Dataset:
@@ -84,21 +84,32 @@ def _factors_named(exhibit: Exhibit) -> list[tuple[FieldPath, str]]:
     ]
 
 
+def _metrics_named(exhibit: Exhibit) -> list[tuple[FieldPath, str]]:
+    return [
+        *((("metrics", place), metric) for place, metric in enumerate(exhibit.metrics)),
+        *((("baseline", "where"), m) for m in metrics_read(exhibit)[len(exhibit.metrics) :]),
+        *((("better", metric), metric) for metric in sorted(exhibit.better)),
+    ]
+
+
 def _check_names(exhibit: Exhibit, data: Dataset) -> None:
     known = {*RUN_FACTS, *VALUE_FACTS, *data.order}
     for path, factor in _factors_named(exhibit):
         if factor not in known and not any(factor in run.factors for run in data.runs):
             choices = known.union(*(run.factors for run in data.runs))
             raise BadInputError.at(path, f"There is no factor '{factor}'.", _hint(factor, choices))
-    for place, metric in enumerate(metrics_read(exhibit)):
+    for path, metric in _metrics_named(exhibit):
         if metric in data.metric_names or any(metric in run.metrics for run in data.runs):
             continue
         # Until a run has passed, any name may yet turn up.
         if choices := set(data.metric_names).union(*(run.metrics for run in data.runs)):
-            path = ("metrics", place) if metric in exhibit.metrics else ("baseline", "where")
             raise BadInputError.at(
                 path, f"No run has the metric '{metric}'.", _hint(metric, choices)
             )
+    for given in map(text_of, exhibit.where.get("origin", ())):
+        if given not in set(Origin):
+            message = f"There is no origin '{given:.80}'."
+            raise BadInputError.at(("where", "origin"), message, suggest(given, Origin))
     _check_filter(("where",), exhibit.where, data)
     if exhibit.baseline:
         _check_filter(("baseline", "where"), baseline_filter(exhibit), data)

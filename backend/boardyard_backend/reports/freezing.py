@@ -29,7 +29,7 @@ class Freezing:
     data_sha256: str
     runs: int
     passed: int
-    excluded: tuple[int, ...]
+    excluded: dict[int, str]
     frozen_at: datetime
 
     @classmethod
@@ -56,7 +56,7 @@ class Freezing:
             data_sha256=store_dataset(backend.blobs, data),
             runs=len({run for cell in cells for run in cell.runs + cell.baseline_runs}),
             passed=sum(run.state == "passed" for run in data.runs),
-            excluded=tuple(exclusion.run for exclusion in data.exclusions),
+            excluded={exclusion.run: exclusion.reason for exclusion in data.exclusions},
             frozen_at=at,
         )
 

@@ -14,8 +14,9 @@ from boardyard_backend.reports.views import item_view
 from boardyard_backend.store.account_tables import TokenRow
 from boardyard_backend.store.database import announce
 from boardyard_backend.store.result_tables import ItemRow
-from boardyard_schemas.analysis.requests import Item, NewItem, Refresh, Source
+from boardyard_schemas.analysis.requests import Item, NewItem, Question, Refresh, Source
 from boardyard_schemas.names import Id
+from boardyard_schemas.problems import BadInputError
 
 router = APIRouter(prefix="/reports/{report_id}/items", tags=["reports"])
 
@@ -52,16 +53,28 @@ def replace_item(
 def refresh_item(
     report_id: Id, item_id: Id, asked: Refresh, caller: Person, backend: TheBackend
 ) -> Item:
-    """Freezes it again, to the runs that there are now."""
+    """Freezes it again. Later campaigns that it does not move on to stop being news."""
     with backend.database.reading() as session:
         item = _owned_item(session, report_id, item_id, caller)
         if not item.campaigns:
             raise HTTPException(409, f"The runs of '{item.name}' are another lab's.")
-        newer = NewsDesk(backend, session).newer_campaigns(item) if asked.newer_campaigns else ()
-        instead = {campaign.replaces: campaign.id for campaign in newer}
+        newer = NewsDesk(backend, session).newer_campaigns(item)
+        instead = {each.replaces: each.id for each in newer if asked.newer_campaigns}
         source = Source(campaigns=tuple(instead.get(each, each) for each in item.campaigns))
-        again = NewItem(name=item.name, exhibit=item.exhibit, source=source)
-    return replace_item(report_id, item_id, again, caller, backend)
+        try:
+            freezing = Freezing.asked(
+                backend, session, Question(source=source, exhibit=item.exhibit)
+            )
+        except BadInputError as error:
+            raise HTTPException(409, f"'{item.name}' stays as it was. {error}") from error
+    with backend.database.writing() as session:
+        item = _owned_item(session, report_id, item_id, caller)
+        if item.exhibit != freezing.exhibit:
+            raise HTTPException(409, f"'{item.name}' has just been changed. Try again.")
+        freezing.fill(item)
+        item.passed_over = max((each.id for each in newer), default=0)
+        announce(session, "reports", report_id)
+    return _view(backend, item_id)
 
 
 @router.delete("/{item_id}", status_code=204)

@@ -138,6 +138,8 @@ def _start(session: Session, asked: NewReport, caller: TokenRow) -> ReportRow:
 
 def _check_name_is_free(session: Session, name: str) -> None:
     """A Makefile names its report, and must not come to mean another."""
+    if name.isdecimal():
+        raise BadInputError.at(("name",), "A number would pass for an id.", "Add a word to it.")
     if session.scalar(select(ReportRow.id).filter_by(name=name)):
         raise HTTPException(409, f"There is a report '{name}' already. Give another name.")
 

@@ -54,7 +54,10 @@ class ItemRow(Row):
     """How many of those count in it."""
     passed: Mapped[int]
     """With `excluded`, this tells without reading the blob that the campaigns have not changed."""
-    excluded: Mapped[tuple[int, ...]] = mapped_column(Document(tuple[int, ...]))
+    excluded: Mapped[dict[int, str]] = mapped_column(Document(dict[int, str]))
+    """The reasons, by run."""
+    passed_over: Mapped[int] = mapped_column(default=0)
+    """The last of the later campaigns that a refresh chose not to move on to."""
     frozen_at: Mapped[datetime]
 
     report: Mapped[ReportRow] = relationship(back_populates="items")

@@ -149,7 +149,8 @@ def test_pooling_is_pointed_out_and_the_best_is_marked_by_direction(runs):
 
     def best(data=None, **more):
         found = runs.ask(data, rows=["method"], mark_best=True, **more)
-        assert "Cells pool runs that differ in size." in found.notes
+        assert "Cells pool runs that differ in size; each setting weighs the same." in found.notes
+        assert ("Better is taken to mean lower t." in found.notes) == (not data)
         return [row[0].best for row in found.pivot.cells]
 
     higher = runs.data(better={"t": "higher"})
@@ -163,6 +164,7 @@ def test_pooling_is_pointed_out_and_the_best_is_marked_by_direction(runs):
         ([[78.8, 78.8], [9.25, 9.25]], ["78.8", "9.2"]),
         ([[40000, 40000], [12, 12]], ["40000", "12"]),
         ([[1000.101, 1000.102], [1000.401, 1000.402]], ["1000.10", "1000.40"]),
+        ([[0.403, 0.405], [500, 548], [60, 70]], ["0.40", "524.00", "65.00"]),
         ([[1.5e-9] * 2, [2500.5] * 2], ["1.50e-09", "2500"]),
         ([[0.00123, 0.00124], [0.0456, 0.0457]], ["0.00123", "0.04565"]),
     ],
@@ -177,6 +179,44 @@ def test_a_margin_never_prints_as_nothing(runs):
     runs.add(100.001, 100.002)
     found = runs.cell(decimals=0).estimate
     assert (found.text, found.margin_text) == ("100", "0.006")
+    runs.add(*[100.3] * 30, row=1)
+    runs.add(100.31, row=1)
+    found = runs.cell(decimals=0, where={"row": [1]}).estimate
+    assert (found.low_text, found.high_text) == ("100", "101")
+
+
+def test_a_hidden_baseline_and_what_else_sets_it_apart_are_told(runs):
+    runs.add(*range(20), side="ours", commit="new")
+    runs.add(1, 2, side="base", commit="old")
+    runs.add(1, side="base", state="failed")
+    found = runs.ask(kind="number", where={"side": ["ours"]}, baseline={"where": {"side": "base"}})
+    assert found.method.startswith("Mean of n = 20 runs, against 2 of the baseline.")
+    assert "Cells and their baselines also differ in commit." in found.notes
+    assert "Runs left out: 1 failed." in found.notes
+
+
+def test_a_baseline_without_a_parameter_serves_for_each_of_its_values(runs):
+    runs.add(4, method="plain")
+    runs.add(1, method="quantised", bits=2)
+    runs.add(3, method="quantised", bits=6)
+    found = runs.ask(rows=["method", "bits"], baseline={"where": {"method": "plain"}})
+    assert [row[0].change.value for row in found.pivot.cells] == [1, 0.25, 0.75]
+
+
+def test_captions_claim_no_interval_that_is_not_there_and_no_tail_of_samples(runs):
+    runs.add(*({"t": t, "t_samples": 100} for t in (1, 2, 3)))
+    assert "interval" not in runs.ask(kind="heatmap").method
+    found = runs.ask(statistic="p99")
+    assert "with weak intervals" in found.method
+    assert any("p99 of the runs' means" in note for note in found.notes)
+
+
+def test_the_best_ratio_to_a_negative_baseline_is_that_of_the_best_value(runs):
+    for method, value in [("a", -20), ("b", -5), ("base", -10)]:
+        runs.add(value, method=method)
+    asked = {"baseline": {"where": {"method": "base"}}, "better": {"t": "higher"}}
+    found = runs.ask(rows=["method"], mark_best=True, **asked)
+    assert [row[0].best for row in found.pivot.cells] == [False, True, False]
 
 
 @pytest.mark.parametrize(
@@ -184,6 +224,8 @@ def test_a_margin_never_prints_as_nothing(runs):
     [
         ({"rows": ["metod"]}, r"rows\[0\]: There is no factor 'metod'. Did you mean 'method'"),
         ({"metrics": ["tt"]}, r"metrics\[0\]: No run has the metric 'tt'. Did you mean 't'"),
+        ({"better": {"tt": "higher"}}, "better.tt: No run has the metric 'tt'"),
+        ({"where": {"origin": ["measurd"]}}, "Did you mean 'measured'"),
         ({"where": {"method": ["our"]}}, "where.method: No run has method = our. Did you mean"),
         ({"where": {"method": ["ours"], "n": [200]}}, "No run has all of these"),
         ({"baseline": {"where": {"method": "plain"}}}, "Each cell would hold its own baseline"),

@@ -39,8 +39,25 @@ def test_a_later_campaign_of_the_name_is_news_but_a_trial_is_not(lab, study):
     second = study.sweep("nightly", [5], 1)
     assert study.news(report)["campaigns"] == [{"id": second, "name": "nightly", "replaces": first}]
     assert study.post(f"{item}/refresh", {})["campaigns"] == [first]
+    assert study.news(report) is None
     assert study.post(f"{item}/refresh", {"newer_campaigns": True})["campaigns"] == [second]
     assert (study.values(frozen), study.news(report)) == ([5.1], None)
+
+
+def test_what_cannot_change_an_item_is_no_news_but_a_new_reason_is(lab, study):
+    campaign = study.sweep("steady", [1], 2)
+    drawn, spare = (run["id"] for run in study.runs(campaign))
+    study.exclude(spare)
+    table, *_ = study.report("table", [campaign], where={"env.LEVEL": [1]})
+    overlay, *_ = study.report("overlay", [campaign], kind="trace", metrics=[])
+    study.post(f"/campaigns/{campaign}/extend", {"matrix": {"env.LEVEL": [1]}, "repeats": 3})
+    study.carry_out(campaign)
+    assert study.news(overlay) is None
+    study.exclude(drawn)
+    assert study.news(overlay)["exclusions"] == 1
+    study.exclude(spare, "Another reason.")
+    study.sweep("steady", [7], 1)
+    assert study.news(table) == {"runs": 1, "exclusions": 2, "campaigns": []}
 
 
 def test_names_are_unique_and_only_the_owner_changes_a_report(lab, study):
@@ -48,6 +65,7 @@ def test_names_are_unique_and_only_the_owner_changes_a_report(lab, study):
     report, item, _ = study.report("mine", [campaign])
     again, other = {"name": "MAIN", **study.question([campaign])}, lab.person("other")
     assert lab.admin.post("/reports", json={"name": "mine"}).status_code == 409
+    assert lab.admin.post("/reports", json={"name": "2027"}).status_code == 422
     assert lab.admin.post(f"{report}/items", json=again).status_code == 409
     wrong = {"name": "x", **study.question([campaign], rows=["nothing"])}
     assert lab.admin.put(item, json=wrong).status_code == 422

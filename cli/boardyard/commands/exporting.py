@@ -14,7 +14,7 @@ from boardyard_lab.errors import LabError
 from boardyard_schemas.problems import BadInputError
 
 if TYPE_CHECKING:
-    from boardyard import Display, Lab, Report, Results
+    from boardyard import Display, Report, Results
 
 app = typer.Typer()
 
@@ -51,7 +51,7 @@ def export(
 
     Of campaigns, it writes the default exhibits, or else the one that the flags describe.
     """
-    from boardyard.results.arguments import Request, results_of, the_lab
+    from boardyard.results.arguments import Request, results_of, the_lab, warn_of_unfinished
 
     one = flags != ExhibitFlags()
     to_file = out is not None and _names_a_file(out)
@@ -71,7 +71,7 @@ def export(
         if report is None:
             results = results_of(lab, campaigns)
             subject = request.of(results) if one else results
-            _warn_of_unfinished(lab, campaigns or [])
+            warn_of_unfinished(lab, campaigns or [])
         else:
             subject = _of_report(lab.report(report), flags.name, strict=fail_if_outdated)
         if to_file and out and isinstance(subject, boardyard.Display):
@@ -109,12 +109,6 @@ def _refuse(*rules: tuple[object, str, str, str]) -> None:
     for broken, flag, message, fix in rules:
         if broken:
             raise BadInputError.at((flag,), message, fix)
-
-
-def _warn_of_unfinished(lab: "Lab", campaigns: list[str]) -> None:
-    for campaign in map(lab.campaign, campaigns):
-        if not campaign.state.ended:
-            say(f"Campaign {campaign.id} is still {campaign.state}, so these results are partial.")
 
 
 def _of_report(report: "Report", item: str | None, *, strict: bool) -> "Report | Display":

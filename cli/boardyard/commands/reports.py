@@ -82,7 +82,7 @@ def add(
     replace: Annotated[bool, typer.Option("--replace", help="If the name is taken.")] = False,
 ) -> None:
     """Freeze the exhibit that the flags describe; or with no flags, the default exhibits."""
-    from boardyard.results.arguments import Request, results_of, the_lab
+    from boardyard.results.arguments import Request, results_of, the_lab, warn_of_unfinished
 
     request = Request(flags)
     with the_lab() as lab:
@@ -91,6 +91,7 @@ def add(
             displays = [results.default(name) for name in results.defaults() or [""]]
         else:
             displays = [request.of(results)]
+        warn_of_unfinished(lab, campaigns or [])
         found = _found_or_made(lab, report)
         if not replace:
             _check_names_are_free(found, displays)
@@ -112,11 +113,11 @@ def refresh(
 
     with the_lab() as lab:
         found = lab.report(report)
-        refreshed = found.refresh(*items or (), newer_campaigns=newer_campaigns)
         later = any(news.campaigns for news in found.news().values())
+        refreshed = found.refresh(*items or (), newer_campaigns=newer_campaigns)
     print(f"Refreshed {', '.join(refreshed) or 'nothing'}.")
     if later and not newer_campaigns:
-        say("There are later campaigns of the same name. To move on, add --newer-campaigns.")
+        say("Later campaigns were passed over. To move on, name items and add --newer-campaigns.")
 
 
 @app.command()

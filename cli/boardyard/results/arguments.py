@@ -9,6 +9,7 @@ from typing import Any, cast
 import boardyard
 from boardyard.commands.exhibit_flags import ExhibitFlags
 from boardyard.results.options import Options, exhibit_from
+from boardyard.terminal import say
 from boardyard_schemas.analysis.exhibits import Kind
 from boardyard_schemas.problems import BadInputError, Problem
 
@@ -142,3 +143,9 @@ def _at_its_flag(problem: Problem) -> Problem:
     path = path[1:] if path[:2] == ("baseline", "relation") else path
     flag = _FLAGS.get(str(path[0])) if path else None
     return problem.model_copy(update={"path": (f"--{flag}",) if flag else path})
+
+
+def warn_of_unfinished(lab: "boardyard.Lab", campaigns: list[str]) -> None:
+    for campaign in map(lab.campaign, campaigns):
+        if not campaign.state.ended:
+            say(f"Campaign {campaign.id} is still {campaign.state}, so these results are partial.")

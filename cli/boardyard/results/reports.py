@@ -64,15 +64,13 @@ class Report(Exportable):
     def refresh(self, *names: str, newer_campaigns: bool = False) -> list[str]:
         """Freezes these items again, or else all that have news. Returns their names.
 
-        With `newer_campaigns`, each moves on to later campaigns of the same name.
+        With `newer_campaigns`, each moves on to later campaigns of the same name. Without it,
+        those are passed over, and stop being news.
         """
         request = Refresh(newer_campaigns=newer_campaigns)
         with self._link.open() as client:
-            items = [self._item(name) for name in names] or [
-                item
-                for item in self.detail().items
-                if item.news and (newer_campaigns or item.news.runs or item.news.exclusions)
-            ]
+            items = [self._item(name) for name in names]
+            items = items or [item for item in self.detail().items if item.news]
             for item in items:
                 path = f"{self._path}/items/{item.id}/refresh"
                 client.tell("POST", path, request, timeout_s=PATIENCE_S)

@@ -98,9 +98,9 @@ class News(Model):
     runs: int
     """Those that would count in it, and have passed since."""
     exclusions: int
-    """Its runs that have been excluded or taken back since."""
+    """Its runs that have been excluded, taken back or given another reason since."""
     campaigns: tuple[NewerCampaign, ...]
-    """Later campaigns of the same name, experiment and owner that have results."""
+    """Later campaigns of the same name, experiment and owner that have runs for it."""
 
 
 class Refresh(Model):

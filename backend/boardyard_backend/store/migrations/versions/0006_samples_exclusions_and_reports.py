@@ -46,6 +46,7 @@ def upgrade() -> None:
         sa.Column("runs", sa.Integer(), nullable=False),
         sa.Column("passed", sa.Integer(), nullable=False),
         sa.Column("excluded", sa.JSON(), nullable=False),
+        sa.Column("passed_over", sa.Integer(), nullable=False),
         sa.Column("frozen_at", sa.DateTime(), nullable=False),
         sqlite_autoincrement=True,
     )
