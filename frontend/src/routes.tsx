@@ -116,12 +116,7 @@ const pages = [
     getParentRoute,
     path: "campaigns/$id",
     params: numbered,
-    validateSearch: searchOf({
-      page: positive,
-      state: oneOf(RUN_STATES),
-      chosen: listOf(positive),
-      ...CELLS_QUERY,
-    }),
+    validateSearch: searchOf({ page: positive, state: oneOf(RUN_STATES), ...CELLS_QUERY }),
     component: lazyRouteComponent(() => import("./campaigns/CampaignPage"), "CampaignPage"),
   }),
   createRoute({

@@ -2,6 +2,7 @@
 import { Box, Button, NativeSelect, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { getRouteApi } from "@tanstack/react-router";
+import { useState } from "react";
 import type { CampaignDetail, Run } from "../api/generated";
 import { queries } from "../api/queries";
 import { RUN_STATES } from "../api/states";
@@ -13,7 +14,6 @@ import { useRunOverlay } from "../overlays/useRunOverlay";
 import { useExcluding } from "../runs/exclusion";
 import { RunLink } from "../runs/RunLink";
 import { oneOf } from "../shell/search";
-import { useAddress } from "../shell/useAddress";
 import { type Column, DataTable } from "../ui/DataTable";
 import { Empty } from "../ui/Empty";
 import { LoadedRows } from "../ui/LoadedRows";
@@ -62,11 +62,12 @@ function columnsFor(spec: CampaignDetail["spec"]): Column<Run>[] {
 }
 
 export function RunList({ campaign }: { campaign: CampaignDetail }) {
-  const { view, go, move } = useAddress(route.useSearch(), route.useNavigate());
-  const { page = 1, state, chosen = [] } = view;
+  const { page = 1, state } = route.useSearch();
+  const navigate = route.useNavigate();
   const runs = useQuery(queries.runs(campaign.id, page, state));
-  const show = ({ page, state }: Pick<typeof view, "page" | "state">) => go({ page, state });
-  const setChosen = (ids: number[]) => move({ chosen: ids.length > 0 ? ids : undefined });
+  const show = (search: { page?: number; state?: typeof state }) =>
+    navigate({ search, resetScroll: false });
+  const [chosen, setChosen] = useState<number[]>([]);
   const excluding = useExcluding();
   const overlaying = useRunOverlay();
   const choosing = (runs.data?.total ?? 0) > 1 || chosen.length > 0;
