@@ -10,6 +10,7 @@ import type { Drawing } from "./Frame";
 import { HeatMap } from "./HeatMap";
 import { Legend } from "./Legend";
 import { Points } from "./Points";
+import { Unplaced } from "./Unplaced";
 
 const DRAWERS: Partial<Record<Kind, ComponentType<Drawing>>> = {
   bar: Bars,
@@ -37,6 +38,7 @@ export function ChartView({ answer, chart }: { answer: Answer; chart: Chart }) {
         {chart.x.label}
         {chart.x.log && <span className="muted"> log scale</span>}
       </div>
+      <Unplaced pivot={answer.pivot} chart={chart} />
     </div>
   );
 }

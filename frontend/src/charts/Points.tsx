@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-import type { Pivot, Point } from "../api/generated";
-import { target } from "../exhibits/Targets";
-import { placeText } from "../exhibits/words";
-import { formatCount } from "../format/units";
+import type { Point } from "../api/generated";
 import classes from "./charts.module.css";
 import { type Drawing, Frame, type Plot } from "./Frame";
 import { dashOf, Gap, Marker, pathThrough, seriesStyle, Whiskers } from "./marks";
@@ -11,7 +8,6 @@ import { cutTo } from "./text";
 
 /** With more points than this, a scatter names only those on its front. */
 const MAX_NAMED = 16;
-const MAX_UNPLACED = 100;
 
 function pixelsOf({ x, y }: Point, plot: Plot): [number, number] | null {
   return x === null || y === null ? null : [plot.x(x), plot.y(y)];
@@ -25,55 +21,51 @@ export function Points(drawing: Drawing) {
   const all = series.flatMap(({ points }, index) =>
     points.map((point) => ({ ...point, series: index })),
   );
-  const hasPlace = ({ x, y }: Point) => x !== null && (joined || y !== null);
-  const placed = all.filter(hasPlace);
+  const placed = all.filter(({ x }) => x !== null);
   const frontSize = all.filter(({ on_front }) => on_front).length;
   const named = ({ on_front }: Point) =>
     !joined && (on_front ? frontSize : all.length) <= MAX_NAMED;
   return (
-    <>
-      <Frame
-        {...drawing}
-        xs={placed.flatMap(({ x, x_low, x_high }) => [x, x_low, x_high])}
-        ys={placed.flatMap(({ y, low, high }) => [y, low, high])}
-      >
-        {(plot) => (
-          <g className={classes.tinted}>
-            {fronts.map((corners) => (
+    <Frame
+      {...drawing}
+      xs={placed.flatMap(({ x, x_low, x_high }) => [x, x_low, x_high])}
+      ys={placed.flatMap(({ y, low, high }) => [y, low, high])}
+    >
+      {(plot) => (
+        <g className={classes.tinted}>
+          {fronts.map((corners) => (
+            <path
+              key={String(corners)}
+              d={pathThrough(corners.map(([x, y]) => [plot.x(x), plot.y(y)]))}
+              className={classes.front}
+            />
+          ))}
+          {joined &&
+            series.map(({ points }, index) => (
               <path
-                key={String(corners)}
-                d={pathThrough(corners.map(([x, y]) => [plot.x(x), plot.y(y)]))}
-                className={classes.front}
+                key={String(points[0]?.cells)}
+                d={pathThrough(points.map((point) => pixelsOf(point, plot)))}
+                className={classes.line}
+                style={seriesStyle(index)}
+                strokeDasharray={dashOf(index)}
               />
             ))}
-            {joined &&
-              series.map(({ points }, index) => (
-                <path
-                  key={String(points[0]?.cells)}
-                  d={pathThrough(points.map((point) => pixelsOf(point, plot)))}
-                  className={classes.line}
-                  style={seriesStyle(index)}
-                  strokeDasharray={dashOf(index)}
-                />
-              ))}
-            <Gradually pivot={pivot}>
-              {placed.map((point, position) => (
-                <Shape
-                  key={String(point.cells)}
-                  pivot={pivot}
-                  places={point.cells}
-                  first={position === 0}
-                  series={point.series}
-                >
-                  <Dot point={point} plot={plot} named={named(point)} drawing={drawing} />
-                </Shape>
-              ))}
-            </Gradually>
-          </g>
-        )}
-      </Frame>
-      <Unplaced pivot={pivot} points={all.filter((point) => !hasPlace(point))} />
-    </>
+          <Gradually pivot={pivot}>
+            {placed.map((point, position) => (
+              <Shape
+                key={String(point.cells)}
+                pivot={pivot}
+                places={point.cells}
+                first={position === 0}
+                series={point.series}
+              >
+                <Dot point={point} plot={plot} named={named(point)} drawing={drawing} />
+              </Shape>
+            ))}
+          </Gradually>
+        </g>
+      )}
+    </Frame>
   );
 }
 
@@ -101,22 +93,5 @@ function Dot({ point, plot, named, drawing: { width, answer } }: DotProps) {
         </text>
       )}
     </>
-  );
-}
-
-/** A scatter has nowhere to put a point that lacks a value. */
-function Unplaced({ pivot, points }: { pivot: Pivot; points: Point[] }) {
-  if (points.length === 0) return null;
-  const untold = points.length - MAX_UNPLACED;
-  return (
-    <div className={classes.unplaced}>
-      Not drawn:
-      {points.slice(0, MAX_UNPLACED).map(({ cells, gap }, index) => (
-        <button key={String(cells)} type="button" {...target(cells, index === 0)}>
-          {placeText(pivot, cells)} ({gap})
-        </button>
-      ))}
-      {untold > 0 && <span>and {formatCount(untold, "more point")}, which a table shows</span>}
-    </div>
   );
 }
