@@ -1193,7 +1193,7 @@ export interface paths {
         put?: never;
         /**
          * Refresh Item
-         * @description Freezes it again, to the runs that there are now.
+         * @description Freezes it again. Later campaigns that it does not move on to stop being news.
          */
         post: operations["refresh_item"];
         delete?: never;
@@ -4958,12 +4958,12 @@ export interface components {
             runs: number;
             /**
              * Exclusions
-             * @description Its runs that have been excluded or taken back since.
+             * @description Its runs that have been excluded, taken back or given another reason since.
              */
             exclusions: number;
             /**
              * Campaigns
-             * @description Later campaigns of the same name, experiment and owner that have results.
+             * @description Later campaigns of the same name, experiment and owner that have runs for it.
              */
             campaigns: components["schemas"]["NewerCampaign"][];
         };
