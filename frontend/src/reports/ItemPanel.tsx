@@ -82,7 +82,10 @@ export function ItemPanel({ report, item, position }: Props) {
             title="There is newer data"
             action={
               <Group gap={6} justify="flex-end">
-                {news.runs + news.exclusions > 0 && refreshButton(false, "Refresh")}
+                {refreshButton(
+                  false,
+                  news.runs + news.exclusions > 0 ? "Refresh" : "Stay on these",
+                )}
                 {news.campaigns.length > 0 && refreshButton(true, "Move to the newer")}
               </Group>
             }
