@@ -213,4 +213,4 @@ def test_more_factors_than_rows_can_hold_spill_into_the_columns():
 def test_a_sweep_too_large_for_one_table_still_gets_one():
     matrix = {"a": [*range(100)], "b": [*range(101)]}
     [table] = answers(campaign(lambda _: {"t": (1, "s")}, matrix=matrix)).values()
-    assert "Cells pool runs that differ in b." in table.notes
+    assert "Cells pool runs that differ in b; each setting weighs the same." in table.notes
