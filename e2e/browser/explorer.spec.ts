@@ -171,7 +171,7 @@ test("odd cells show for what they are, and origins stay apart", async ({ page, 
   const statistic = page.getByRole("combobox", { name: "Statistic" });
   await statistic.selectOption("Median");
   // Two runs lie on either side of the median half of the time.
-  await expect(pivotRow(page, "zero")).toContainText("±0.5 at 50%");
+  await expect(pivotRow(page, "zero")).toContainText("±0.50 at 50%");
   await statistic.selectOption("Geometric mean");
   await expect(pivotRow(page, "zero")).toHaveText(/^NaN/);
   await statistic.selectOption("Mean");
