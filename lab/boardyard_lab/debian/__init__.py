@@ -6,8 +6,10 @@ Set-up imports this package before any library is installed: use the standard li
 
 from boardyard_lab.builds import cache_dir
 from boardyard_lab.debian.archive import Progress, quietly
+from boardyard_lab.debian.packages import Unpacked, fetch_packages, fetch_source
 from boardyard_lab.debian.sets import (
     BROWSER,
+    BUILD_TOOLS,
     CHECKS,
     COMPILERS,
     COMPOSE,
@@ -18,11 +20,13 @@ from boardyard_lab.debian.sets import (
     SERVERS,
     SIGROK,
     TEX,
+    UNPACKERS,
 )
 from boardyard_lab.debian.tools import Tools, ToolSet, installed, provide
 
 __all__ = [
     "BROWSER",
+    "BUILD_TOOLS",
     "CHECKS",
     "COMPILERS",
     "COMPOSE",
@@ -33,10 +37,14 @@ __all__ = [
     "SERVERS",
     "SIGROK",
     "TEX",
+    "UNPACKERS",
     "Progress",
     "ToolSet",
     "Tools",
+    "Unpacked",
     "cache_dir",
+    "fetch_packages",
+    "fetch_source",
     "installed",
     "provide",
     "quietly",

@@ -10,11 +10,14 @@ from urllib.parse import quote
 
 from boardyard_lab.builds import cache_dir, exclusive, run_tool
 from boardyard_lab.debian import mirror
-from boardyard_lab.debian.index import Index, Package
+from boardyard_lab.debian.index import Download, Index
 from boardyard_lab.errors import LabError
 
 Progress = Callable[[str], None]
 """Takes one short line of status for a person."""
+
+SOURCE = "source"
+"""In place of an architecture, for source packages."""
 
 _APT_HELPER = "/usr/lib/apt/apt-helper"
 _CONNECTIONS = 6
@@ -28,14 +31,17 @@ def quietly(_line: str) -> None:
 
 
 class Archive:
-    """One suite of Debian for one architecture."""
+    """One component of a suite of Debian, for one architecture or for `SOURCE`."""
 
-    def __init__(self, suite: str, architecture: str) -> None:
+    def __init__(self, suite: str, architecture: str, component: str = "main") -> None:
         mirror.require_apt()
         self._suite = suite
         self._architecture = architecture
+        self._component = component
         self._mirror = mirror.mirror_address()
-        self._root = cache_dir() / "apt" / f"{suite}-{architecture}"
+        self._root = (
+            cache_dir() / "apt" / f"{suite}-{architecture}-{component}".removesuffix("-main")
+        )
         self._env = {"APT_CONFIG": str(self._root / "apt.conf")}
 
     def index(self, progress: Progress = quietly) -> Index:
@@ -50,11 +56,11 @@ class Archive:
             return Index(listing.read_text(encoding="utf-8", errors="replace"))
 
     def download(
-        self, packages: Sequence[Package], folder: Path, progress: Progress = quietly
+        self, packages: Sequence[Download], folder: Path, progress: Progress = quietly
     ) -> dict[str, Path]:
-        """Fetch packages of `index()` into `folder`, check their hashes, and return the files."""
+        """Fetch what `index()` lists into `folder`, check the hashes, and return files by name."""
         folder.mkdir(parents=True, exist_ok=True)
-        files = {package.name: folder / f"{package.name}.deb" for package in packages}
+        files = {package.name: folder / package.saved_as for package in packages}
         by_size = sorted(packages, key=lambda package: -package.size)
         shares = [by_size[first::_CONNECTIONS] for first in range(min(_CONNECTIONS, len(by_size)))]
         total_mb = max(1, sum(package.size for package in packages) // 10**6)
@@ -66,7 +72,7 @@ class Archive:
             job.result()
         return files
 
-    def _fetch(self, packages: Sequence[Package], files: dict[str, Path]) -> None:
+    def _fetch(self, packages: Sequence[Download], files: dict[str, Path]) -> None:
         command: list[str | Path] = [_APT_HELPER, "download-file"]
         for package in packages:
             address = f"{self._mirror}/{quote(package.filename)}"
@@ -81,6 +87,8 @@ class Archive:
         """Write apt's settings. Return whether the list at hand can no longer be trusted."""
         (self._root / "lists/partial").mkdir(parents=True, exist_ok=True)
         (self._root / "nothing").mkdir(exist_ok=True)
+        is_source = self._architecture == SOURCE
+        architecture = mirror.host_architecture() if is_source else self._architecture
         settings = {
             "Dir::Etc::Main": "/dev/null",
             "Dir::Etc::Parts": self._root / "nothing",
@@ -90,7 +98,7 @@ class Archive:
             "Dir::State::Status": "/dev/null",
             "Dir::Cache": self._root,
             "pkgCacheFile::Generate": "false",
-            "APT::Architecture": self._architecture,
+            "APT::Architecture": architecture,
             "APT::Sandbox::User": "root",  # stay who we are: apt's own user cannot write here
             "APT::Update::Error-Mode": "any",
             "Acquire::Languages": "none",
@@ -99,8 +107,9 @@ class Archive:
         }
         lines = [f'{key} "{value}";' for key, value in settings.items()]
         _write_if_changed(self._root / "apt.conf", [*lines, *mirror.network_settings()])
-        options = f"arch={self._architecture} signed-by={quote(str(mirror.keyring()))}"
-        source = f"deb [{options}] {self._mirror} {self._suite} main"
+        options = f"arch={architecture} signed-by={quote(str(mirror.keyring()))}"
+        kind = "deb-src" if is_source else "deb"
+        source = f"{kind} [{options}] {self._mirror} {self._suite} {self._component}"
         changed = _write_if_changed(self._root / "sources.list", [source])
         return changed or (self._root / "expired").exists()
 
@@ -114,7 +123,8 @@ class Archive:
                 f"Cannot get a signed package list of Debian {self._suite}. "
                 f"{_NETWORK_HINT}\n{error}"
             ) from error
-        verified = sorted((self._root / "lists").glob("*_Packages*"))
+        kind = "Sources" if self._architecture == SOURCE else "Packages"
+        verified = sorted((self._root / "lists").glob(f"*_{kind}*"))
         partial = listing.with_suffix(".partial")
         partial.write_text(run_tool([_APT_HELPER, "cat-file", *verified]), encoding="utf-8")
         partial.rename(listing)

@@ -10,27 +10,48 @@ from boardyard_lab.errors import LabError
 
 _FIELD = re.compile(r"^([\w-]+): *(.*(?:\n[ \t].*)*)", re.MULTILINE)
 _NAME = re.compile(r"[a-z0-9][a-z0-9+.-]*")
+_SUPERSEDED_SOURCE = "\nExtra-Source-Only: yes"
 
 
 @dataclass(frozen=True)
-class Package:
+class Download:
     name: str
     version: str
     filename: str
+    """Its place in the archive."""
     size: int
     sha256: str
+
+    @property
+    def saved_as(self) -> str:
+        return self.name
+
+    @property
+    def record(self) -> str:
+        """How an image names it among its sources."""
+        return f"{self.version} sha256:{self.sha256}"
+
+
+@dataclass(frozen=True)
+class Package(Download):
     depends: tuple[tuple[str, ...], ...]
     """Each entry is a choice: any one of its names will do."""
     provides: tuple[str, ...]
 
+    @property
+    def saved_as(self) -> str:
+        return f"{self.name}.deb"
+
 
 class Index:
-    """A `Packages` file. One suite is consistent in itself, so version bounds are not read."""
+    """A `Packages` or `Sources` file. A suite is consistent, so version bounds are not read."""
 
     def __init__(self, text: str) -> None:
         stanzas = (stanza.lstrip("\n") for stanza in text.split("\n\n"))
         self._stanzas = {
-            stanza.partition("\n")[0].removeprefix("Package: "): stanza for stanza in stanzas
+            stanza.partition("\n")[0].removeprefix("Package: "): stanza
+            for stanza in stanzas
+            if _SUPERSEDED_SOURCE not in stanza
         }
 
     def package(self, name: str) -> Package:
@@ -47,6 +68,22 @@ class Index:
                 depends=_relations(f"{fields.get('Pre-Depends', '')},{fields.get('Depends', '')}"),
                 provides=tuple(names[0] for names in _relations(fields.get("Provides", ""))),
             )
+        except (KeyError, ValueError) as error:
+            raise LabError(f"The Debian mirror's entry for {name} is damaged: {error}.") from error
+
+    def source_files(self, name: str) -> list[Download]:
+        """The files of a source package: its description, its tarballs and Debian's changes."""
+        if name not in self._stanzas:
+            raise LabError(f"The Debian mirror has no source package {name}.")
+        fields = dict(_FIELD.findall(self._stanzas[name]))
+        try:
+            rows = map(str.split, fields["Checksums-Sha256"].strip().splitlines())
+            return [
+                Download(
+                    file, fields["Version"], f"{fields['Directory']}/{file}", int(size), digest
+                )
+                for digest, size, file in rows
+            ]
         except (KeyError, ValueError) as error:
             raise LabError(f"The Debian mirror's entry for {name} is damaged: {error}.") from error
 

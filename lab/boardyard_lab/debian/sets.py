@@ -4,6 +4,7 @@
 from boardyard_lab.debian.tools import ToolSet
 
 _SUN_RPC = ("libnsl-dev", "libtirpc-dev", "rpcsvc-proto", "libc-dev-bin")
+_BINUTILS = ("ar", "as", "gcc-ar", "ld", "nm", "objcopy", "objdump", "readelf", "size", "strip")
 _OWN_BINUTILS = {"PATH": "$root/usr/bin:$PATH"}
 
 
@@ -30,11 +31,30 @@ COMPILERS = ToolSet(
     packages=("gcc", "libc6-dev", "gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross", "e2fsprogs"),
     programs={
         **_programs("usr/bin", "gcc", "aarch64-linux-gnu-gcc", options='--sysroot="$root"'),
-        **_programs("usr/bin", "aarch64-linux-gnu-ar", "aarch64-linux-gnu-objcopy"),
+        **_programs("usr/bin", *(f"aarch64-linux-gnu-{name}" for name in _BINUTILS)),
         **_programs("sbin", "mke2fs", "debugfs", "e2fsck"),
     },
     environment={**_OWN_BINUTILS, "MKE2FS_CONFIG": "$root/etc/mke2fs.conf"},
     without=("lib*san[0-9]*", *_SUN_RPC),
+)
+
+UNPACKERS = ToolSet(
+    name="unpackers",
+    packages=("patch", "xz-utils", "bzip2"),
+    programs={**_programs("usr/bin", "patch", "xz"), **_programs("bin", "bzip2")},
+)
+
+# What Linux and TF-A need beside the compilers.
+BUILD_TOOLS = ToolSet(
+    name="build-tools",
+    packages=("make", "bc", "bison", "flex", "kmod", "device-tree-compiler"),
+    programs={
+        # It needs no library, and its recipes run this machine's programs, which have their own.
+        "make": 'env -u LD_LIBRARY_PATH "$root/usr/bin/make"',
+        **_programs("usr/bin", "bc", "bison", "flex", "dtc", "fdtget", "fdtoverlay", "fdtput"),
+        **_programs("sbin", "depmod"),
+    },
+    environment={"M4": "$root/usr/bin/m4", "BISON_PKGDATADIR": "$root/usr/share/bison"},
 )
 
 CHECKS = ToolSet(
@@ -152,7 +172,7 @@ TEX = ToolSet(
     files={"pdflatex.sh": _PDFLATEX},
 )
 
-_FOR_LABS = (SERVERS, EMULATOR, COMPILERS, SIGROK, PIP)
+_FOR_LABS = (SERVERS, EMULATOR, COMPILERS, SIGROK, PIP, UNPACKERS, BUILD_TOOLS)
 _FOR_TESTS = (CHECKS, BROWSER, POSTGRES, COMPOSE, PROXY, TEX)
 
 BY_NAME = {each.name: each for each in (*_FOR_LABS, *_FOR_TESTS)}

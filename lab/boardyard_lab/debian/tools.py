@@ -15,7 +15,7 @@ from boardyard_lab.debian.mirror import host_architecture
 from boardyard_lab.errors import LabError
 
 # Packages need these only to install themselves or to run as system services.
-_NEVER_NEEDED = (
+NEVER_NEEDED = (
     *("adduser", "ca-certificates", "debconf*", "dpkg", "init-system-helpers", "lsb-base"),
     *("perl*", "python3", "systemd*", "sysvinit-utils", "ucf"),
 )
@@ -95,7 +95,7 @@ def provide(toolset: ToolSet, progress: Progress = quietly) -> Tools:
 
 
 def _inputs(toolset: ToolSet) -> list[str]:
-    return [repr(toolset), os.uname().machine, _WRAPPER, *_NEVER_NEEDED]
+    return [repr(toolset), os.uname().machine, _WRAPPER, *NEVER_NEEDED]
 
 
 def _load(folder: Path) -> Tools:
@@ -104,14 +104,13 @@ def _load(folder: Path) -> Tools:
 
 def _install(toolset: ToolSet, folder: Path, progress: Progress) -> None:
     archive = Archive(toolset.suite, host_architecture())
-    without = (*_NEVER_NEEDED, *toolset.without)
+    without = (*NEVER_NEEDED, *toolset.without)
     packages = archive.index(progress).closure(toolset.packages, without=without)
     debs = archive.download(packages, folder / "debs", progress)
     progress(f"Unpacking {len(debs)} packages")
     root = folder / "root"
-    contents = _unpack(debs, root)
+    contents = unpack_debs(debs, root)
     shutil.rmtree(folder / "debs")
-    _keep_links_inside(root)
     # The host's loader works only with the host's own C library; ours stays for the compilers.
     glibc = {Path(name).name for name in contents.get("libc6", [])}
     _gather_libraries(folder, (*_LIBRARY_GLOBS, *toolset.private_libraries), glibc)
@@ -122,15 +121,17 @@ def _install(toolset: ToolSet, folder: Path, progress: Progress) -> None:
     (folder / "versions.json").write_text(json.dumps(versions, indent=1))
 
 
-def _unpack(debs: Mapping[str, Path], root: Path) -> dict[str, list[str]]:
-    """Unpack every package, and return the names of each one's files."""
+def unpack_debs(debs: Mapping[str, Path], root: Path) -> dict[str, list[str]]:
+    """Unpack every package into a new folder, and return the names of each one's files."""
     root.mkdir()
 
     def unpack(name: str) -> tuple[str, list[str]]:
         return name, run_tool(["dpkg-deb", "--vextract", debs[name], root]).splitlines()
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return dict(pool.map(unpack, sorted(debs, key=lambda name: -debs[name].stat().st_size)))
+        contents = dict(pool.map(unpack, sorted(debs, key=lambda name: -debs[name].stat().st_size)))
+    _keep_links_inside(root)
+    return contents
 
 
 def _keep_links_inside(root: Path) -> None:

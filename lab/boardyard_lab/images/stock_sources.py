@@ -47,7 +47,7 @@ def _fetch(folder: Path, progress: Progress) -> None:
     _extract(debs[kernel.name], {"kernel": r"\./boot/vmlinuz-.*", **modules}, folder)
     _extract(debs[busybox.name], {"busybox": r".*/bin/busybox"}, folder)
     shutil.rmtree(folder / "debs")
-    sources = {each.name: f"{each.version} sha256:{each.sha256}" for each in (kernel, busybox)}
+    sources = {each.name: each.record for each in (kernel, busybox)}
     (folder / "sources.json").write_text(json.dumps(sources, indent=1))
 
 
