@@ -1,0 +1,8 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Devices that QEMU lacks, as models in processes of their own. See docs/bridge.md."""
+
+from boardyard_lab.virtual.bridge.bus import Bus
+from boardyard_lab.virtual.bridge.device import Device
+from boardyard_lab.virtual.bridge.memory import BusError, Ram
+
+__all__ = ["Bus", "BusError", "Device", "Ram"]
