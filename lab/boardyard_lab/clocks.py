@@ -12,6 +12,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple, Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 MAX_DRIFT = 1000e-6
 WANDER = 10e-6
 # The estimate bends no more often than this, so that readings' noise does not stretch short phases.
@@ -81,6 +84,13 @@ class ClockMap:
         error_ns = abs(ahead_ns - bounds.ahead_ns) + bounds.error_ns
         carried_ns = moment.uncertainty_ns * (1 + MAX_DRIFT)
         return Moment(moment.time_ns + ahead_ns, math.ceil(error_ns + carried_ns))
+
+    def carry_all(self, times_ns: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The times that `carry` gives, to a nanosecond, without their bounds."""
+        ends_ns = int(times_ns.min()), int(times_ns.max())
+        bends_ns = sorted({*ends_ns, *(knot.at_ns for knot in self._knots)})
+        ahead_ns = np.interp(times_ns, bends_ns, list(map(self._estimate, bends_ns)))
+        return times_ns + np.rint(ahead_ns).astype(np.int64)
 
     def _estimate(self, at_ns: int) -> float:
         before, after = _around(self._knots, at_ns)

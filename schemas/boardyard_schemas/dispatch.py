@@ -12,6 +12,7 @@ from boardyard_schemas.names import Id, Sha256, Title
 from boardyard_schemas.reservations import Action
 from boardyard_schemas.results import Quantity
 from boardyard_schemas.runs import Boot, RunState, Step
+from boardyard_schemas.traces.companions import CompanionKind
 
 HOLD_LEASE_TASK = "boardyard.hold_lease"
 SUMMARIZE_TASK = "boardyard.summarize"
@@ -135,6 +136,13 @@ class UploadedFile(Model):
     sha256: Sha256
 
 
+class UploadedCompanion(UploadedFile):
+    """A file on the clock of a board's trace."""
+
+    kind: CompanionKind
+    board: str
+
+
 class UploadedSamples(Model):
     """The single values behind the metric of the same name."""
 
@@ -160,5 +168,6 @@ class Outcome(Model):
     metrics: dict[Annotated[str, Field(max_length=200)], Quantity] = {}
     samples: Annotated[tuple[UploadedSamples, ...], Field(max_length=MAX_SAMPLED_NAMES)] = ()
     files: tuple[UploadedFile, ...] = ()
+    companions: tuple[UploadedCompanion, ...] = ()
     streams: dict[Id, Sha256] = {}
     """The hash of each finished stream, which the backend's copy must match."""

@@ -63,7 +63,7 @@ class Boot(Model):
     """From then until every board was up, by the lab host's clock."""
 
 
-ArtifactKind = Literal["log", "trace", "file", "console"]
+ArtifactKind = Literal["log", "trace", "file", "console", "lanes", "observed"]
 
 
 class Artifact(Model):
@@ -73,6 +73,8 @@ class Artifact(Model):
     size: int
     sha256: str | None
     """Null while a log or trace is still growing."""
+    board: str | None = None
+    """Whose trace, lanes or observed power it is."""
 
 
 class Attempt(Model):

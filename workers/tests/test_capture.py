@@ -12,6 +12,8 @@ from boardyard_lab.meters.protocol import MeterInfo, SampleBlock
 from boardyard_schemas.traces import Channel, Gauge, Trace, TraceHeader
 from boardyard_workers.attempts.capture import Capture, Stamp
 from boardyard_workers.attempts.journal import Journal
+from boardyard_workers.attempts.meter_reading import read_power
+from boardyard_workers.experiments import CheckFailedError, InvalidMeasurementError
 from boardyard_workers.leases.lease import Reason, Stopped
 
 SECOND, MS = 10**9, 10**6
@@ -104,6 +106,63 @@ def test_markers_are_corrected_onto_the_load(tmp_path, clock, method, drift_ppm)
     assert alignment.uncertainty_ns == work.uncertainty_ns
     if drift_ppm:  # before the correction, the marker was far away, and said so
         assert 50 * MS < abs(live.start_ns - rise_ns) < live.uncertainty_ns
+
+
+@pytest.mark.parametrize("clock", ["own", "host", "board"])
+def test_power_is_read_on_the_boards_clock_as_the_trace_would_give_it(tmp_path, clock):
+    bench = Bench(tmp_path, clock)
+    start_ns, end_ns = int(bench.board(499)), int(bench.board(501))
+    with bench.capture() as capture:
+        bench.work(capture)
+        power = read_power(capture, "board", start_ns, end_ns)
+    assert power.edges_ns[0] <= start_ns < power.edges_ns[2]
+    assert power.edges_ns[-3] < end_ns <= power.edges_ns[-1]
+    assert power.energy_j(start_ns, end_ns) == pytest.approx(2.4, rel=0.002)
+    rise_ns = power.edges_ns[np.argmax(power.watts > 2.5)]
+    assert abs(rise_ns - bench.board(500)) < power.uncertainty_ns + MS < 6 * MS
+
+    around_rise = rise_ns + np.random.default_rng(1).integers(-2 * MS, MS, (50, 2))
+    starts, ends = np.sort(around_rise).T
+    with Trace.open(bench.path) as trace:
+        for start, end, joules in zip(starts, ends, power.energy_j(starts, ends), strict=True):
+            window = (capture.final_fit.place("board", int(at)).time_ns for at in (start, end))
+            assert joules == pytest.approx(trace.window(*window).total.energy_j, 0.001, 1e-8)
+    with pytest.raises(ValueError, match="leaves the samples"):
+        power.energy_j([start_ns], [end_ns + SECOND])
+
+
+class Faulty(Bench):
+    """A steady 2 W in means, a second to a block, but for second 2 and one reading of second 4."""
+
+    def describe(self):
+        rails = [Channel(rail="cpu"), Channel(rail="usb", quantity="current")]
+        facts = {"origin": "measured", "source": "", "rate_hz": 1000, "sample_kind": "mean"}
+        return MeterInfo(TraceHeader(channels=rails, **facts), "host")
+
+    def blocks(self):
+        for second in (0, 1, 3, 4, 5):
+            values = np.full((2, 1000), 2, np.float32)
+            values[0, 500] = np.nan if second == 4 else 2
+            yield SampleBlock(int(self.host(second)), values)
+            self.streamed.wait()
+
+
+def test_reading_power_waits_for_the_meter_and_refuses_what_it_lacks(tmp_path):
+    bench = Faulty(tmp_path, "host")
+
+    def read(start, end, rail="cpu"):
+        return read_power(capture, rail, int(bench.board(start)), int(bench.board(end)))
+
+    with bench.capture() as capture:
+        threading.Timer(0.1, bench.streamed.set).start()
+        ends_ns = bench.board(0.50025), bench.board(1.5)
+        assert read(0.5, 1.5).energy_j(*ends_ns) == pytest.approx(2 * np.diff(ends_ns) / SECOND)
+        for start, end, lack in [(1.5, 3.5, "1 s"), (4, 5, "1 ms"), (-2, -1, "1 s")]:
+            with pytest.raises(InvalidMeasurementError, match=f"no readings for {lack} of"):
+                read(start, end)
+        for rail, refusal in [("gpu", "Its rails are: cpu, usb"), ("usb", "supply_v")]:
+            with pytest.raises(CheckFailedError, match=refusal):
+                read(0.5, 1.5, rail)
 
 
 def test_a_meter_whose_rate_is_wrong_gives_no_figures(tmp_path):

@@ -53,7 +53,11 @@ def method_of(exhibit: Exhibit, cells: Sequence[Cell]) -> str:
     origins = origins_of(cells)
     kinds = f"Values are {listed(origins)}." if origins else "There are no values."
     if exhibit.kind == "trace":
-        return f"One run for each curve: its mean, and its lowest and highest sample. {kinds}"
+        seen = exhibit.observed and name_of(exhibit, exhibit.observed)
+        whose = f"The series '{seen}', as software observed it. " if seen else ""
+        return (
+            f"{whose}One run for each curve: its mean, and its lowest and highest sample. {kinds}"
+        )
     filled = [cell for cell in cells if cell.runs]
     count = f"n = {_span(len(cell.runs) for cell in filled)} runs".replace("= 1 runs", "= 1 run")
     if any(cell.boots < len(cell.runs) for cell in filled):

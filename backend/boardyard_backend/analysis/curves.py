@@ -17,6 +17,7 @@ from boardyard_schemas.analysis.datasets import Dataset, Reading
 from boardyard_schemas.analysis.exhibits import MAX_CURVES, Exhibit
 from boardyard_schemas.problems import BadInputError
 
+OBSERVED_POWER = "observed power"
 _STEPS = 500
 
 _Floats = NDArray[np.float64]
@@ -76,7 +77,8 @@ def as_trace_averages(exhibit: Exhibit, data: Dataset) -> tuple[Exhibit, Dataset
     if len(quantities) > 1:
         message = f"One axis cannot show {' and '.join(sorted(quantities))}."
         raise BadInputError.at(("where",), message, "Filter the runs to one kind of meter.")
-    asked = {"metrics": (min(quantities, default="power"),), "statistic": "mean"}
+    usual = OBSERVED_POWER if exhibit.observed else "power"
+    asked = {"metrics": (min(quantities, default=usual),), "statistic": "mean"}
     return exhibit.model_copy(update=asked), with_runs(data, sorted(runs, key=lambda run: run.id))
 
 

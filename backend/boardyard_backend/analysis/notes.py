@@ -115,7 +115,8 @@ def _traces(exhibit: Exhibit, drafts: Sequence[Draft]) -> Iterator[str]:
     if differing := {factor for factor in unplaced if len(_values(factor, runs)) > 1}:
         yield f"They also differ in {_named(exhibit, differing)}."
     if any(NO_VALUE in draft.group.left_out for draft in drafts):
-        yield "A trace needs a meter and the marker, and clean-up may have removed it."
+        source = "the observed series" if exhibit.observed else "a meter"
+        yield f"A trace needs {source} and the marker, and clean-up may have removed it."
 
 
 def _means_of_samples(exhibit: Exhibit, drafts: Sequence[Draft]) -> Iterator[str]:

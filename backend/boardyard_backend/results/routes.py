@@ -9,6 +9,7 @@ from boardyard_backend.analysis.selection import with_runs
 from boardyard_backend.context import Reading, TheBackend
 from boardyard_backend.results.sources import data_for, freeze, runs_from
 from boardyard_backend.results.survey import survey
+from boardyard_backend.results.trace_curves import observed_names
 from boardyard_schemas.analysis.answers import Answer
 from boardyard_schemas.analysis.datasets import Dataset
 from boardyard_schemas.analysis.reports import FrozenItem
@@ -19,7 +20,10 @@ router = APIRouter(prefix="/results", tags=["results"], dependencies=PEOPLE_ONLY
 
 @router.post("/survey")
 def survey_results(source: Source, session: Reading, backend: TheBackend) -> Survey:
-    return survey(runs_from(backend, session, source).data)
+    runs = runs_from(backend, session, source)
+    brought = runs.item.exhibit.observed if runs.item else None
+    observed = observed_names(session, runs.campaigns) or ((brought,) if brought else ())
+    return survey(runs.data).model_copy(update={"observed": observed})
 
 
 @router.post("/answer")

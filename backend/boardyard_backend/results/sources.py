@@ -69,10 +69,6 @@ def _last_change(data: Dataset) -> datetime:
 
 
 def _check_was_brought(exhibit: Exhibit, brought: Exhibit | None) -> None:
-    if exhibit.kind == "trace" and not (
-        brought
-        and (brought.kind, brought.marker, brought.span_s)
-        == (exhibit.kind, exhibit.marker, exhibit.span_s)
-    ):
+    if exhibit.kind == "trace" and not (brought and brought.cut == exhibit.cut):
         message = "A bundle brings only the part of a trace that its own figure shows."
-        raise BadInputError.at(("kind",), message, "Keep that figure's marker and span.")
+        raise BadInputError.at(("kind",), message, "Keep that figure's series, marker and span.")

@@ -6,17 +6,19 @@ from collections.abc import Iterator, Sequence
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from boardyard_backend.analysis.curves import check_curve_count
+from boardyard_backend.analysis.curves import OBSERVED_POWER, check_curve_count
 from boardyard_backend.analysis.grouping import Groups
 from boardyard_backend.context import Backend
-from boardyard_backend.store.tables import ArtifactRow, AttemptRow
+from boardyard_backend.store.tables import ArtifactRow, AttemptRow, RunRow, StageRow
 from boardyard_backend.traces.lookup import open_trace
 from boardyard_schemas.analysis.datasets import Dataset, RunRecord, TraceCurve
 from boardyard_schemas.analysis.exhibits import Exhibit
-from boardyard_schemas.problems import BadInputError
+from boardyard_schemas.analysis.requests import MAX_VALUES_LISTED
+from boardyard_schemas.problems import BadInputError, suggest
 from boardyard_schemas.runs import RunState
 from boardyard_schemas.traces import Gauge, Trace
 from boardyard_schemas.traces.catalog import Anchor
+from boardyard_schemas.traces.companions import observed_file, observed_series
 from boardyard_schemas.traces.comparison import Comparison
 from boardyard_schemas.traces.models import Envelope, Measurand
 
@@ -33,7 +35,7 @@ def read_curves(
     check_curve_count(len(groups.runs))
     curves, unmarked = {}, None
     for runs in groups.runs.values():
-        for run, artifact in _traces_of(backend, session, groups.counted(runs)):
+        for run, artifact in _traces_of(backend, session, groups.counted(runs), exhibit.observed):
             try:
                 curve = _curve(artifact.id, open_trace(backend, artifact), exhibit)
             except BadInputError as error:
@@ -44,17 +46,43 @@ def read_curves(
                 break
     if unmarked and not curves:
         raise unmarked
+    if exhibit.observed and not curves:
+        _check_is_observed(session, exhibit.observed, [campaign.id for campaign in data.campaigns])
     return curves
 
 
+def observed_names(session: Session, campaigns: Sequence[int]) -> tuple[str, ...]:
+    """Of the series that the campaigns' passed runs still have."""
+    files = (
+        select(ArtifactRow.name)
+        .join(AttemptRow)
+        .join(RunRow, RunRow.id == AttemptRow.run_id)
+        .join(StageRow)
+        .where(ArtifactRow.kind == "observed", AttemptRow.state == RunState.PASSED)
+        .where(StageRow.campaign_id.in_(campaigns))
+    )
+    found = session.scalars(files.distinct().order_by(ArtifactRow.name).limit(MAX_VALUES_LISTED))
+    return tuple(map(observed_series, found))
+
+
+def _check_is_observed(session: Session, name: str, campaigns: Sequence[int]) -> None:
+    """With none at all, the runs may be yet to end, or clean-up may have taken their files."""
+    if (known := observed_names(session, campaigns)) and name not in known:
+        message = f"No run has an observed series named '{name}'."
+        raise BadInputError.at(("observed",), message, suggest(name, known))
+
+
 def _traces_of(
-    backend: Backend, session: Session, runs: Sequence[RunRecord]
+    backend: Backend, session: Session, runs: Sequence[RunRecord], observed: str | None
 ) -> Iterator[tuple[int, ArtifactRow]]:
+    wanted = ArtifactRow.kind == "trace"
+    if observed:
+        wanted = (ArtifactRow.kind == "observed") & (ArtifactRow.name == observed_file(observed))
     traces = (
         select(AttemptRow.run_id, ArtifactRow)
         .join_from(AttemptRow, ArtifactRow)
         .where(AttemptRow.run_id.in_([run.id for run in runs[:_MOST_LOOKED_UP]]))
-        .where(AttemptRow.state == RunState.PASSED, ArtifactRow.kind == "trace")
+        .where(AttemptRow.state == RunState.PASSED, wanted)
         .order_by(AttemptRow.run_id, ArtifactRow.id)
     )
     found = session.execute(traces.limit(_MOST_TRIED)).all()
@@ -80,7 +108,7 @@ def _curve(trace_id: int, trace: Trace, exhibit: Exhibit) -> TraceCurve | None:
     else:
         return None
     return TraceCurve(
-        quantity=quantity,
+        quantity=OBSERVED_POWER if exhibit.observed else quantity,
         unit=unit,
         origin=view.origin,
         average=average,

@@ -75,7 +75,14 @@ def run_detail(run: RunRow, files: ArtifactFiles, waiting: str | None) -> RunDet
 
 def _attempt_view(attempt: AttemptRow, files: ArtifactFiles) -> Attempt:
     artifacts = (
-        Artifact(id=a.id, name=a.name, kind=a.kind, size=files.size(a), sha256=a.sha256)
+        Artifact(
+            id=a.id,
+            name=a.name,
+            kind=a.kind,
+            size=files.size(a),
+            sha256=a.sha256,
+            board=a.board_name,
+        )
         for a in attempt.artifacts
     )
     return Attempt(

@@ -1,17 +1,19 @@
 # SPDX-License-Identifier: Apache-2.0
 """An attempt's outcome, from the process that carried it out."""
 
+from collections.abc import Iterable
+
 from fastapi import APIRouter, HTTPException
 from sqlalchemy.orm import Session
 
 from boardyard_backend.accounts.access import Worker, check_host
 from boardyard_backend.artifacts.streams import record_sealed, seal_streams
-from boardyard_backend.context import TheBackend, require
+from boardyard_backend.context import Backend, TheBackend, require
 from boardyard_backend.health.standing import note_attempt, works_elsewhere
 from boardyard_backend.results.samples import check_samples, record_samples
 from boardyard_backend.runs.attempts import end_attempt
 from boardyard_backend.store.tables import ArtifactRow, AttemptRow, MetricRow
-from boardyard_schemas.dispatch import Outcome
+from boardyard_schemas.dispatch import Outcome, UploadedFile
 from boardyard_schemas.names import Id
 from boardyard_schemas.problems import BadInputError
 from boardyard_schemas.runs import RunState
@@ -24,11 +26,11 @@ def finish_attempt(attempt_id: Id, outcome: Outcome, caller: Worker, backend: Th
     """Records the outcome, once. The streams that it names must have been sent in full."""
     with backend.database.reading() as session:
         check_host(caller, require(session, AttemptRow, attempt_id).lease.host_name)
-        for position, file in enumerate(outcome.files):
-            if backend.blobs.find(file.sha256) is None:
-                raise BadInputError.at(("files", position), "It is not here.", "Upload it first.")
+        _check_uploaded(backend, "files", outcome.files)
+        _check_uploaded(backend, "companions", outcome.companions)
         check_samples(backend.blobs, outcome)
         attempt = _running(session, attempt_id)
+        _check_boards(attempt, outcome)
         # With no word on the streams, the agent may still hold their last bytes.
         sealed = seal_streams(backend, attempt.artifacts) if outcome.streams else {}
     if not outcome.streams.items() <= {(stream, s.sha256) for stream, s in sealed.items()}:
@@ -40,12 +42,30 @@ def finish_attempt(attempt_id: Id, outcome: Outcome, caller: Worker, backend: Th
         attempt.steps, attempt.boot = outcome.steps or attempt.steps, outcome.boot
         attempt.metrics = [MetricRow(name=name, **dict(q)) for name, q in outcome.metrics.items()]
         attempt.artifacts += [ArtifactRow(kind="file", **dict(file)) for file in outcome.files]
+        attempt.artifacts += [
+            ArtifactRow(kind=each.kind, name=each.name, sha256=each.sha256, board_name=each.board)
+            for each in outcome.companions
+        ]
         record_samples(session, attempt, outcome)
         retry = outcome.retry or (outcome.boards_suspect and works_elsewhere(session, attempt))
         end_attempt(session, attempt, outcome.state, outcome.message, retry=retry)
         note_attempt(session, attempt, outcome, backend.settings.health_check_period)
     for stream in sealed:
         backend.files.drop_stream(stream)
+
+
+def _check_uploaded(backend: Backend, field: str, files: Iterable[UploadedFile]) -> None:
+    for position, file in enumerate(files):
+        if backend.blobs.find(file.sha256) is None:
+            raise BadInputError.at((field, position), "It is not here.", "Upload it first.")
+
+
+def _check_boards(attempt: AttemptRow, outcome: Outcome) -> None:
+    boards = [placement.board for placement in attempt.placements]
+    for position, companion in enumerate(outcome.companions):
+        if companion.board not in boards:
+            place = "companions", position, "board"
+            raise BadInputError.at(place, "The attempt has no such board.", "Name one that it has.")
 
 
 def _running(session: Session, attempt_id: int) -> AttemptRow:

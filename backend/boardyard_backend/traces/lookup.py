@@ -17,7 +17,7 @@ from boardyard_schemas.traces.models import TimeNs
 
 def trace_row(session: Session, artifact_id: int) -> ArtifactRow:
     artifact = require(session, ArtifactRow, artifact_id)
-    if artifact.kind != "trace":
+    if artifact.kind not in ("trace", "observed"):
         raise HTTPException(404, f"Artifact {artifact_id} is not a trace.")
     return artifact
 

@@ -59,6 +59,9 @@ class ExhibitFlags:
     references: Annotated[
         _Many, _option("--reference", "[x=]N[:TEXT]", "A line across the figure. Repeatable.")
     ] = None
+    observed: Annotated[
+        str | None, _option("--observed", "NAME", "The observed series to draw.")
+    ] = None
     marker: Annotated[str | None, _option("--marker", "NAME", "Lines traces up on it.")] = None
     span_s: Annotated[str | None, _option("--span", "FROM:TO", "Of traces, in seconds.")] = None
     wide: Annotated[bool, _option("--wide", None, "Spans both of a paper's columns.")] = False

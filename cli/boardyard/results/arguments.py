@@ -85,7 +85,16 @@ def _options(flags: ExhibitFlags) -> Options:
         "span_s": flags.span_s and _span(flags.span_s),
         **{name: getattr(flags, name) for name in ("mark_best", "log_x", "log_y", "wide")},
     }
-    plain = ("name", "title", "statistic", "confidence", "relation", "decimals", "marker")
+    plain = (
+        "name",
+        "title",
+        "statistic",
+        "confidence",
+        "relation",
+        "decimals",
+        "observed",
+        "marker",
+    )
     options = {name: value for name, value in read.items() if value}
     options |= {name: value for name in plain if (value := getattr(flags, name)) is not None}
     options |= {k: _names(v) for k, v in (("rows", flags.rows), ("columns", flags.columns)) if v}

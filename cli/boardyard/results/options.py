@@ -45,6 +45,7 @@ class Options(TypedDict, total=False):
     log_x: bool
     log_y: bool
     references: Sequence[float | Reference]
+    observed: str | None
     marker: str | None
     span_s: tuple[float, float] | None
     wide: bool

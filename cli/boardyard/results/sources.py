@@ -58,9 +58,7 @@ class BundledRuns:
         return self.item.data
 
     def freeze(self, name: str, exhibit: Exhibit) -> FrozenItem:
-        own = self.item.exhibit
-        cut = own.kind, own.marker, own.span_s
-        if exhibit.kind == "trace" and cut != (exhibit.kind, exhibit.marker, exhibit.span_s):
+        if exhibit.kind == "trace" and exhibit.cut != self.item.exhibit.cut:
             message = "A bundle holds only the part of a trace that its own figure shows."
             raise BadInputError.at(("kind",), message, "Use that item's default().")
         data = frozen_for(exhibit, self.item.data)

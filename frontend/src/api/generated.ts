@@ -2215,7 +2215,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "log" | "trace" | "file" | "console";
+            kind: "log" | "trace" | "file" | "console" | "lanes" | "observed";
             /** Size */
             size: number;
             /**
@@ -2223,6 +2223,11 @@ export interface components {
              * @description Null while a log or trace is still growing.
              */
             sha256: string | null;
+            /**
+             * Board
+             * @description Whose trace, lanes or observed power it is.
+             */
+            board: string | null;
         };
         /** AssignedBoard */
         AssignedBoard: {
@@ -3811,6 +3816,11 @@ export interface components {
              */
             references?: components["schemas"]["Reference-Input"][];
             /**
+             * Observed
+             * @description Draws the runs' observed series of this name in place of their boards' traces.
+             */
+            observed?: string | null;
+            /**
              * Marker
              * @description Traces are lined up on the first of this name, or else on their starts.
              */
@@ -3924,6 +3934,11 @@ export interface components {
              * @default []
              */
             references: components["schemas"]["Reference-Output"][];
+            /**
+             * Observed
+             * @description Draws the runs' observed series of this name in place of their boards' traces.
+             */
+            observed: string | null;
             /**
              * Marker
              * @description Traces are lined up on the first of this name, or else on their starts.
@@ -5047,6 +5062,11 @@ export interface components {
              * @default []
              */
             files?: components["schemas"]["UploadedFile"][];
+            /**
+             * Companions
+             * @default []
+             */
+            companions?: components["schemas"]["UploadedCompanion"][];
             /**
              * Streams
              * @description The hash of each finished stream, which the backend's copy must match.
@@ -6229,6 +6249,12 @@ export interface components {
             metrics: components["schemas"]["MetricSurvey"][];
             /** @description A table to start from; null if no run has a metric. */
             suggested: components["schemas"]["Exhibit-Output"] | null;
+            /**
+             * Observed
+             * @description The names of the observed series that a trace figure can draw.
+             * @default []
+             */
+            observed: string[];
         };
         /** TableView */
         "TableView-Input": {
@@ -6513,6 +6539,23 @@ export interface components {
             total: components["schemas"]["Envelope"] | null;
             /** Digital */
             digital: components["schemas"]["DigitalView"][];
+        };
+        /**
+         * UploadedCompanion
+         * @description A file on the clock of a board's trace.
+         */
+        UploadedCompanion: {
+            /** Name */
+            name: string;
+            /** Sha256 */
+            sha256: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "lanes" | "observed";
+            /** Board */
+            board: string;
         };
         /** UploadedFile */
         UploadedFile: {
@@ -6842,6 +6885,7 @@ export type TraceListing = components['schemas']['TraceListing'];
 export type TraceNotes = components['schemas']['TraceNotes'];
 export type TraceRun = components['schemas']['TraceRun'];
 export type TraceView = components['schemas']['TraceView'];
+export type UploadedCompanion = components['schemas']['UploadedCompanion'];
 export type UploadedFile = components['schemas']['UploadedFile'];
 export type UploadedSamples = components['schemas']['UploadedSamples'];
 export type User = components['schemas']['User'];

@@ -66,6 +66,7 @@ export const EXHIBIT_QUERY = {
   log_x: flag,
   log_y: flag,
   references: sequenceOf(reference),
+  observed: text,
   marker: text,
   span_s: span,
   wide: flag,

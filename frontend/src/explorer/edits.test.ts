@@ -27,6 +27,7 @@ const SURVEY: Survey = {
     runs: 27,
   })),
   suggested: null,
+  observed: [],
 };
 
 const TABLE: Exhibit = {

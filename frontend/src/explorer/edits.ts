@@ -62,6 +62,7 @@ export function withKind(exhibit: Exhibit, kind: Kind, survey: Survey): Exhibit 
     references: sameAxes ? exhibit.references.filter(({ axis }) => axis === "y") : [],
     log_x: false,
     log_y: isFigure(kind) && !isCurves(kind) && exhibit.log_y,
+    observed: null,
     marker: null,
     span_s: null,
   };

@@ -23,6 +23,7 @@ export const BLANK: Exhibit = {
   log_x: false,
   log_y: false,
   references: [],
+  observed: null,
   marker: null,
   span_s: null,
   wide: false,

@@ -98,12 +98,19 @@ class Exhibit(Model):
     log_y: bool = False
     """Of a heat map, the shades."""
     references: Annotated[tuple[Reference, ...], Field(max_length=10)] = ()
+    observed: Factor | None = None
+    """Draws the runs' observed series of this name in place of their boards' traces."""
     marker: Factor | None = None
     """Traces are lined up on the first of this name, or else on their starts."""
     span_s: Annotated[tuple[float, ...], Field(min_length=2, max_length=2)] | None = None
     """The part of the traces to draw, counted from there."""
     wide: bool = False
     """Spans both of a paper's columns."""
+
+    @property
+    def cut(self) -> object:
+        """Exhibits of traces that agree in this draw the same samples of a run."""
+        return self.kind, self.observed, self.marker, self.span_s
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -117,6 +124,8 @@ class Exhibit(Model):
             raise ValueError("A number has no rows or columns. Choose its runs with a filter.")
         if self.baseline and self.kind in ("cdf", "trace"):
             raise ValueError(f"A {self.kind} figure takes no baseline. Remove it.")
+        if self.observed and self.kind != "trace":
+            raise ValueError("Only a trace figure draws an observed series. Remove it.")
         if self.span_s and self.span_s[0] >= self.span_s[1]:
             raise ValueError("The span ends before it starts. Swap its ends.")
         return self

@@ -61,6 +61,8 @@ class Survey(Model):
     metrics: tuple[MetricSurvey, ...]
     suggested: Exhibit | None
     """A table to start from; null if no run has a metric."""
+    observed: tuple[str, ...] = ()
+    """The names of the observed series that a trace figure can draw."""
 
 
 class RunsQuestion(Model):

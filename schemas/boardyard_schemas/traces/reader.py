@@ -27,6 +27,7 @@ from boardyard_schemas.traces.models import (
 )
 from boardyard_schemas.traces.rollup import roll_up, step_means
 from boardyard_schemas.traces.snapshot import Snapshot
+from boardyard_schemas.traces.timeline import Stretch
 from boardyard_schemas.traces.view import ViewArrays, to_model, view_arrays
 from boardyard_schemas.traces.window import window_stats
 
@@ -138,6 +139,14 @@ class Trace:
                     timeline.times_ns(columns, first), values, self._levels(words), after_gap
                 )
                 first = until
+
+    def stretch(self, start_ns: int, end_ns: int) -> Stretch | None:
+        """Every series, from the last sample at or before the start; None if there is no sample."""
+        start_ns, end_ns = _check_range(start_ns, end_ns)
+        with self._reading() as snapshot:
+            timeline = snapshot.timeline
+            first, stop = max(timeline.locate(start_ns + 1) - 1, 0), timeline.locate(end_ns)
+            return timeline.stretch(first, stop) if first < stop else None
 
     def resample(self, edges_ns: NDArray[np.int64]) -> Samples:
         """The mean from each edge to the next, of every series and not only the channels."""

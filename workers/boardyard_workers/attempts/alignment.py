@@ -8,6 +8,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+from numpy.typing import NDArray
+
 from boardyard_lab.clocks import ClockMap, ClockReading, Drift, Moment
 from boardyard_lab.errors import LabError
 from boardyard_lab.meters.protocol import MeterClock
@@ -16,6 +19,8 @@ from boardyard_schemas.traces import Alignment
 
 # Each reading wakes the board, and so shows in its power.
 READING_EVERY_S = 10.0
+_BOUND_CHECKS = 256
+_MOST_CORRECTIONS = 8  # each leaves a thousandth of the error, or less
 
 Clock = Literal["host", "board"]
 
@@ -33,11 +38,31 @@ class Fit:
 
     def place(self, clock: Clock, time_ns: int) -> Moment:
         moment = Moment(time_ns, 0)
-        if clock != self.meter_clock:
-            for step in (self.board_to_host if clock == "board" else None, self.host_to_meter):
-                moment = step.carry(moment) if step else moment
+        for step in self._steps(clock):
+            moment = step.carry(moment)
         stamp_error_ns = self._stamp_error_ns(moment)
         return Moment(moment.time_ns - self.zero_ns, moment.uncertainty_ns + stamp_error_ns)
+
+    def trace_times(self, board_ns: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Where `place` puts each of some rising times of the board's. They still rise."""
+        for step in self._steps("board"):
+            board_ns = step.carry_all(board_ns)
+        return np.maximum.accumulate(board_ns) - self.zero_ns
+
+    def board_times(self, trace_ns: NDArray[np.int64], near_ns: int) -> NDArray[np.int64]:
+        """The reverse of `trace_times`, for times that start at about the board's `near_ns`."""
+        board_ns = trace_ns - trace_ns[0] + near_ns
+        for _ in range(_MOST_CORRECTIONS):
+            short_ns = trace_ns - self.trace_times(board_ns)
+            board_ns += short_ns
+            if np.abs(short_ns).max() <= 1:
+                break
+        return np.maximum.accumulate(board_ns)
+
+    def worst_ns(self, start_ns: int, end_ns: int) -> int:
+        """The largest uncertainty in a range of the board's times."""
+        times_ns = np.linspace(start_ns, end_ns, _BOUND_CHECKS, dtype=np.int64).tolist()
+        return max(self.place("board", time_ns).uncertainty_ns for time_ns in times_ns)
 
     def alignment(self, uncertainty_ns: int) -> Alignment:
         if self.meter_clock == "board":
@@ -59,6 +84,10 @@ class Fit:
                     f"The {whose}'s clock did not keep a steady pace with the lab host's, "
                     "so some markers are less certain."
                 )
+
+    def _steps(self, clock: Clock) -> list[ClockMap]:
+        steps = self.board_to_host if clock == "board" else None, self.host_to_meter
+        return [step for step in steps if step and clock != self.meter_clock]
 
     def _stamp_error_ns(self, moment: Moment) -> int:
         """The worst of the blocks whose samples may be the moment's neighbours."""

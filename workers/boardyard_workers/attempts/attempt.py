@@ -2,7 +2,8 @@
 """The path of an attempt: flash, boot, warm up, cool down, run the experiment, measure."""
 
 import tempfile
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -68,11 +69,16 @@ class Attempt:
             disks = [self._disk(assigned) for assigned in assignment.boards]
         boards = tenancy.bench.open()
         self.at_boards = True
-        with ExitStack() as running, tenancy.lease.interruptible():
+        booted: dict[str, LeasedBoard] = {}
+        with (
+            self._storing_companions(booted),
+            ExitStack() as running,
+            tenancy.lease.interruptible(),
+        ):
             bring_up = BringUp(
                 assignment, tenancy, running, self.journal, self.findings, scratch, self.deadline
             )
-            booted = {
+            booted |= {
                 assigned.role: bring_up(assigned, boards[assigned.name], disk)
                 for assigned, disk in zip(assignment.boards, disks, strict=True)
             }
@@ -85,6 +91,30 @@ class Attempt:
                 cool_down(context, assignment.cool_down_s, assignment.cool_down_until)
             self._run(experiment, params, context)
         return booted
+
+    @contextmanager
+    def _storing_companions(self, boards: Mapping[str, LeasedBoard]) -> Iterator[None]:
+        """After the block, in which the captures end and so make their final fits."""
+
+        def store() -> None:
+            for board in boards.values():
+                board.store_companions()
+
+        with self._even_if_it_fails(store):
+            yield
+
+    @contextmanager
+    def _even_if_it_fails(self, keep: Callable[[], None]) -> Iterator[None]:
+        """Keeps something after the block. A failed run's artifacts are often what explains it."""
+        try:
+            yield
+        except (CheckFailedError, InvalidMeasurementError):
+            try:
+                keep()
+            except (CheckFailedError, InvalidMeasurementError, LabError) as error:
+                self.journal.log(f"Not every artifact was kept. {error}")
+            raise
+        keep()
 
     def _experiment(self) -> tuple[Experiment[Any], Any]:
         name, host = self._assignment.experiment, self._tenancy.settings.host
@@ -121,17 +151,11 @@ class Attempt:
         for board in context.boards.values():
             if board.capture:
                 board.capture.begin_measuring()
-        try:
-            with blaming_the_experiment(self.journal, self.deadline):
-                experiment.run(context, params)
-        except (CheckFailedError, InvalidMeasurementError):
-            # A failed run's artifacts are often what explains it.
-            try:
-                self._collect(context)
-            except (CheckFailedError, InvalidMeasurementError, LabError) as error:
-                self.journal.log(f"Not every artifact was kept. {error}")
-            raise
-        self._collect(context)
+        with (
+            self._even_if_it_fails(lambda: self._collect(context)),
+            blaming_the_experiment(self.journal, self.deadline),
+        ):
+            experiment.run(context, params)
 
     def _collect(self, context: AttemptContext) -> None:
         with blaming_the_experiment(self.journal, self.deadline):

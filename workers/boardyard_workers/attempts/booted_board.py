@@ -4,8 +4,7 @@
 import posixpath
 import re
 import tempfile
-import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -13,20 +12,29 @@ from numbers import Integral
 from pathlib import Path
 from typing import Self
 
+from numpy.typing import ArrayLike
+
 from boardyard_lab.clocks import ClockReading
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.inventory import BoardDescription
 from boardyard_lab.runner import Artifact, Event, Mark, Metric, Output, Runner, Sample
 from boardyard_schemas.base import Origin
 from boardyard_schemas.traces import MarkerKind
+from boardyard_workers.attempts.alignment import Aligner
+from boardyard_workers.attempts.board_times import checked_times, latest_possible_ns
 from boardyard_workers.attempts.capture import Capture, Stamp
+from boardyard_workers.attempts.companions import Companions
 from boardyard_workers.attempts.findings import Findings
 from boardyard_workers.attempts.journal import Journal
+from boardyard_workers.attempts.meter_reading import rail_name, read_power
+from boardyard_workers.attempts.observations import Observation
 from boardyard_workers.attempts.phase_figures import phase_figures
 from boardyard_workers.experiments import (
     CheckFailedError,
     Completed,
+    Interval,
     InvalidMeasurementError,
+    Power,
     Tally,
 )
 
@@ -34,7 +42,7 @@ WORKING_FOLDER = "/tmp/work"
 MAX_FILE_BYTES = 4 << 30
 _KEPT_OUTPUT_BYTES = 1 << 20
 _PHASE_NAME = re.compile("[A-Za-z][A-Za-z0-9_.-]{0,63}")  # as on the board
-_LEEWAY_NS = 1_000_000_000
+_CAREFUL_READINGS = 8
 
 
 @dataclass
@@ -45,11 +53,17 @@ class LeasedBoard:
     runner: Runner
     connect: Callable[[], Runner]
     capture: Capture | None
+    aligner: Aligner
+    """The capture's, if there is one."""
     journal: Journal
     findings: Findings
     scratch: Path
     deadline: Deadline
     _artifacts: dict[str, None] = field(default_factory=dict)
+    _marking: bool = True
+
+    def __post_init__(self) -> None:
+        self._companions = Companions(self.description, self.prefix)
 
     @property
     def origin(self) -> Origin:
@@ -77,8 +91,8 @@ class LeasedBoard:
                 deadline=self.deadline,
                 on_event=on_event,
             )
-        if self.capture:
-            self.capture.aligner.board_readings.append(self.runner.read_clock())
+        if self.capture and self._marking:
+            self.aligner.board_readings.append(self.runner.read_clock())
         if check and status != 0:
             last_words = tails["stderr"][-1000:].decode(errors="replace").splitlines()[-5:]
             raise CheckFailedError(
@@ -110,14 +124,42 @@ class LeasedBoard:
                 )
             return None if given is None else int(given)
 
-        with self.capture.phase(name, count) if self.capture else nullcontext():
+        with self.capture.phase(name, count) if self.capture and self._marking else nullcontext():
             yield tally
+
+    def power(self, rail: str | None, start_ns: int, end_ns: int) -> Power:
+        if self.capture is None:
+            raise CheckFailedError(
+                f"{self.description.name} has no meter, so its power cannot be read. "
+                "Give the experiment's role BoardNeeds(meter=True)."
+            )
+        now = self._read_clock_carefully()
+        latest_ns = latest_possible_ns(now)
+        start_ns, end_ns = checked_times([start_ns, end_ns], "the power", latest_ns).tolist()
+        if end_ns <= start_ns:
+            raise CheckFailedError(f"There is no power from {start_ns} to {end_ns} ns: end later.")
+        return read_power(self.capture, rail, start_ns, end_ns)
+
+    def lane(self, name: str, intervals: Iterable[Interval]) -> None:
+        self._companions.lanes.add(name, intervals, self._latest_ns())
+
+    def observed(
+        self,
+        name: str,
+        edges_ns: ArrayLike,
+        watts: ArrayLike,
+        origin: Origin,
+        rail: str | None = None,
+    ) -> None:
+        rail = rail_name(self.capture.info.header if self.capture else None, rail)
+        latest_ns = self._latest_ns()
+        self._companions.add(Observation.checked(name, rail, origin, edges_ns, watts, latest_ns))
 
     @contextmanager
     def unrecorded(self, findings: Findings) -> Iterator[Self]:
         """On a connection of its own, whose end kills what was left running through it."""
         with self.connect() as runner:
-            yield replace(self, runner=runner, capture=None, findings=findings, _artifacts={})
+            yield replace(self, runner=runner, findings=findings, _artifacts={}, _marking=False)
 
     def empty_working_folder(self) -> None:
         """Or an earlier run's files could pass for this one's."""
@@ -128,6 +170,15 @@ class LeasedBoard:
         for remote in self._artifacts:
             name = posixpath.normpath(remote).removeprefix(f"{WORKING_FOLDER}/").lstrip("/")
             self.findings.add_file(self.get(remote), self.prefix + name)
+
+    def store_companions(self) -> None:
+        """Once the capture has ended."""
+        if self._companions:
+            capture = self.capture
+            fit = (capture.final_fit if capture else None) or self.aligner.fit()
+            markers = capture.experiments_markers if capture else []
+            started_at = self.journal.started_at
+            self._companions.store(self.findings, fit, markers, started_at, self.scratch)
 
     def measure(self, idle_phase: str | None) -> None:
         """Adds the phases' metrics, once the capture has ended."""
@@ -151,10 +202,25 @@ class LeasedBoard:
         for name, figure in figures.items():
             self.findings.add_metric(self.prefix + name, figure.value, figure.unit, figure.origin)
 
+    def _read_clock_carefully(self) -> ClockReading:
+        readings = [self.runner.read_clock() for _ in range(_CAREFUL_READINGS)]
+        best = min(readings, key=lambda reading: reading.uncertainty_ns)
+        self.aligner.board_readings.append(best)
+        return best
+
+    def _latest_ns(self) -> int:
+        """Only a metered board's clock is read as a matter of course."""
+        if self.capture is None:
+            self.aligner.board_readings.append(self.runner.read_clock())
+        return latest_possible_ns(self.aligner.board_readings[-1])
+
     def _take_report(self, report: Mark | Metric | Sample | Artifact) -> None:
         match report:
-            case Mark(kind, name, board_ns, operations) if self.capture:
-                _check_not_in_future(report, self.capture.aligner.board_readings[-1])
+            case Mark(kind, name, board_ns, operations) if self.capture and self._marking:
+                if board_ns > self._latest_ns():
+                    raise CheckFailedError(
+                        f"The mark '{name}' is stamped in the future. Read CLOCK_MONOTONIC_RAW."
+                    )
                 self.capture.mark(Stamp(MarkerKind(kind), name, "board", board_ns, operations))
             case Metric(name, value, unit):
                 self.findings.add_metric(self.prefix + name, value, unit, self.origin)
@@ -162,11 +228,3 @@ class LeasedBoard:
                 self.findings.add_samples(self.prefix + name, [value], unit, self.origin)
             case Artifact(path):
                 self._artifacts[posixpath.normpath(path)] = None
-
-
-def _check_not_in_future(mark: Mark, clock: ClockReading) -> None:
-    since_ns = time.monotonic_ns() - clock.host_ns + clock.uncertainty_ns
-    if mark.board_ns > clock.clock_ns + 2 * since_ns + _LEEWAY_NS:
-        raise CheckFailedError(
-            f"The mark '{mark.name}' is stamped in the future. Read CLOCK_MONOTONIC_RAW."
-        )

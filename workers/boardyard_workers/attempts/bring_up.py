@@ -13,7 +13,7 @@ from boardyard_lab.images.disk import BootDisk
 from boardyard_lab.meters.settings import SensorSettings
 from boardyard_lab.runner import Runner
 from boardyard_schemas.dispatch import AssignedBoard, Assignment
-from boardyard_workers.attempts.alignment import reading_regularly
+from boardyard_workers.attempts.alignment import Aligner, reading_regularly
 from boardyard_workers.attempts.booted_board import LeasedBoard
 from boardyard_workers.attempts.capture import Capture
 from boardyard_workers.attempts.findings import Findings
@@ -50,6 +50,7 @@ class BringUp:
             runner=runner,
             connect=board.connect,
             capture=capture,
+            aligner=capture.aligner if capture else Aligner("host", self.journal.zero_ns),
             journal=self.journal,
             findings=self.findings,
             scratch=self.scratch,

@@ -13,7 +13,7 @@ import numpy as np
 from boardyard_lab.clocks import ClockReading
 from boardyard_lab.errors import LabError
 from boardyard_lab.meters.protocol import Meter, SampleBlock
-from boardyard_schemas.traces import Marker, MarkerKind, TraceWriter
+from boardyard_schemas.traces import MAX_TIME_NS, Marker, MarkerKind, TraceWriter
 from boardyard_workers.attempts.alignment import Aligner, Clock, Fit
 from boardyard_workers.attempts.journal import Journal
 from boardyard_workers.leases.lease import Reason, Stopped
@@ -51,6 +51,12 @@ class Capture:
         self.longest_stall_ns = 0
         self.labs_phases_until_ns: int | None = None
         """After exit: the last start of a phase from before `begin_measuring`."""
+        self.final_fit: Fit | None = None
+        self.experiments_markers: list[Marker] = []
+        """After exit: those from after `begin_measuring`, corrected."""
+        self.delivered_ns: float = -float("inf")
+        """The time of the last sample that the file holds."""
+        self._delivery = threading.Condition()
         self._meter = meter
         self._journal = journal
         self._on_failure = on_failure
@@ -59,7 +65,6 @@ class Capture:
         self._measuring_from_ns: int | None = None
         self._stop_ns: float = float("inf")
         self._failure: Exception | None = None
-        self._flowing = threading.Event()
         self._thread = threading.Thread(target=self._record, daemon=True)
         header = self.info.header.model_copy(update={"started_at": journal.started_at})
         self._writer = TraceWriter(path, header)
@@ -68,9 +73,7 @@ class Capture:
     def __enter__(self) -> Self:
         self._thread.start()
         try:
-            self._flowing.wait()
-            if self._failure:
-                raise Stopped(Reason.METER_FAILED)
+            self.wait_for(-MAX_TIME_NS)
         except BaseException as error:
             self.__exit__(type(error), error)
             raise
@@ -81,7 +84,7 @@ class Capture:
         self._stop_ns = -float("inf") if error else now.time_ns + 2 * now.uncertainty_ns
         self._thread.join()
         with self._writer:
-            fit = self.aligner.fit()
+            fit = self.final_fit = self.aligner.fit()
             self._correct_markers(fit)
             if self._failure is None and error is None:
                 _check_pace(fit)
@@ -97,6 +100,13 @@ class Capture:
         """Stalls count only from here on: flashing and booting may take as long as they like."""
         self._measuring_from_ns = self._journal.now_ns()
         self._labs_stamps = list(self._stamps)
+
+    def wait_for(self, time_ns: int) -> None:
+        """Until the trace has a sample at or past a time. A meter is never silent for long."""
+        with self._delivery:
+            self._delivery.wait_for(lambda: self._failure or self.delivered_ns >= time_ns)
+        if self._failure:
+            raise Stopped(Reason.METER_FAILED)
 
     def mark(self, stamp: Stamp) -> None:
         self._write_marker(len(self._stamps), stamp, self.aligner.fit(provisional=True))
@@ -127,6 +137,7 @@ class Capture:
     def _correct_markers(self, fit: Fit) -> None:
         markers = [self._write_marker(n, stamp, fit) for n, stamp in enumerate(self._stamps)]
         labs = markers[: len(self._labs_stamps)]
+        self.experiments_markers = markers[len(labs) :]
         begins = (marker.time_ns for marker in labs if marker.kind is MarkerKind.BEGIN)
         self.labs_phases_until_ns = max(begins, default=None)
         # With no mark from the board, its clock's readings show how well one would have done.
@@ -139,14 +150,18 @@ class Capture:
         try:
             with closing(self._meter.blocks()) as blocks:
                 for block in blocks:
-                    last_ns = self._write_block(block)
-                    self._flowing.set()
-                    if last_ns > self._stop_ns:
+                    self.delivered_ns = self._write_block(block)
+                    self._wake_waiters()
+                    if self.delivered_ns > self._stop_ns:
                         return
         except Exception as error:
             self._failure = error
             self._on_failure()
-            self._flowing.set()
+            self._wake_waiters()
+
+    def _wake_waiters(self) -> None:
+        with self._delivery:
+            self._delivery.notify_all()
 
     def _write_block(self, block: SampleBlock) -> int:
         """Returns the time of its last sample."""

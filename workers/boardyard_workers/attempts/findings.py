@@ -7,8 +7,15 @@ from pathlib import Path
 
 from boardyard_schemas.base import Origin
 from boardyard_schemas.client import Client, RefusedError
-from boardyard_schemas.dispatch import MAX_SAMPLED_NAMES, MAX_SAMPLES, UploadedFile, UploadedSamples
+from boardyard_schemas.dispatch import (
+    MAX_SAMPLED_NAMES,
+    MAX_SAMPLES,
+    UploadedCompanion,
+    UploadedFile,
+    UploadedSamples,
+)
 from boardyard_schemas.results import Quantity
+from boardyard_schemas.traces.companions import CompanionKind
 from boardyard_workers.attempts.samples import Samples
 from boardyard_workers.experiments import CheckFailedError, InvalidMeasurementError
 from boardyard_workers.experiments.metric_names import SAMPLE_COUNT
@@ -26,12 +33,13 @@ class Findings:
         self.metrics: dict[str, Quantity] = {}
         self.files: dict[str, UploadedFile] = {}
         self.samples: list[UploadedSamples] = []
+        self.companions: list[UploadedCompanion] = []
         self._client = client
         self._open_samples: dict[str, Samples] = {}
         self._sample_count = 0
 
     def add_metric(self, name: str, value: float, unit: str, origin: Origin) -> None:
-        _check_name("metric", name, taken=name in self.metrics)
+        check_name("metric", name, taken=name in self.metrics)
         if len(self.metrics) >= MAX_METRICS:
             raise CheckFailedError(f"A run may report {MAX_METRICS:,} metrics. Use an artifact.")
         if not math.isfinite(value):
@@ -72,19 +80,21 @@ class Findings:
                 self.samples.append(samples.upload(self._client, scratch))
 
     def add_file(self, path: Path, name: str) -> None:
-        _check_name("artifact", name, taken=name in self.files)
+        check_name("artifact", name, taken=name in self.files)
         if len(self.files) >= MAX_FILES:
             raise CheckFailedError(f"A run may keep {MAX_FILES:,} artifacts. Pack them with tar.")
-        if (client := self._client) is None:
-            return
-        try:
-            blob = patiently(lambda: client.upload(path))
-        except RefusedError as error:
-            raise CheckFailedError(f"The artifact '{name}' was not stored. {error}") from error
-        self.files[name] = UploadedFile(name=name, sha256=blob.sha256)
+        if self._client:
+            self.files[name] = UploadedFile(name=name, sha256=_upload(self._client, path, name))
+
+    def add_companion(self, path: Path, kind: CompanionKind, name: str, board: str) -> None:
+        if self._client:
+            sha256 = _upload(self._client, path, name)
+            self.companions.append(
+                UploadedCompanion(kind=kind, name=name, board=board, sha256=sha256)
+            )
 
     def _start_samples(self, name: str, unit: str, origin: Origin) -> Samples:
-        _check_name("sample", name, taken=False, longest=_MAX_SAMPLED_NAME_LENGTH)
+        check_name("sample", name, taken=False, longest=_MAX_SAMPLED_NAME_LENGTH)
         if len(self._open_samples) >= MAX_SAMPLED_NAMES:
             raise CheckFailedError(
                 f"A run may report samples under {MAX_SAMPLED_NAMES} names. Use fewer."
@@ -92,7 +102,14 @@ class Findings:
         return self._open_samples.setdefault(name, Samples(name, unit, origin))
 
 
-def _check_name(noun: str, name: str, *, taken: bool, longest: int = MAX_NAME_LENGTH) -> None:
+def _upload(client: Client, path: Path, name: str) -> str:
+    try:
+        return patiently(lambda: client.upload(path)).sha256
+    except RefusedError as error:
+        raise CheckFailedError(f"The artifact '{name}' was not stored. {error}") from error
+
+
+def check_name(noun: str, name: str, *, taken: bool, longest: int = MAX_NAME_LENGTH) -> None:
     if taken:
         raise CheckFailedError(f"The {noun} '{name}' was reported twice. Give each its own name.")
     if not (name.strip() and name.isprintable() and len(name) <= longest):

@@ -18,10 +18,12 @@ from boardyard_workers.experiments.interface import (
     CheckFailedError,
     Completed,
     Experiment,
+    Interval,
     InvalidMeasurementError,
     RunContext,
     Tally,
 )
+from boardyard_workers.experiments.power import Power
 
 __all__ = [
     "Baseline",
@@ -33,6 +35,7 @@ __all__ = [
     "Exhibit",
     "Experiment",
     "InputFile",
+    "Interval",
     "InvalidMeasurementError",
     "MetricInfo",
     "Model",
@@ -40,6 +43,7 @@ __all__ = [
     "PlotPoint",
     "PlotSeries",
     "PlotView",
+    "Power",
     "Quantity",
     "Reference",
     "RunContext",

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
+from numpy.typing import ArrayLike
 from pydantic import BaseModel
 
 from boardyard_schemas.base import Origin
@@ -17,6 +18,7 @@ from boardyard_schemas.experiments import BoardNeeds, ExperimentInfo, MetricInfo
 from boardyard_schemas.results import Summary
 from boardyard_workers.experiments.defaults.cell_means import cell_means
 from boardyard_workers.experiments.defaults.exhibits import default_exhibits
+from boardyard_workers.experiments.power import Power
 
 _Params = TypeVar("_Params", bound=BaseModel)
 
@@ -42,8 +44,19 @@ class Tally:
     """How many operations a phase held. It may be set until the phase ends."""
 
 
+class Interval(NamedTuple):
+    """A stretch of a lane, such as a task's turn on a core. Equal labels get one colour."""
+
+    start_ns: int
+    end_ns: int
+    label: str
+
+
 class BootedBoard(Protocol):
-    """A board that runs the campaign's image. Relative paths start from its working folder."""
+    """A board that runs the campaign's image. Relative paths start from its working folder.
+
+    Times are nanoseconds of the board's CLOCK_MONOTONIC_RAW, as those of its marks are.
+    """
 
     @property
     def origin(self) -> Origin:
@@ -64,6 +77,28 @@ class BootedBoard(Protocol):
 
     def phase(self, name: str, operations: int | None = None) -> AbstractContextManager[Tally]:
         """Marks the block as a phase of the board's trace, by the lab host's clock."""
+
+    def power(self, rail: str | None, start_ns: int, end_ns: int) -> Power:
+        """The lab meter's samples that cover a past stretch of the run, once they have arrived.
+
+        With no rail, the whole board's. A missing reading makes the run invalid.
+        """
+
+    def lane(self, name: str, intervals: Iterable[Interval]) -> None:
+        """Adds intervals, in any order, to a lane under the board's trace. They may overlap."""
+
+    def observed(
+        self,
+        name: str,
+        edges_ns: ArrayLike,
+        watts: ArrayLike,
+        origin: Origin,
+        rail: str | None = None,
+    ) -> None:
+        """Keeps power as software saw it, to be shown beside a rail's or the whole board's.
+
+        Sample i is the mean from edge i to edge i + 1, or NaN if missing. It enters no metric.
+        """
 
 
 class RunContext(Protocol):

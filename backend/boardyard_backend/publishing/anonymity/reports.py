@@ -63,6 +63,7 @@ def _exhibit(exhibit: Exhibit, words: Vocabulary) -> Exhibit:
             Reference(value=each.value, axis=each.axis, label=words.text(each.label))
             for each in exhibit.references
         ),
+        observed=exhibit.observed and words.name(exhibit.observed),
         marker=exhibit.marker and words.name(exhibit.marker),
     )
 
