@@ -8,7 +8,6 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 SHIPPED = {
     "frontend/dist": "boardyard_backend/console_files",
-    "firmware/platform": "boardyard_lab/firmware/platform",
     "lab/inventory": "boardyard_lab/inventory",
     "lab/campaigns": "boardyard_lab/campaigns",
 }
@@ -21,3 +20,6 @@ class ShippedFiles(BuildHookInterface[Any]):
         if not Path(self.root, "frontend/dist/index.html").is_file():
             raise RuntimeError("The console has not been built. Run 'make setup' first.")
         build_data["force_include"].update(SHIPPED)
+        for folder in Path(self.root, "firmware").iterdir():
+            if folder.is_dir() and folder.name != "build":
+                build_data["force_include"][str(folder)] = f"boardyard_lab/firmware/{folder.name}"

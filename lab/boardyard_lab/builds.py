@@ -62,6 +62,13 @@ def cached_build(name: str, inputs: Iterable[Input], build: Callable[[Path], obj
     return final
 
 
+def kept_build(name: str, inputs: Iterable[Input], build: Callable[[Path], object]) -> Path:
+    """`cached_build` for what changes often, and so is deleted after a week without use."""
+    folder = cached_build(name, inputs, build)
+    forget_unused(folder, days=7)
+    return folder
+
+
 def forget_unused(used: Path, *, days: float) -> None:
     """Note that a build was just used, and delete those of its name that have long not been."""
     used.touch()

@@ -17,3 +17,7 @@ def in_words(error: BaseException) -> str:
         text += f" on line {error.lineno}"
     words = f"{type(error).__name__}: {text}".removesuffix(": ")[:500]
     return f"{words} ({in_words(error.__cause__)})" if error.__cause__ else words
+
+
+class BuildError(LabError):
+    """The firmware sources do not build. Trying again will not help."""

@@ -50,13 +50,17 @@ def build_stock_image(progress: Progress = quietly) -> BuiltImage:
     return BuiltImage(parts, _KERNEL_ARGS, sources)
 
 
+def busybox_applets(binary: bytes) -> list[str]:
+    if not (table := _APPLET_TABLE.search(binary)):
+        raise LabError("Cannot find the list of commands in Debian's BusyBox.")
+    return table[0].decode().split("\0")[:-1]
+
+
 def _busybox(program: Path) -> dict[str, tree.Entry]:
     """What the initrd and the root have in common."""
     binary = program.read_bytes()
-    if not (table := _APPLET_TABLE.search(binary)):
-        raise LabError("Cannot find the list of commands in Debian's BusyBox.")
     return {
-        **{f"bin/{name}": tree.link("busybox") for name in table[0].decode().split("\0")[:-1]},
+        **{f"bin/{name}": tree.link("busybox") for name in busybox_applets(binary)},
         **dict.fromkeys(("proc", "root", "sys"), tree.FOLDER),
         "bin/busybox": tree.file(binary),
         "dev/console": tree.CONSOLE,

@@ -13,7 +13,7 @@ from boardyard_lab.builds import run_tool
 from boardyard_lab.debian import Tools
 from boardyard_lab.errors import LabError
 
-_FIXED_TIME_S = 1_700_000_000
+FIXED_TIME_S = 1_700_000_000
 _BLOCK = 4096
 _MIB = 1 << 20
 _EXT4_FEATURES = "none,extent,filetype,sparse_super,large_file,extra_isize"
@@ -29,7 +29,7 @@ class Entry:
 
 
 Tree = Mapping[str, Entry]
-"""Entries by relative path. Names are plain words, and parent folders come by themselves."""
+"""Entries by relative path. Parent folders come by themselves."""
 
 FOLDER = Entry(stat.S_IFDIR | 0o755)
 CONSOLE = Entry(stat.S_IFCHR | 0o600, device=(5, 1))
@@ -50,7 +50,7 @@ def cpio_archive(tree: Tree) -> bytes:
     for inode, (path, entry) in enumerate([*_in_order(tree), ("TRAILER!!!", Entry(0))], 1):
         name = path.encode() + b"\0"
         owner, links, holding_device, checksum = (0, 0), 1, (0, 0), 0
-        fields = [inode, entry.mode, *owner, links, _FIXED_TIME_S, len(entry.content)]
+        fields = [inode, entry.mode, *owner, links, FIXED_TIME_S, len(entry.content)]
         fields += [*holding_device, *entry.device, len(name), checksum]
         archive += b"070701" + b"".join(b"%08x" % field for field in fields)
         for piece in (name, entry.content):
@@ -74,7 +74,7 @@ def write_ext4(tree: Tree, image: Path, label: str, tools: Tools) -> None:
 
         def run(tool: str, arguments: str) -> str:
             command: list[str | Path] = [tools.program(tool), *arguments.split(), "image"]
-            fixed_time = {"E2FSPROGS_FAKE_TIME": str(_FIXED_TIME_S)}
+            fixed_time = {"E2FSPROGS_FAKE_TIME": str(FIXED_TIME_S)}
             return run_tool(command, cwd=staging, env=fixed_time, with_stderr=True)
 
         with (staging / "image").open("wb") as empty:
@@ -97,14 +97,21 @@ def _in_order(tree: Tree) -> list[tuple[str, Entry]]:
 
 def _stage(path: str, entry: Entry, staged: Path) -> str:
     """The debugfs commands that create one entry."""
-    parent, name = os.path.split(path)
+    target = entry.content.decode() if stat.S_ISLNK(entry.mode) else ""
+    if "\n" in path + target:
+        raise LabError(f"Cannot write {path!r} into a file system: it has a line break.")
+    parent, name = map(_quoted, os.path.split(f"/{path}"))
     if stat.S_ISDIR(entry.mode):
         create = f"mkdir {name}"
     elif stat.S_ISLNK(entry.mode):
-        create = f"symlink {name} {entry.content.decode()}"
+        create = f"symlink {name} {_quoted(target)}"
     elif stat.S_ISCHR(entry.mode):
         create = f"mknod {name} c {entry.device[0]} {entry.device[1]}"
     else:
         staged.write_bytes(entry.content)
         create = f"write {staged.name} {name}"
-    return f"cd /{parent}\n{create}\nset_inode_field {name} mode 0{entry.mode:o}\n"
+    return f"cd {parent}\n{create}\nset_inode_field {name} mode 0{entry.mode:o}\n"
+
+
+def _quoted(word: str) -> str:
+    return '"' + word.replace('"', '""') + '"'

@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: Apache-2.0
+KERNEL_PATCHES := $(wildcard patches/*.patch)
+PACKAGES := zstd xz-utils

@@ -1,0 +1,148 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Putting an image together from the kernel, the root and the parts that its system makes."""
+
+import re
+import tempfile
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+
+from boardyard_lab.building.kernel import Kernel, build_kernel
+from boardyard_lab.building.materials import fetch_binaries
+from boardyard_lab.building.root import build_root, read_tree
+from boardyard_lab.building.sources import copy_sources, firmware_dir, folder_hash, source_files
+from boardyard_lab.building.steps import Steps
+from boardyard_lab.building.systems import MAKE_FOLDER, System, read_systems
+from boardyard_lab.building.toolchain import Toolchain, fetch_toolchain
+from boardyard_lab.builds import cache_dir
+from boardyard_lab.debian import Progress, quietly
+from boardyard_lab.errors import BuildError, LabError
+from boardyard_lab.images.stock import BuiltImage
+
+_PARTS = ("firmware", "kernel", "initrd", "dtb", "rootfs", "disk")
+_SETTINGS = ("summary", "kernel_args", "needs")
+_COMPILED = ("MODULES", "PROGRAMS", "LIBRARIES", "INSTALL")
+
+
+def build_image(name: str, progress: Progress = quietly, output: Progress = quietly) -> BuiltImage:
+    """Build whatever the cache lacks of an image. The same sources give the same bytes."""
+    if re.search(r"[^\w/.+@~-]", str(cache_dir())):
+        raise BuildError(
+            f"Linux cannot be built in {cache_dir()}. Set BOARDYARD_CACHE to a folder whose path "
+            "has only letters, digits and /._+@~-."
+        )
+    # From a copy, or a file saved during the build would be cached under its old hash.
+    with tempfile.TemporaryDirectory(prefix="boardyard-") as folder:
+        snapshot = Path(folder, "firmware")
+        copy_sources(firmware_dir(), snapshot)
+        try:
+            return _ImageBuild(name, snapshot, fetch_toolchain(progress, output)).image()
+        except LabError as error:
+            raise type(error)(str(error).replace(f"{folder}/", "")) from error
+
+
+class _ImageBuild:
+    def __init__(self, name: str, firmware: Path, toolchain: Toolchain) -> None:
+        self._name = name
+        self._firmware = firmware
+        self._toolchain = toolchain
+        self._steps = Steps(self._toolchain, dict(self._toolchain.versions))
+        self._systems = read_systems(firmware, self._toolchain)
+        self._owner = self._find_owner()
+
+    def image(self) -> BuiltImage:
+        own = [part for part in _PARTS if self._setting(part)]
+        parts = {part: self._own_part(part) for part in own}
+        if "disk" not in parts and "kernel" not in parts:
+            parts["kernel"] = self._kernel.folder / "Image"
+        if "disk" not in parts and "rootfs" not in parts:
+            parts["rootfs"] = self._root
+        sources = dict(sorted(self._steps.sources.items()))
+        return BuiltImage(parts, self._setting("kernel_args"), sources)
+
+    def _find_owner(self) -> System:
+        owners = [each for each in self._systems.values() if self._name in each.words("IMAGES")]
+        if not owners:
+            known = [name for each in self._systems.values() for name in each.words("IMAGES")]
+            raise BuildError(f"No system builds an image {self._name}, only {', '.join(known)}.")
+        if owners[1:]:
+            raise owners[1].fault(f"{owners[0].name} has an image {self._name} too. Rename one.")
+        for variable in owners[0].declared:
+            image, _, setting = variable.rpartition(".")
+            is_binary = setting in ("sources", "flags", "libs")
+            if image == self._name and setting not in (*_PARTS, *_SETTINGS) and not is_binary:
+                choices = ", ".join((*_SETTINGS, *_PARTS))
+                raise owners[0].fault(f"{variable} means nothing. An image has {choices}.")
+        return owners[0]
+
+    def _setting(self, name: str) -> str:
+        return " ".join(self._owner.words(f"{self._name}.{name}"))
+
+    def _own_part(self, part: str) -> Path:
+        variables: dict[str, str | Path] = {"IMAGE": self._name, "PART": part}
+        for need in self._setting("needs").split():
+            if need not in ("KERNEL", "ROOTFS"):
+                raise self._owner.fault(f"an image needs KERNEL, ROOTFS or both, not {need}.")
+            variables[need] = self._kernel.folder if need == "KERNEL" else self._root
+        return self._steps.run(self._owner, "part", f"the {part} of {self._name}", variables) / part
+
+    @cached_property
+    def _kernel(self) -> Kernel:
+        systems = self._systems.values()
+        kernel = build_kernel(
+            self._firmware / MAKE_FOLDER / "kernel.mk",
+            [path for each in systems for path in each.paths("KERNEL_CONFIG")],
+            [path for each in systems for path in each.paths("KERNEL_PATCHES")],
+            self._toolchain,
+        )
+        self._steps.sources |= kernel.sources
+        self._record([s for s in systems if s.words("KERNEL_CONFIG") or s.words("KERNEL_PATCHES")])
+        return kernel
+
+    @cached_property
+    def _root(self) -> Path:
+        members = self._members()
+        self._record(members)
+        wanted = [word for each in members for word in each.words("PACKAGES")]
+        packages = fetch_binaries(wanted, self._toolchain.progress, with_libraries=True)
+        for unpacked in packages:
+            self._steps.sources |= unpacked.sources
+        additions = {"the kernel": read_tree(self._kernel.folder / "root")}
+        for name, result in self._compile(members).items():
+            additions[f"the rules of {name}"] = read_tree(result / "root")
+        for system in members:
+            for folder in system.paths("FILES"):
+                owner = f"{system.name}/{folder.name}"
+                additions[owner] = read_tree(folder, source_files(folder))
+        boot_modules = [word for each in members for word in each.words("BOOT_MODULES")]
+        return build_root([p.root for p in packages], additions, boot_modules, self._toolchain)
+
+    def _members(self) -> list[System]:
+        """The systems in this image's root, each after those that it uses."""
+        chosen = {
+            name: system
+            for name, system in self._systems.items()
+            if self._name in (system.words("ONLY_IN") or [self._name])
+        }
+        uses = {
+            name: [n for n in each.words("USES") if n in chosen] for name, each in chosen.items()
+        }
+        try:
+            return [chosen[name] for name in TopologicalSorter(uses).static_order()]
+        except CycleError as error:
+            raise BuildError(f"USES goes in a circle: {', '.join(error.args[1])}.") from error
+
+    def _compile(self, members: list[System]) -> dict[str, Path]:
+        results: dict[str, Path] = {}
+        for system in members:
+            if any(map(system.words, _COMPILED)):
+                used = [str(results[name]) for name in system.words("USES") if name in results]
+                variables: dict[str, str | Path] = {"USED": " ".join(used)}
+                if system.paths("MODULES"):
+                    variables["KERNEL"] = self._kernel.folder
+                results[system.name] = self._steps.run(system, "root", system.name, variables)
+        return results
+
+    def _record(self, systems: list[System]) -> None:
+        for system in systems:
+            self._steps.sources[f"firmware/{system.name}"] = f"sha256:{folder_hash(system.folder)}"
