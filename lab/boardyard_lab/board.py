@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -13,7 +14,8 @@ from boardyard_lab.debian import Progress, quietly
 from boardyard_lab.driving.strategy import BoardStrategy, State
 from boardyard_lab.driving.target import build_strategy, runner_address, service_address
 from boardyard_lab.driving.watcher import watch_console
-from boardyard_lab.errors import ImageError, LabError
+from boardyard_lab.errors import FirmwareError, ImageError, LabError, PowerLostError
+from boardyard_lab.flashing.boot_firmware import FirmwareProgrammer, check_takes_firmware
 from boardyard_lab.flashing.methods import make_flasher
 from boardyard_lab.flashing.protocol import Flasher, FlashResult
 from boardyard_lab.images.disk import BootDisk
@@ -32,6 +34,7 @@ from boardyard_lab.meters.virtual import VirtualMeter
 from boardyard_lab.places import Coordinator
 from boardyard_lab.runner import Runner, start_command
 from boardyard_lab.sites import Site, site_of
+from boardyard_lab.virtual.qemu_build import build_qemu
 
 __all__ = ["Board", "FlashResult", "open_boards"]
 
@@ -72,8 +75,32 @@ class Board:
     def flash(
         self, disk: BootDisk, deadline: Deadline, progress: Progress = quietly
     ) -> FlashResult:
-        """Write whatever the board's disk lacks of the image, and verify it if the method can."""
-        return self.flasher.flash(disk.path, deadline, progress)
+        """Write whatever the board lacks of the image, and verify it if the method can."""
+        with deadline.paused():
+            changed = self.write_firmware(disk.firmware, progress)
+        if disk.firmware:
+            self._try_firmware(deadline)
+        return replace(self.flasher.flash(disk.path, deadline, progress), firmware_changed=changed)
+
+    def write_firmware(self, firmware: Path | None, progress: Progress = quietly) -> bool:
+        """None stands for the board's default. Returns whether anything had to be written."""
+        if firmware:
+            check_takes_firmware(self.description)
+            build_qemu(progress)
+        self.strategy.bootloader_blame = FirmwareError if firmware else LabError
+        return bool(self.description.virtual) and self._programmer.program(firmware)
+
+    @cached_property
+    def _programmer(self) -> FirmwareProgrammer:
+        return FirmwareProgrammer(self.strategy)
+
+    def _try_firmware(self, deadline: Deadline) -> None:
+        try:
+            self.strategy.transition(State.BOOTLOADER, deadline)
+        except PowerLostError as error:
+            if not self._programmer.board_switched_itself_off():
+                raise
+            raise FirmwareError(f"The image's firmware switched the board off. {error}") from error
 
     def boot(self, disk: BootDisk, deadline: Deadline) -> Runner:
         """Boot afresh, check that `disk` is what came up, and connect to its runner."""

@@ -136,6 +136,9 @@ class Checkup:
         return f"as {self.holder}"
 
     def _power(self) -> str:
+        if self.flash and self.disk:
+            # The steps from here on must not be judged on firmware that another image left.
+            self._board.write_firmware(self.disk.firmware)
         switch = self._board.strategy.switch
         for wanted, word in ((False, "off"), (True, "on"), (False, "off")):
             (switch.on if wanted else switch.off)()

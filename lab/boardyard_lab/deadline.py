@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: Apache-2.0
 """A timeout that several steps can share."""
 
+import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class Deadline:
@@ -22,6 +25,15 @@ class Deadline:
     @property
     def expired(self) -> bool:
         return self.remaining_s == 0
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """The time spent in the block does not count."""
+        left_s, self._at = self._at - time.monotonic(), math.inf
+        try:
+            yield
+        finally:
+            self._at = time.monotonic() + left_s
 
     def at_most(self, seconds: float) -> "Deadline":
         """This deadline, or one `seconds` from now if that comes first."""

@@ -6,8 +6,16 @@ class LabError(Exception):
     """The lab's own fault, so another attempt may succeed."""
 
 
+class PowerLostError(LabError):
+    """The board went off without being switched off."""
+
+
 class ImageError(LabError):
     """The image is corrupt, does not fit, does not boot, or is not the one that came up."""
+
+
+class FirmwareError(ImageError):
+    """The image's boot firmware does not do its job. That casts no doubt on the board."""
 
 
 def in_words(error: BaseException) -> str:

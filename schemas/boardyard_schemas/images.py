@@ -12,7 +12,7 @@ from boardyard_schemas.names import Name, Sha256
 
 MAX_KERNEL_ARGS = 256  # U-Boot refuses a command line of 512, and the lab needs the rest
 
-PartName = Literal["disk", "kernel", "initrd", "dtb", "rootfs"]
+PartName = Literal["disk", "kernel", "initrd", "dtb", "rootfs", "firmware"]
 
 
 class Blob(Model):
@@ -24,7 +24,10 @@ class NewImage(Model):
     name: Name
     description: str = ""
     parts: dict[PartName, Sha256]
-    """Uploaded blobs: a disk alone, or a kernel with a rootfs or initrd and perhaps a dtb."""
+    """Uploaded blobs: a disk, or a kernel with a rootfs or initrd and perhaps a dtb.
+
+    Either may come with boot firmware.
+    """
     kernel_args: Annotated[str, Field(max_length=MAX_KERNEL_ARGS)] = ""
     """Added to the kernel's command line. A whole disk has its own."""
     sources: dict[str, str] = {}
@@ -33,7 +36,7 @@ class NewImage(Model):
     @field_validator("parts")
     @classmethod
     def _bootable(cls, parts: dict[PartName, str]) -> object:
-        whole = parts.keys() == {"disk"}
+        whole = parts.keys() - {"firmware"} == {"disk"}
         assembled = (
             "disk" not in parts and "kernel" in parts and parts.keys() & {"rootfs", "initrd"}
         )

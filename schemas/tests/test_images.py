@@ -9,7 +9,10 @@ def image(parts, kernel_args=""):
     return NewImage(name="x", parts=dict.fromkeys(parts.split(), "0" * 64), kernel_args=kernel_args)
 
 
-@pytest.mark.parametrize("parts", ["", "kernel", "rootfs", "disk kernel", "kernel rootfs bios"])
+@pytest.mark.parametrize(
+    "parts",
+    ["", "kernel", "rootfs", "disk kernel", "kernel rootfs bios", "firmware", "kernel firmware"],
+)
 def test_parts_that_make_no_image_are_refused(parts):
     with pytest.raises(ValidationError, match="parts"):
         image(parts)
@@ -19,6 +22,11 @@ def test_parts_that_make_no_image_are_refused(parts):
 def test_kernel_arguments_that_u_boot_would_change_are_refused(arguments):
     with pytest.raises(ValidationError, match="kernel_args"):
         image("kernel initrd", arguments)
+
+
+@pytest.mark.parametrize("parts", ["disk firmware", "kernel initrd firmware"])
+def test_either_layout_may_bring_boot_firmware(parts):
+    assert list(image(parts).parts) == parts.split()
 
 
 def test_only_loose_parts_take_kernel_arguments():

@@ -41,6 +41,7 @@ def upload(
     rootfs: PartFile = None,
     kernel_args: Annotated[str, typer.Option(help="Added to the kernel's command line.")] = "",
     description: str = "",
+    firmware: PartFile = None,
 ) -> None:
     """Add an image: a whole disk, or a kernel with a rootfs or initrd. Prints its id."""
     from pydantic import ValidationError
@@ -51,7 +52,7 @@ def upload(
     from boardyard_schemas.problems import problems_of
 
     given = {"disk": disk, "kernel": kernel, "initrd": initrd, "dtb": dtb, "rootfs": rootfs}
-    parts = {part: path for part, path in given.items() if path}
+    parts = {part: path for part, path in (given | {"firmware": firmware}).items() if path}
     try:
         image = describe_image(name, parts, description=description, kernel_args=kernel_args)
     except ValidationError as error:

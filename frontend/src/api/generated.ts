@@ -4887,7 +4887,9 @@ export interface components {
             description?: string;
             /**
              * Parts
-             * @description Uploaded blobs: a disk alone, or a kernel with a rootfs or initrd and perhaps a dtb.
+             * @description Uploaded blobs: a disk, or a kernel with a rootfs or initrd and perhaps a dtb.
+             *
+             *     Either may come with boot firmware.
              */
             parts: {
                 [key: string]: string;

@@ -33,7 +33,9 @@ export function UploadImagePage() {
   const [chosen, setChosen] = useState<Partial<Record<PartName, File | null>>>({});
   const { uploading, sentBytes, stop } = useImageUpload();
 
-  const offered: PartName[] = wholeDisk ? ["disk"] : ["kernel", "rootfs", "initrd", "dtb"];
+  const offered: PartName[] = wholeDisk
+    ? ["disk", "firmware"]
+    : ["kernel", "rootfs", "initrd", "dtb", "firmware"];
   const files = offered.flatMap((part): [PartName, File][] =>
     chosen[part] ? [[part, chosen[part]]] : [],
   );
@@ -79,7 +81,7 @@ export function UploadImagePage() {
               <Radio value="disk" label="A whole disk" />
             </Group>
           </Radio.Group>
-          <SimpleGrid cols={wholeDisk ? 1 : 2}>
+          <SimpleGrid cols={2}>
             {offered.map((part) => (
               <FileInput
                 key={part}

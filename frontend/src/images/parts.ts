@@ -7,6 +7,7 @@ export const PARTS = {
   rootfs: { label: "Root file system", hint: "ext2, ext3 or ext4." },
   initrd: { label: "Initrd", hint: "A cpio archive, plain or compressed." },
   dtb: { label: "Device tree", hint: "Optional. It takes the place of U-Boot's own." },
+  firmware: { label: "Boot firmware", hint: "Optional. Raw flash contents for a virtual board." },
 };
 
 export type PartName = keyof typeof PARTS;

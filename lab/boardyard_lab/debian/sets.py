@@ -57,6 +57,29 @@ BUILD_TOOLS = ToolSet(
     environment={"M4": "$root/usr/bin/m4", "BISON_PKGDATADIR": "$root/usr/share/bison"},
 )
 
+# Meson runs in Debian's Python, since it needs distutils, which later ones lack.
+QEMU_TOOLS = ToolSet(
+    name="qemu-tools",
+    packages=(
+        *("gcc", "libc6-dev", "make", "meson", "ninja-build", "pkgconf-bin"),
+        *("python3.11", "python3-distutils"),
+        *("libfdt-dev", "libglib2.0-dev", "libpixman-1-dev", "libslirp-dev", "zlib1g-dev"),
+    ),
+    programs={
+        **_programs("usr/bin", "gcc", options='--sysroot="$root"'),
+        **_programs("usr/bin", "ar", "gcc-ar", "make", "ninja", "nm", "strip"),
+        "python3": '"$root/usr/bin/python3.11" -B -E -s',
+        "meson": '"$root/usr/bin/python3.11" -B -E -s -m mesonbuild.mesonmain',
+        "pkg-config": '"$root/usr/bin/pkgconf"',
+    },
+    environment={
+        "COMPILER_PATH": "$root/usr/bin",
+        "PKG_CONFIG_SYSROOT_DIR": "$root",
+        "PKG_CONFIG_LIBDIR": '$(echo "$root"/usr/lib/*/pkgconfig)',
+    },
+    without=("lib*san[0-9]*", "libglib2.0-*bin", "libglib2.0-data", "tzdata", *_SUN_RPC),
+)
+
 CHECKS = ToolSet(
     name="checks",
     packages=("clang-14", "libclang-rt-14-dev", "clang-format-14"),
@@ -172,7 +195,7 @@ TEX = ToolSet(
     files={"pdflatex.sh": _PDFLATEX},
 )
 
-_FOR_LABS = (SERVERS, EMULATOR, COMPILERS, SIGROK, PIP, UNPACKERS, BUILD_TOOLS)
+_FOR_LABS = (SERVERS, EMULATOR, COMPILERS, SIGROK, PIP, UNPACKERS, BUILD_TOOLS, QEMU_TOOLS)
 _FOR_TESTS = (CHECKS, BROWSER, POSTGRES, COMPOSE, PROXY, TEX)
 
 BY_NAME = {each.name: each for each in (*_FOR_LABS, *_FOR_TESTS)}

@@ -19,7 +19,7 @@ from pexpect import TIMEOUT
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.driving.console_text import KernelMessageFilter, last_lines
 from boardyard_lab.driving.power import PowerSwitch
-from boardyard_lab.errors import LabError
+from boardyard_lab.errors import PowerLostError
 
 _TAIL_BYTES = 8192
 _READ_SLICE_S = 0.1
@@ -45,7 +45,7 @@ class GuardedConsole(ConsoleExpectMixin, Driver, ConsoleProtocol):  # type: igno
         self.guard(Deadline(0), {})
 
     def guard(self, deadline: Deadline, alarms: Alarms) -> None:
-        """Reads now raise TimeoutError, ConsoleAlarmError, or LabError if the power is lost."""
+        """Reads now raise TimeoutError, ConsoleAlarmError, or PowerLostError."""
         self._deadline = deadline
         self._alarms = alarms
         self._line = b""
@@ -96,5 +96,5 @@ class GuardedConsole(ConsoleExpectMixin, Driver, ConsoleProtocol):  # type: igno
     def _check_power(self) -> None:
         if self._power_check.expired:
             if self._switch.is_on() is False:
-                raise LabError(f"{self.target.name} lost power.")
+                raise PowerLostError(f"{self.target.name} lost power.")
             self._power_check = Deadline(_SILENCE_BEFORE_POWER_CHECK_S)

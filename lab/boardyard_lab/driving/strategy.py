@@ -44,6 +44,8 @@ class BoardStrategy(ABC):
         self.serial = console_driver(target)
         self.console = self.serial
         """What to read and write through."""
+        self.bootloader_blame: type[LabError] = LabError
+        """Whose fault it is if the boot loader fails, which depends on who put it there."""
         self._broken: BaseException | None = None
 
     @property
@@ -74,7 +76,10 @@ class BoardStrategy(ABC):
                 self._power_on()
         elif state is State.BOOTLOADER:
             deadline = deadline.at_most(timeouts.bootloader_s)
-            with self.step(LabError, f"{name} did not reach U-Boot's prompt", deadline):
+            failure = f"{name} did not reach U-Boot's prompt"
+            if self.bootloader_blame is not LabError:
+                failure = f"The image's firmware did not bring {name} to U-Boot's prompt"
+            with self.step(self.bootloader_blame, failure, deadline):
                 self._enter_bootloader(deadline)
         elif state is State.SHELL:
             self._approach_shell(deadline)

@@ -19,8 +19,13 @@ class FlashResult:
     """The disk already held the image."""
     verified: bool = True
     """The disk was read back."""
+    firmware_changed: bool = False
 
     def __str__(self) -> str:
+        return self._of_the_disk + (". Changed the boot firmware" if self.firmware_changed else "")
+
+    @property
+    def _of_the_disk(self) -> str:
         if self.skipped:
             return "Skipped: the disk already holds this image"
         if self.verified:

@@ -108,7 +108,7 @@ class UBootTftpFlasher:
     def _run(self, command: str, success: str, deadline: Deadline) -> re.Match[str]:
         if match := re.search(success, self._output(command, deadline), re.DOTALL):
             return match
-        raise LabError(f"U-Boot on {self._board} failed to run: {command}")
+        raise self._strategy.bootloader_blame(f"U-Boot on {self._board} failed to run: {command}")
 
     def _output(self, command: str, deadline: Deadline) -> str:
         # The step ends the wait at the deadline, so labgrid's timeout comes after it.

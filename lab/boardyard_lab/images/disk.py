@@ -3,6 +3,7 @@
 
 Loose parts get an MBR, a boot partition for extlinux and the root file system as partition 2.
 A whole disk is taken as it is. After either come one sector with the image's id, and the runner.
+Boot firmware is no part of the disk, and is unpacked beside it.
 """
 
 import hashlib
@@ -25,6 +26,7 @@ from boardyard_lab.images.bootstrap import (
     bootstrap_command,
     pad_runner,
 )
+from boardyard_lab.images.firmware import read_firmware
 from boardyard_lab.images.identity import (
     IMAGE_ARGUMENT,
     SECTOR,
@@ -39,6 +41,7 @@ from boardyard_lab.runner.program import build_runner
 _KEEP_UNUSED_DAYS = 7
 _LINUX_PARTITION = 0x83
 _BOOTABLE = 0x80
+_BOOT_PARTS = ("kernel", "initrd", "dtb")
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,8 @@ class BootDisk:
     identity: Identity
     runner_bootstrap: str
     """A shell command that leaves the runner executable on the booted board, or fails."""
+    firmware: Path | None = None
+    """The image's boot firmware, if it brings its own."""
 
 
 def lay_out_disk(
@@ -62,6 +67,8 @@ def lay_out_disk(
     runner = pad_runner(build_runner().read_bytes())
 
     def build(folder: Path) -> None:
+        if "firmware" in parts:
+            (folder / "firmware.bin").write_bytes(read_firmware(parts["firmware"]))
         with (folder / "disk.img").open("w+b") as disk:
             banners: tuple[str, ...] = ()
             if "disk" in parts:
@@ -82,7 +89,8 @@ def lay_out_disk(
     if "disk" in parts:
         identity = _disk_identity(path, image_id, layout["stamp_at"])
     bootstrap = bootstrap_command(runner, layout["stamp_at"] + RUNNER_BLOCK)
-    return BootDisk(path, path.stat().st_size, identity, bootstrap)
+    firmware = folder / "firmware.bin" if "firmware" in parts else None
+    return BootDisk(path, path.stat().st_size, identity, bootstrap, firmware)
 
 
 def _kernel_arguments(image_id: str, console: str, extra: str) -> str:
@@ -98,7 +106,7 @@ def _write_partitions(
 ) -> tuple[str, ...]:
     """Write the table and its partitions, and return the kernel's banners."""
     signature = hashlib.sha256(arguments.encode()).digest()[:4]
-    boot = {name: b"".join(read_part(name, parts[name])) for name in parts if name != "rootfs"}
+    boot = {name: b"".join(read_part(name, parts[name])) for name in parts if name in _BOOT_PARTS}
     if "rootfs" in parts:
         arguments = f"root=PARTUUID={signature[::-1].hex()}-02 rootwait ro {arguments}"
     else:

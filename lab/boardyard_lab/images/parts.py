@@ -19,10 +19,14 @@ LIMITS = {
     "kernel": 256 * MIB,
     "initrd": 512 * MIB,
     "dtb": 2 * MIB,
+    "firmware": 64 * MIB,
 }
 """The most that each part may unpack to. An initrd is left for the kernel to unpack."""
 
 HEAD_BYTES = 4096
+FIP_MAGIC = b"\x01\x00\x64\xaa"
+FIP_OFFSET = 256 << 10
+"""Where TF-A's first stage looks for the package of the others."""
 
 _GZIP = b"\x1f\x8b"
 _XZ = b"\xfd7zXZ\0"
@@ -35,6 +39,8 @@ _OTHER_FORMATS = {
     b"hsqs": "a SquashFS",
     b"\x3a\xff\x26\xed": "an Android sparse image",
     b"\x27\x05\x19\x56": "a U-Boot uImage",
+    b"\xd0\x0d\xfe\xed": "a device tree or a FIT image",
+    FIP_MAGIC: "a FIP alone, which belongs 256 KiB after TF-A's bl1.bin",
     b"version https://git-lfs": "a Git LFS pointer",
 }
 # cpio, then what Linux can unpack: gzip, xz, zstd, bzip2, lzma, lz4 and lzo.
@@ -73,6 +79,7 @@ def declared_size(name: str, head: bytes) -> int:
         "kernel": (_kernel_size, "an arm64 Linux Image (arch/arm64/boot/Image)"),
         "initrd": (_initrd_size, "a cpio archive, plain or compressed"),
         "dtb": (_dtb_size, "a compiled device tree"),
+        "firmware": (_firmware_size, "raw arm64 code for a flash chip, such as u-boot.bin"),
     }[name]
     size = measure(head.ljust(HEAD_BYTES, b"\0"))
     if size is None:
@@ -131,6 +138,14 @@ def _kernel_size(head: bytes) -> int | None:
     table = head[pe + 24 + optional_header :][: 40 * sections]
     extents = struct.iter_unpack("<16xII16x", table[: len(table) // 40 * 40])
     return max((int(length + start) for length, start in extents), default=64)
+
+
+def _firmware_size(head: bytes) -> int | None:
+    """Code has no signature, so this only rules out what cannot be a first instruction."""
+    is_text = re.fullmatch(rb"[\s -~]+\0*", head)
+    is_blank = head[:4] in (bytes(4), b"\xff" * 4)
+    is_disk = _disk_size(head) is not None
+    return None if is_text or is_blank or is_disk or head.startswith(tuple(_OTHER_FORMATS)) else 4
 
 
 def _initrd_size(head: bytes) -> int | None:

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Who switched a board, and who was at its console and typed. Never what was typed."""
+"""Who switched a board, wrote its firmware, or typed at its console. Never what was typed."""
 
 import asyncio
 import json
@@ -17,7 +17,7 @@ from boardyard_lab.virtual.clients import Client, identify
 MAX_LOG_BYTES = 16 << 20
 _SAME_TYPING_S = 1
 
-Event = Literal["on", "off", "connect", "type", "disconnect"]
+Event = Literal["on", "off", "connect", "type", "disconnect", "firmware"]
 
 
 class AccessLog:
@@ -31,7 +31,7 @@ class AccessLog:
 
     @asynccontextmanager
     async def visit(
-        self, connection: asyncio.BaseTransport | None
+        self, connection: asyncio.BaseTransport | None, **details: object
     ) -> AsyncIterator[Callable[[Event], None]]:
         """Yields a function that logs what this client does, without holding it up."""
         theirs = connection.get_extra_info("peername") if connection else None
@@ -46,7 +46,7 @@ class AccessLog:
             ):
                 return
             self._latest, self._same_typing = (client, event), Deadline(_SAME_TYPING_S)
-            entry = _stamped(event)
+            entry = _stamped(event) | details
             client.add_done_callback(lambda _: self._write(entry | asdict(client.result())))
 
         try:
@@ -54,6 +54,7 @@ class AccessLog:
         finally:
             # A client that has had its answer hangs up, and can no longer be found.
             await asyncio.shield(client)
+            await asyncio.sleep(0)  # so that its lines are written before it is answered
 
     def _write(self, entry: dict[str, object]) -> None:
         with suppress(OSError):

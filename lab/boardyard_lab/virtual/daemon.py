@@ -14,6 +14,9 @@ from aiohttp import web
 
 from boardyard_lab.errors import LabError
 from boardyard_lab.inventory import Inventory
+from boardyard_lab.virtual.bridge import Device
+from boardyard_lab.virtual.bridge.layout import check_devices
+from boardyard_lab.virtual.devices import DEVICES
 from boardyard_lab.virtual.emulator import prepare
 from boardyard_lab.virtual.machine import Machine
 from boardyard_lab.virtual.relay import relay
@@ -21,7 +24,14 @@ from boardyard_lab.virtual.routes import create_app
 from boardyard_lab.virtual.wiring import wire
 
 
-def run_daemon(inventory: Inventory, state_dir: Path, bind: str, ports: Sequence[int]) -> None:
+def run_daemon(
+    inventory: Inventory,
+    state_dir: Path,
+    bind: str,
+    ports: Sequence[int],
+    devices: tuple[type[Device], ...] = DEVICES,
+) -> None:
+    check_devices(devices)
     wirings = wire(inventory, ports)
     emulator = prepare()
     with ExitStack() as stack:
@@ -29,14 +39,18 @@ def run_daemon(inventory: Inventory, state_dir: Path, bind: str, ports: Sequence
         sockets = {port: stack.enter_context(_reserve(bind, port)) for port in ports}
         runners = {wiring.runner_port: sockets[wiring.runner_port] for wiring in wirings}
         relays = {}
-        if not ip_address(sockets[ports[0]].getsockname()[0]).is_loopback:
+        host, port = sockets[ports[0]].getsockname()
+        own = ("127.0.0.1" if ip_address(host).is_unspecified else host, port)
+        if not ip_address(host).is_loopback:
             runners = {port: stack.enter_context(_reserve("127.0.0.1", 0)) for port in runners}
             relays = {sockets[port]: inner.getsockname() for port, inner in runners.items()}
         try:
             consoles = {}
             for wiring in wirings:
                 address = runners[wiring.runner_port].getsockname()
-                machine = Machine(wiring, emulator, state_dir, address)
+                machine = Machine(
+                    wiring, emulator, state_dir, address, devices=devices, daemon_address=own
+                )
                 consoles[machine] = sockets[wiring.serial_port]
         except OSError as error:
             raise LabError(f"Cannot keep virtual boards in {state_dir}: {error}.") from error

@@ -1,13 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0
-"""One virtual board: a disk that lasts, and a QEMU process for as long as the power is on."""
+"""One virtual board: a disk and firmware that last, and processes while the power is on."""
 
 import asyncio
-import ctypes
 import os
-import signal
 import time
 from asyncio.subprocess import PIPE, Process
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -15,41 +14,65 @@ from pathlib import Path
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.errors import LabError
 from boardyard_lab.virtual.access_log import AccessLog, append_line
+from boardyard_lab.virtual.bridge import Device
+from boardyard_lab.virtual.bridged_devices import (
+    MODEL_FAILED_STATUS,
+    Attachment,
+    BridgedDevices,
+    last_line,
+)
+from boardyard_lab.virtual.children import start_child
 from boardyard_lab.virtual.emulator import Emulator
+from boardyard_lab.virtual.flash_chip import FlashChip
 from boardyard_lab.virtual.meter_feed import MeterFeed
+from boardyard_lab.virtual.qemu_build import built_qemu
 from boardyard_lab.virtual.rings import Activity, create_activity
 from boardyard_lab.virtual.sampler import MAX_BACKLOG_NS
 from boardyard_lab.virtual.serial_port import SerialPort
 from boardyard_lab.virtual.wiring import Wiring, board_dir, tftp_dir
 
-_PR_SET_PDEATHSIG = 1
 _START_LIMIT_S = 10
 _MAX_UNTYPED_BYTES = 1 << 20
 # The UART sends a byte at a time. A short pause after each read gathers them.
 _GATHER_S = 0.01
 
-_libc = ctypes.CDLL(None)
+
+class PowerIsOnError(LabError):
+    pass
 
 
 class Machine:
     def __init__(
-        self, wiring: Wiring, emulator: Emulator, state_dir: Path, runner_address: tuple[str, int]
+        self,
+        wiring: Wiring,
+        emulator: Emulator,
+        state_dir: Path,
+        runner_address: tuple[str, int],
+        *,
+        devices: tuple[type[Device], ...],
+        daemon_address: tuple[str, int],
     ) -> None:
         self.name = wiring.description.name
         self._hardware = wiring.hardware
         self._history: list[Activity] = []
         self.meter = MeterFeed(self._history, wiring.hardware.cores)
         self._power_log = state_dir / "power.jsonl"
-        self._qemu_log = board_dir(state_dir, self.name) / "qemu.log"
-        disk, tftp = board_dir(state_dir, self.name) / "disk.img", tftp_dir(state_dir, self.name)
+        folder = board_dir(state_dir, self.name)
+        self._qemu_log = folder / "qemu.log"
+        disk, tftp = folder / "disk.img", tftp_dir(state_dir, self.name)
         tftp.mkdir(parents=True, exist_ok=True)
         with disk.open("ab") as file:
             file.truncate(wiring.hardware.disk_mib << 20)
-        self.access_log = AccessLog(board_dir(state_dir, self.name) / "access.jsonl")
+        self.chip = FlashChip(folder / "firmware.bin")
+        self.cause = "the daemon started"
+        """Of the last change of power."""
+        self.access_log = AccessLog(folder / "access.jsonl")
         self.serial_port = SerialPort(self._type, self.access_log)
+        self._default_emulator = emulator
+        self._devices = BridgedDevices(devices, self.name, wiring.hardware, folder, daemon_address)
         self._command = partial(
-            emulator.command,
-            wiring.hardware,
+            Emulator.command,
+            hardware=wiring.hardware,
             disk=disk,
             tftp=tftp,
             runner_address=runner_address,
@@ -81,19 +104,21 @@ class Machine:
         async with self._switching:
             await self._stop(cause)
 
+    async def write_firmware(self, firmware: bytes | None) -> None:
+        """None brings the default back."""
+        async with self._switching:
+            if self.is_on:
+                raise PowerIsOnError(f"{self.name} is on. Switch it off to write its firmware.")
+            await asyncio.to_thread(self.chip.write, firmware)
+
     async def _start(self) -> Activity:
+        if self._running:
+            await asyncio.shield(self._running)  # until the last models have gone
         activity, rings_fd = create_activity(self._hardware.cores, time.monotonic_ns())
         try:
-            with self._qemu_log.open("wb") as log:
-                self._qemu = await asyncio.create_subprocess_exec(
-                    *self._command(rings_fd=rings_fd),
-                    stdin=PIPE,
-                    stdout=PIPE,
-                    stderr=log,
-                    pass_fds=[rings_fd],
-                    start_new_session=True,
-                    preexec_fn=partial(_die_with, os.getpid()),
-                )
+            async with AsyncExitStack() as starting:
+                self._qemu = await self._start_processes(starting, rings_fd)
+                models = starting.pop_all()
         except OSError as error:
             raise LabError(f"QEMU did not start: {error}") from error
         finally:
@@ -102,9 +127,30 @@ class Machine:
         oldest_ns = activity.on_ns - MAX_BACKLOG_NS
         self._history[:] = [past for past in self._history if (past.off_ns or 0) > oldest_ns]
         self._history.append(activity)
-        self._running = asyncio.create_task(self._run(self._qemu))
+        self._running = asyncio.create_task(self._run(self._qemu, models))
         self._log_power("on", activity.on_ns, "switch", self._qemu.pid)
         return activity
+
+    async def _start_processes(self, models: AsyncExitStack, rings_fd: int) -> Process:
+        emulator, attachment = self._default_emulator, Attachment([], [rings_fd])
+        if self.chip.is_written:
+            if not (qemu := built_qemu()):
+                raise LabError(
+                    f"{self.name} has an image's firmware, but this host has not built the QEMU "
+                    "for it. Flash an image, which builds it if need be."
+                )
+            emulator = replace(emulator, qemu=qemu, firmware=self.chip.path)
+            attachment = await models.enter_async_context(
+                self._devices.powered(activity_fd=rings_fd, trustzone=self.chip.wants_trustzone)
+            )
+        with self._qemu_log.open("wb") as log:
+            return await start_child(
+                [*self._command(emulator, rings_fd=rings_fd), *attachment.options],
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=log,
+                pass_fds=attachment.fds,
+            )
 
     async def _stop(self, cause: str) -> None:
         if qemu := self._qemu:
@@ -114,13 +160,20 @@ class Machine:
         if self._running:
             await asyncio.shield(self._running)
 
-    async def _run(self, qemu: Process) -> None:
+    async def _run(self, qemu: Process, models: AsyncExitStack) -> None:
         assert qemu.stdout
-        while output := await qemu.stdout.read(1 << 16):
-            self.serial_port.broadcast(output)
-            await asyncio.sleep(_GATHER_S)
-        status = await qemu.wait()
-        self._mark_off(qemu, f"QEMU ended with status {status}" if status else "guest")
+        async with models:
+            while output := await qemu.stdout.read(1 << 16):
+                self.serial_port.broadcast(output)
+                await asyncio.sleep(_GATHER_S)
+            status = await qemu.wait()
+            cause = f"QEMU ended with status {status}" if status else "guest"
+            if status == MODEL_FAILED_STATUS:
+                cause = last_line(self._qemu_log).partition(": ")[2]
+                # Whoever has the board reads its console, and has no other way to learn why.
+                notice = f"\r\nThe lab cut the power: {cause}.{self._devices.last_words()}\r\n"
+                self.serial_port.broadcast(notice.encode())
+            self._mark_off(qemu, cause)
 
     def _mark_off(self, qemu: Process, cause: str) -> None:
         if self._qemu is qemu:
@@ -134,6 +187,7 @@ class Machine:
             uart.write(data)
 
     def _log_power(self, power: str, monotonic_ns: int, cause: str, pid: int) -> None:
+        self.cause = cause
         entry = {
             "time": datetime.now(UTC).isoformat(),
             "monotonic_ns": monotonic_ns,
@@ -143,9 +197,3 @@ class Machine:
             "pid": pid,
         }
         append_line(self._power_log, entry)
-
-
-def _die_with(parent: int) -> None:
-    _libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    if os.getppid() != parent:
-        os._exit(1)

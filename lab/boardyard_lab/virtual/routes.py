@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The daemon's HTTP interface: a switch for labgrid's `rest` power model, and the meters."""
+"""The daemon's HTTP interface: a switch for labgrid's `rest` power model, firmware and meters."""
 
+import asyncio
+import hashlib
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -8,7 +10,8 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from boardyard_lab.errors import LabError
-from boardyard_lab.virtual.machine import Machine
+from boardyard_lab.images.parts import LIMITS, MIB
+from boardyard_lab.virtual.machine import Machine, PowerIsOnError
 
 _MACHINES = web.AppKey("machines", dict[str, Machine])
 _routes = web.RouteTableDef()
@@ -60,6 +63,44 @@ async def _set_power(request: web.Request) -> web.Response:
         except LabError as error:
             raise web.HTTPInternalServerError(text=str(error)) from error
     return web.Response()
+
+
+@_routes.get("/boards/{name}/power/cause")
+async def _get_cause(request: web.Request) -> web.Response:
+    return web.Response(text=_machine(request).cause)
+
+
+@_routes.get("/boards/{name}/firmware")
+async def _get_firmware(request: web.Request) -> web.Response:
+    return web.json_response({"sha256": await asyncio.to_thread(_machine(request).chip.read_back)})
+
+
+@_routes.put("/boards/{name}/firmware")
+async def _put_firmware(request: web.Request) -> web.Response:
+    machine, limit = _machine(request), LIMITS["firmware"]
+    if not 0 < (request.content_length or 0) <= limit:
+        raise web.HTTPBadRequest(text=f"Send 1 byte to {limit // MIB} MiB, with its length.")
+    return await _write_firmware(request, machine, await request.content.read())
+
+
+@_routes.delete("/boards/{name}/firmware")
+async def _delete_firmware(request: web.Request) -> web.Response:
+    return await _write_firmware(request, _machine(request), None)
+
+
+async def _write_firmware(
+    request: web.Request, machine: Machine, firmware: bytes | None
+) -> web.Response:
+    sha256 = hashlib.sha256(firmware).hexdigest() if firmware else None
+    async with machine.access_log.visit(request.transport, sha256=sha256) as note:
+        try:
+            await machine.write_firmware(firmware)
+        except PowerIsOnError as error:
+            raise web.HTTPConflict(text=str(error)) from error
+        except LabError as error:
+            raise web.HTTPInternalServerError(text=str(error)) from error
+        note("firmware")
+    return web.json_response({"sha256": sha256})
 
 
 @_routes.get("/boards/{name}/meter")

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.errors import LabError
 from boardyard_lab.images.disk import BootDisk
+from boardyard_lab.virtual.qemu_build import build_qemu, built_qemu
 from boardyard_schemas.dispatch import AssignedBoard, Assignment, Heartbeat
 from boardyard_schemas.problems import BadInputError, problems_of
 from boardyard_schemas.runs import Boot
@@ -134,7 +135,18 @@ class Attempt:
         with self.journal.step(f"Prepare the image for {assigned.name}") as show:
             disk = self._tenancy.blobs.disk(assigned.image, description)
             show(f"{disk.size >> 20} MiB")
-            return disk
+        if disk.firmware and not built_qemu():
+            self._build_qemu()
+        return disk
+
+    def _build_qemu(self) -> None:
+        with self.journal.step("Build QEMU for the image") as show, self.deadline.paused():
+
+            def tell(line: str) -> None:
+                show(line)
+                self.journal.log(line)
+
+            build_qemu(tell)
 
     def _boot_record(self) -> Boot:
         if self._assignment.start == "running" and (last := self._last_boot):

@@ -7,6 +7,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from boardyard_lab.flashing.boot_firmware import check_takes_firmware
 from boardyard_lab.images.disk import BootDisk, lay_out_disk
 from boardyard_lab.inventory import BoardDescription
 from boardyard_schemas.client import Client
@@ -42,6 +43,8 @@ class BlobCache:
         return path
 
     def disk(self, image: ImageContent, board: BoardDescription) -> BootDisk:
+        if "firmware" in image.parts:
+            check_takes_firmware(board)
         parts = {str(name): self.fetch(blob.sha256) for name, blob in image.parts.items()}
         return lay_out_disk(
             parts, image_id=image.id, console=board.console, kernel_args=image.kernel_args

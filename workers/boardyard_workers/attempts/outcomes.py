@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from boardyard_lab.deadline import Deadline
-from boardyard_lab.errors import ImageError, LabError
+from boardyard_lab.errors import FirmwareError, ImageError, LabError
 from boardyard_lab.runner import BoardFileError
 from boardyard_schemas.client import LabUnreachableError, RefusedError
 from boardyard_schemas.dispatch import Outcome
@@ -56,7 +56,7 @@ def outcome_of(
         message = f"{type(error).__name__}: {message}"
     # A bad image stays bad, and a run that has used up its time gets no more.
     hopeless = isinstance(error, ImageError) or deadline.expired
-    suspect = at_boards and isinstance(error, LabError)
+    suspect = at_boards and isinstance(error, LabError) and not isinstance(error, FirmwareError)
     return Outcome(
         state=RunState.ERROR, message=message, retry=not hopeless, boards_suspect=suspect
     )
