@@ -80,6 +80,16 @@ QEMU_TOOLS = ToolSet(
     without=("lib*san[0-9]*", "libglib2.0-*bin", "libglib2.0-data", "tzdata", *_SUN_RPC),
 )
 
+# For SD cards: a partition table, FAT, and U-Boot's scripts.
+CARD_TOOLS = ToolSet(
+    name="card-tools",
+    packages=("fdisk", "mtools", "u-boot-tools"),
+    programs={
+        **_programs("sbin", "sfdisk"),
+        **_programs("usr/bin", "mcopy", "mformat", "mkimage"),
+    },
+)
+
 CHECKS = ToolSet(
     name="checks",
     packages=("clang-14", "libclang-rt-14-dev", "clang-format-14"),
@@ -195,7 +205,17 @@ TEX = ToolSet(
     files={"pdflatex.sh": _PDFLATEX},
 )
 
-_FOR_LABS = (SERVERS, EMULATOR, COMPILERS, SIGROK, PIP, UNPACKERS, BUILD_TOOLS, QEMU_TOOLS)
+_FOR_LABS = (
+    SERVERS,
+    EMULATOR,
+    COMPILERS,
+    SIGROK,
+    PIP,
+    UNPACKERS,
+    BUILD_TOOLS,
+    QEMU_TOOLS,
+    CARD_TOOLS,
+)
 _FOR_TESTS = (CHECKS, BROWSER, POSTGRES, COMPOSE, PROXY, TEX)
 
 BY_NAME = {each.name: each for each in (*_FOR_LABS, *_FOR_TESTS)}
