@@ -64,6 +64,10 @@ RUN apt-get update \
 COPY --chmod=755 deploy/ser2net /usr/local/bin/ser2net
 USER 10002
 RUN boardyard setup && python -m boardyard_lab.debian sigrok && rm -rf /opt/boardyard/cache/apt
+# Now, since the virtual boards' container has no network, and does not see the worker's cache.
+RUN python -m boardyard_lab.virtual.qemu_build \
+    && rm -rf /opt/boardyard/cache/apt /opt/boardyard/cache/builds/qemu-tools-* \
+        /opt/boardyard/cache/builds/source-qemu-*
 CMD ["boardyard", "serve", "worker"]
 
 # The same, with the toolchains for programs, kernels and boot firmware.

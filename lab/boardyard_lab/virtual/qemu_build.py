@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from collections import deque
 from pathlib import Path
 
@@ -132,3 +133,10 @@ def _install(tree: Path, tools: Tools, folder: Path) -> None:
     (folder / _PROGRAM).write_text(_WRAPPER)
     (folder / _PROGRAM).chmod(0o755)
     run_tool([folder / _PROGRAM, "-device", "bridge,help"])
+
+
+if __name__ == "__main__":
+    try:
+        print(build_qemu(lambda line: print(line, file=sys.stderr)))
+    except LabError as error:
+        sys.exit(str(error))
