@@ -46,7 +46,7 @@ from boardyard_backend.series.recorder import SeriesRecorder
 from boardyard_backend.settings import Settings
 from boardyard_backend.store.database import Progress
 from boardyard_backend.store.tables import HostRow
-from boardyard_backend.traces import overlays
+from boardyard_backend.traces import lanes, overlays
 from boardyard_backend.traces import routes as traces
 from boardyard_backend.upkeep import routes as upkeep
 from boardyard_backend.upkeep.jobs import looking_after, occupying
@@ -93,6 +93,7 @@ ROUTERS = (
     artifacts.router,
     traces.router,
     overlays.router,
+    lanes.router,
     imports.router,
     upkeep.router,
     console.router,

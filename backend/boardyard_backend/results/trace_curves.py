@@ -95,6 +95,8 @@ def _curve(trace_id: int, trace: Trace, exhibit: Exhibit) -> TraceCurve | None:
     zero_ns, (start_ns, end_ns) = lined_up.zeros[trace_id].time_ns, lined_up.extent(trace_id)
     if span := exhibit.span_s:
         start_ns, end_ns = (round(min(max(s * 1e9, start_ns), end_ns)) for s in span)
+    elif exhibit.observed and -end_ns < start_ns * _PIXELS < 0:
+        start_ns = 0  # or part of the sample that holds the marker would widen the axis by a tick
     if start_ns >= end_ns:
         return None
     view = trace.view(zero_ns + start_ns, zero_ns + end_ns, _PIXELS)

@@ -44,6 +44,13 @@ def _compared(
 Compared = Annotated[_Compared, Depends(_compared)]
 
 
+def _mixture(rows: list[ArtifactRow]) -> list[str]:
+    if len({row.kind for row in rows}) == 1:
+        return []
+    observed = ", ".join(str(row.id) for row in rows if row.kind == "observed")
+    return [f"Some of these are power as software observed it, and not a board's own: {observed}."]
+
+
 @router.get("")
 def get_overlay(compared: Compared, backend: TheBackend) -> Overlay:
     """The first trace is the baseline. With no marker, traces are lined up on their starts."""
@@ -64,7 +71,7 @@ def get_overlay(compared: Compared, backend: TheBackend) -> Overlay:
         anchors=comparison.anchors(),
         traces=traces,
         phases=comparison.phases(),
-        warnings=comparison.warnings(),
+        warnings=[*_mixture(compared.rows), *comparison.warnings()],
     )
 
 

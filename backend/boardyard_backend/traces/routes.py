@@ -17,6 +17,7 @@ from boardyard_backend.paging import Limit, Offset
 from boardyard_backend.store.database import announce
 from boardyard_backend.store.tables import ArtifactRow, AttemptRow, RunRow, StageRow
 from boardyard_backend.store.upkeep_tables import PinRow
+from boardyard_backend.traces.lanes import lanes_under
 from boardyard_backend.traces.lookup import Span, TheGauge, TheRow, TheTrace, trace_row
 from boardyard_backend.traces.views import trace_listing
 from boardyard_schemas.listings import Page
@@ -117,6 +118,7 @@ def measure_occurrences(
 def export_trace(
     artifact: TheRow,
     trace: TheTrace,
+    backend: TheBackend,
     format_name: Annotated[FormatName, Query(alias="format")],
     start_ns: TimeNs | None = None,
     end_ns: TimeNs | None = None,
@@ -124,4 +126,5 @@ def export_trace(
     """Every sample in the range; by default, the whole trace."""
     kind = FORMATS[format_name]
     name = f"{PurePath(artifact.name).stem}-{artifact.id}{kind.suffix}"
-    return Download(export(trace, format_name, start_ns, end_ns), name, kind.media_type)
+    lanes = lanes_under(backend, artifact) if format_name == "perfetto" else None
+    return Download(export(trace, format_name, start_ns, end_ns, lanes), name, kind.media_type)

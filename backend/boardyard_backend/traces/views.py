@@ -7,6 +7,7 @@ from boardyard_backend.context import Backend
 from boardyard_backend.store.tables import ArtifactRow, TraceExtent
 from boardyard_schemas.traces import TraceError
 from boardyard_schemas.traces.catalog import TraceListing, TraceRun
+from boardyard_schemas.traces.companions import observed_series
 
 
 def read_extent(backend: Backend, artifact: ArtifactRow) -> TraceExtent | None:
@@ -33,6 +34,7 @@ def trace_listing(backend: Backend, artifact: ArtifactRow) -> TraceListing:
         run=_run(artifact),
         source_sha256=artifact.source_sha256,
         importer=artifact.importer.name if artifact.importer else None,
+        observed=observed_series(artifact.name) if artifact.kind == "observed" else None,
         created_at=artifact.created_at,
     )
 

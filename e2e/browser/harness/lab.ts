@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { copyFile, mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
@@ -23,7 +23,9 @@ export async function startLab() {
     env: {
       ...Object.fromEntries(inherited),
       BOARDYARD_HOME: home,
-      PYTHONPATH: await installExperiments(folder),
+      PYTHONPATH: [await installExperiments(folder), here("../../lab/outside_package")].join(
+        delimiter,
+      ),
     },
     stdio: ["ignore", "pipe", "pipe"],
   });

@@ -1868,6 +1868,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/lanes/{artifact_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Lanes */
+        get: operations["get_lanes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/imports/limits": {
         parameters: {
             query?: never;
@@ -4614,6 +4631,16 @@ export interface components {
                 [key: string]: number;
             };
         };
+        /** IntervalLane */
+        IntervalLane: {
+            /** Name */
+            name: string;
+            /**
+             * Rows
+             * @description Several where intervals overlap, and none in an empty lane.
+             */
+            rows: components["schemas"]["LaneRow"][];
+        };
         /**
          * Invitation
          * @description A link that works once, at which a person chooses a password.
@@ -4688,6 +4715,43 @@ export interface components {
              * @description Why it is locked.
              */
             reason: string | null;
+        };
+        /**
+         * LaneRow
+         * @description Intervals in order of time, of which none overlaps another. The lists are equally long.
+         */
+        LaneRow: {
+            /** Starts Ns */
+            starts_ns: number[];
+            /** Ends Ns */
+            ends_ns: number[];
+            /**
+             * Labels
+             * @description Positions in the labels of the whole set.
+             */
+            labels: number[];
+        };
+        /**
+         * Lanes
+         * @description What one board did when, in one attempt.
+         */
+        Lanes: {
+            /**
+             * Version
+             * @default 1
+             * @constant
+             */
+            version: 1;
+            origin: components["schemas"]["Origin"];
+            /**
+             * Uncertainty Ns
+             * @description The most by which a time may be out on the trace's clock.
+             */
+            uncertainty_ns: number;
+            /** Labels */
+            labels: string[];
+            /** Lanes */
+            lanes: components["schemas"]["IntervalLane"][];
         };
         /** LeaseEnd */
         LeaseEnd: {
@@ -6459,6 +6523,11 @@ export interface components {
              */
             importer: string | null;
             /**
+             * Observed
+             * @description The series' name, if this is power as software observed it and not a meter's trace.
+             */
+            observed: string | null;
+            /**
              * Created At
              * Format: date-time
              */
@@ -6778,11 +6847,14 @@ export type ImportOptions = components['schemas']['ImportOptions'];
 export type ImportPreview = components['schemas']['ImportPreview'];
 export type ImportRequest = components['schemas']['ImportRequest'];
 export type Interval = components['schemas']['Interval'];
+export type IntervalLane = components['schemas']['IntervalLane'];
 export type Invitation = components['schemas']['Invitation'];
 export type IssuedToken = components['schemas']['IssuedToken'];
 export type Item = components['schemas']['Item'];
 export type JsonValue = components['schemas']['JsonValue'];
 export type Keyboard = components['schemas']['Keyboard'];
+export type LaneRow = components['schemas']['LaneRow'];
+export type Lanes = components['schemas']['Lanes'];
 export type LeaseEnd = components['schemas']['LeaseEnd'];
 export type LogLine = components['schemas']['LogLine'];
 export type LogPage = components['schemas']['LogPage'];
@@ -10633,6 +10705,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Difference"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_lanes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                artifact_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lanes"];
                 };
             };
             /** @description Client Error */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+import { NativeSelect } from "@mantine/core";
 import { useId, useState } from "react";
 import { SettledNumber, SettledText } from "../forms/settled";
 import type { Editing } from "./options";
@@ -14,6 +15,8 @@ export function TraceFields({ exhibit, survey, onChange }: Editing) {
   // Every phase of a metered run has a duration among the metrics.
   const phases = survey.metrics.flatMap(({ name }) => /^(.+)_duration_s$/.exec(name)?.[1] ?? []);
 
+  const series = new Set([...survey.observed, ...(exhibit.observed ? [exhibit.observed] : [])]);
+
   /** A span needs both its ends, so one alone waits here. */
   function settle(...[from, to]: Ends) {
     const span_s = from === null || to === null ? null : [from, to];
@@ -23,6 +26,19 @@ export function TraceFields({ exhibit, survey, onChange }: Editing) {
 
   return (
     <>
+      {series.size > 0 && (
+        <NativeSelect
+          size="xs"
+          label="Series"
+          maw={240}
+          data={[
+            { value: "", label: "The board's own trace" },
+            ...[...series].map((name) => ({ value: name, label: `${name}, as observed` })),
+          ]}
+          value={exhibit.observed ?? ""}
+          onChange={({ target }) => onChange({ ...exhibit, observed: target.value || null })}
+        />
+      )}
       <SettledText
         label="Line up on the marker"
         placeholder="Their starts"

@@ -20,6 +20,7 @@ import { PhaseDifferences, RangeDifferences } from "./DifferencePanels";
 import { unionOf } from "./lineup";
 import { OverlayPlot } from "./OverlayPlot";
 import { type Lineup, useLineup } from "./queries";
+import { SeriesChoice } from "./SeriesChoice";
 
 const route = getRouteApi("/lab/traces/overlay");
 
@@ -71,8 +72,16 @@ function Frame(props: { traces: number[]; actions?: ReactNode; children: ReactNo
 function Overlay({ address, traces }: Props & { traces: number[] }) {
   const { marker, occurrence } = address.view;
   const { data: lineup, error, refetch } = useLineup(traces, marker, occurrence);
+  // Only times from a marker mean the same in a run's other series.
+  const swap = (traces: number[]) => address.go({ ...(marker ? {} : REALIGNED), traces });
+  const actions = lineup && (
+    <>
+      <SeriesChoice members={lineup.members} onChange={swap} />
+      <AnchorChoice address={address} lineup={lineup} />
+    </>
+  );
   return (
-    <Frame traces={traces} actions={lineup && <AnchorChoice address={address} lineup={lineup} />}>
+    <Frame traces={traces} actions={actions}>
       <ErrorNotice title="These traces cannot be overlaid" error={error} onRetry={refetch} />
       {!lineup && error && marker !== undefined && (
         <Button variant="default" w="fit-content" onClick={() => address.go(REALIGNED)}>

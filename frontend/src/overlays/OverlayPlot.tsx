@@ -66,7 +66,11 @@ function useLanes(lineup: Lineup, range: Range, pixels: number) {
     const lanes = data?.views.map(({ view, zero }, position) =>
       everyLane(view, (members[position] as Member).info.header, zero),
     );
-    return data && { lanes: overlaid(lanes ?? []), range: data.range };
+    const merged = overlaid(lanes ?? []);
+    // An observed series has one rail, which is not the board's total.
+    const observed = members.every(({ trace }) => trace.observed);
+    const first = merged.slice(0, 1).map((lane) => ({ ...lane, name: "Observed power" }));
+    return data && { lanes: observed ? first : merged, range: data.range };
   }, [data, members]);
   return { query, drawn };
 }

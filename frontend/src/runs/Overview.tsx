@@ -4,6 +4,8 @@ import type { Artifact, Attempt, LogLine } from "../api/generated";
 import { hasEnded } from "../api/states";
 import { LogPanel } from "../logs/LogPanel";
 import { ANOTHER_TRACE, jumpTo } from "../traces/address";
+import { companionsOf } from "../traces/companions";
+import { LanesViewer } from "../traces/LanesViewer";
 import { TraceViewer } from "../traces/TraceViewer";
 import { Empty } from "../ui/Empty";
 import { Panel } from "../ui/Panel";
@@ -13,7 +15,14 @@ import { useRunView } from "./useRunView";
 
 type Props = { attempt: Attempt };
 
-const tracesOf = (attempt: Attempt) => attempt.artifacts.filter(({ kind }) => kind === "trace");
+/** The boards' traces, and what would be shown with one if its board had a meter. */
+function tracesOf(attempt: Attempt): Artifact[] {
+  return attempt.artifacts.filter(
+    ({ kind, board }) =>
+      kind === "trace" ||
+      ((kind === "lanes" || kind === "observed") && !companionsOf(attempt, board).traceId),
+  );
+}
 
 /** The chosen trace, or else the first. */
 export function traceOf(attempt: Attempt, chosen: number | undefined): Artifact | undefined {
@@ -82,12 +91,22 @@ function Trace({ attempt }: Props) {
           onChange={({ target }) => address.go({ ...ANOTHER_TRACE, trace: Number(target.value) })}
         />
       )}
-      <TraceViewer
-        key={trace.id}
-        traceId={trace.id}
-        live={!hasEnded(attempt.state)}
-        address={address}
-      />
+      {trace.kind === "lanes" ? (
+        <LanesViewer
+          key={trace.id}
+          lanesId={trace.id}
+          board={trace.board ?? ""}
+          address={address}
+        />
+      ) : (
+        <TraceViewer
+          key={trace.id}
+          traceId={trace.id}
+          live={!hasEnded(attempt.state)}
+          companions={companionsOf(attempt, trace.board)}
+          address={address}
+        />
+      )}
     </>
   );
 }

@@ -93,7 +93,7 @@ function Run({ run }: { run: RunDetail }) {
           >
             Compare with…
           </ButtonLink>
-          {trace && <OverlayWith traceId={trace.id} />}
+          {trace && trace.kind !== "lanes" && <OverlayWith traceId={trace.id} />}
           <ResultsMenu campaignId={run.campaign_id} campaignName={run.campaign_name} />
         </>
       }

@@ -4,7 +4,7 @@ import { useIntersection, useMergedRef } from "@mantine/hooks";
 import { useEffect, useEffectEvent, useRef } from "react";
 import { type Frame, LanePlot } from "./plot";
 
-const GREYS = {
+export const GREYS = {
   light: { grid: "#eceef2", text: "#596472" },
   dark: { grid: "#262d35", text: "#9aa4b1" },
 };

@@ -2,10 +2,10 @@
 import { Button, Checkbox, Divider, Group, Popover, ScrollArea, Stack } from "@mantine/core";
 import { ChevronDown } from "lucide-react";
 import type { TimelineView } from "./address";
-import type { Lane } from "./lanes";
+import type { Hideable } from "./lanes";
 
 type Props = {
-  lanes: Lane[];
+  lanes: Hideable[];
   hidden: string[];
   fit: boolean;
   onChange: (change: TimelineView) => void;

@@ -4,8 +4,10 @@ import type { TraceInfo } from "../api/generated";
 import { Empty } from "../ui/Empty";
 import { readingAt } from "./curves";
 import { type GapSet, Gaps } from "./Gaps";
+import { IntervalLanes } from "./intervals/IntervalLanes";
+import type { Intervals } from "./intervals/model";
 import { LaneChart, useLineShade } from "./LaneChart";
-import type { Lane } from "./lanes";
+import type { Hideable, Lane } from "./lanes";
 import { MarkLane } from "./MarkLane";
 import { labelAt, placing } from "./marks";
 import type { Navigator } from "./navigator";
@@ -28,11 +30,15 @@ export type Scene = {
   colorsOf: (lane: Lane) => string[];
   /** Where a lane has several curves, what each is called. */
   curveNames?: string[];
+  /** Curves that are drawn in other lanes, and can be hidden by themselves. */
+  guests?: Hideable[];
+  /** They stand under the featured lanes, or else under the first. */
+  intervals?: Intervals;
   gaps: GapSet[];
   /** What is written on the selection, after its length. */
   selectionNote?: string;
   /** The trace whose phases and markers are drawn, and the time on it that is drawn as 0. */
-  marked: { info: TraceInfo; zero: number };
+  marked?: { info: TraceInfo; zero: number };
 };
 
 type Props = {
@@ -48,7 +54,7 @@ type Props = {
 function heightOf(lane: Lane, position: number, analog: number): number {
   if (lane.unit === null) return 44;
   if (analog === 1) return 320;
-  return position === 0 ? (analog > 3 ? 160 : 210) : analog > 3 ? 74 : 110;
+  return position === 0 || lane.featured ? (analog > 3 ? 160 : 210) : analog > 3 ? 74 : 110;
 }
 
 /** Every lane on one time axis, under one surface that takes the user's gestures. */
@@ -67,11 +73,28 @@ export function Timeline({ scene, hidden, fit, navigator, tool, width, onHelp }:
   const pinned = pin !== undefined && pin >= start && pin <= end;
   const readAt = pointer === undefined ? (pinned ? pin : undefined) : timeAt(range, pointer);
 
+  const { intervals } = scene;
+  const empty = lanes.length === 0 && !intervals?.lanes.some(({ key }) => !hidden.includes(key));
+  const leading = Math.max(1, lanes.filter(({ featured }) => featured).length);
+  const charts = lanes.map((lane, position) => (
+    <div key={lane.key} className={classes.lane}>
+      <LaneChart
+        {...{ lane, range, width, fit }}
+        label={`Chart of ${lane.name}`}
+        ticks={ticks.times}
+        height={heightOf(lane, position, analog)}
+        colors={scene.colorsOf(lane)}
+      />
+      <LaneTitle lane={lane} scene={scene} time={readAt} />
+    </div>
+  ));
+
   // The pointer moves far more often than these change.
   const marks = useMemo(
-    () => (
-      <MarkLane {...scene.marked} view={{ start, end }} pixels={pixels} navigator={navigator} />
-    ),
+    () =>
+      scene.marked && (
+        <MarkLane {...scene.marked} view={{ start, end }} pixels={pixels} navigator={navigator} />
+      ),
     [scene.marked, start, end, pixels, navigator],
   );
 
@@ -89,19 +112,12 @@ export function Timeline({ scene, hidden, fit, navigator, tool, width, onHelp }:
         {marks}
       </div>
       <div className={classes.lanes}>
-        {lanes.length === 0 && <Empty>Every lane is hidden. Choose some under Lanes.</Empty>}
-        {lanes.map((lane, position) => (
-          <div key={lane.key} className={classes.lane}>
-            <LaneChart
-              {...{ lane, range, width, fit }}
-              label={`Chart of ${lane.name}`}
-              ticks={ticks.times}
-              height={heightOf(lane, position, analog)}
-              colors={scene.colorsOf(lane)}
-            />
-            <LaneTitle lane={lane} scene={scene} time={readAt} />
-          </div>
-        ))}
+        {empty && <Empty>Every lane is hidden. Choose some under Lanes.</Empty>}
+        {charts.slice(0, leading)}
+        {intervals && (
+          <IntervalLanes {...{ intervals, hidden, range, pixels, readAt }} ticks={ticks.times} />
+        )}
+        {charts.slice(leading)}
         <div
           ref={setSurface}
           role="application"
@@ -144,15 +160,17 @@ export function Timeline({ scene, hidden, fit, navigator, tool, width, onHelp }:
 function LaneTitle({ lane, scene, time }: { lane: Lane; scene: Scene; time?: number }) {
   const shades = scene.colorsOf(lane).map(useLineShade());
   const names = scene.curveNames;
+  const several = !!(names || lane.featured);
   return (
     <div className={classes.laneTitle}>
-      {!names && <i style={{ background: shades[0] }} />}
+      {!several && <i style={{ background: shades[0] }} />}
       <b>{lane.name}</b>
       {lane.curves.map((curve, index) => (
-        <Fragment key={shades[index]}>
-          {names && <i style={{ background: shades[index] }} />}
+        <Fragment key={curve.name ?? shades[index]}>
+          {several && <i style={{ background: shades[index] }} />}
           <span>
-            {time === undefined ? names?.[index] : readingAt(curve, lane.unit, time, !!names)}
+            {curve.name && `${curve.name} `}
+            {time === undefined ? names?.[index] : readingAt(curve, lane.unit, time, several)}
           </span>
         </Fragment>
       ))}

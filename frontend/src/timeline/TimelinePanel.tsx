@@ -29,11 +29,11 @@ type Props = {
   /** The query behind the scene, for its loading and error states. */
   query: UseQueryResult<unknown>;
   scene: Scene | undefined;
-  hiddenAtFirst: (lanes: Lane[]) => string[];
+  hiddenAtFirst?: (lanes: Lane[]) => string[];
   address: Address<TimelineView>;
   navigator: Navigator;
   /** Is told how many pixels the time axis has, so that it can fetch that many. */
-  onResize: (pixels: number) => void;
+  onResize?: (pixels: number) => void;
 };
 
 export function TimelinePanel({ scene, address, navigator, onResize, ...props }: Props) {
@@ -42,9 +42,10 @@ export function TimelinePanel({ scene, address, navigator, onResize, ...props }:
   const [tool, setTool] = useState<Tool>("Select");
   const [helping, help] = useDisclosure();
   const lanes = scene?.lanes ?? [];
-  const { hide: hidden = props.hiddenAtFirst(lanes), fit = false } = address.view;
+  const { hide: hidden = props.hiddenAtFirst?.(lanes) ?? [], fit = false } = address.view;
+  const hideable = [...lanes, ...(scene?.guests ?? []), ...(scene?.intervals?.lanes ?? [])];
   useEffect(() => {
-    if (width > 0) onResize(Math.min(MAX_PIXELS, width - GUTTER_PX));
+    if (width > 0) onResize?.(Math.min(MAX_PIXELS, width - GUTTER_PX));
   }, [width, onResize]);
 
   const toolbar = (
@@ -70,7 +71,7 @@ export function TimelinePanel({ scene, address, navigator, onResize, ...props }:
       <IconButton label="Keys and gestures" onClick={help.open}>
         <Keyboard />
       </IconButton>
-      <LaneMenu lanes={lanes} hidden={hidden} fit={fit} onChange={address.move} />
+      <LaneMenu lanes={hideable} hidden={hidden} fit={fit} onChange={address.move} />
       {props.actions}
     </>
   );
@@ -90,7 +91,9 @@ export function TimelinePanel({ scene, address, navigator, onResize, ...props }:
       </div>
       <div className={classes.footer}>
         <span>{props.footer}</span>
-        <span>Line: mean. Band: minimum to maximum. Hatching: no samples.</span>
+        {lanes.length > 0 && (
+          <span>Line: mean. Band: minimum to maximum. Hatching: no samples.</span>
+        )}
       </div>
       <KeyHelp opened={helping} onClose={help.close} />
     </Panel>

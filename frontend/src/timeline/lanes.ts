@@ -13,6 +13,8 @@ export type Curve = Envelope & {
   raw: boolean;
   /** Whether a value lasts until the next, or else is joined to it by a line. */
   holds: boolean;
+  /** Stands before its reading, in a lane whose curves are not one for each trace. */
+  name?: string;
 };
 
 export type Lane = {
@@ -23,7 +25,12 @@ export type Lane = {
   unit: string | null;
   /** One for each trace that is drawn in it. */
   curves: Curve[];
+  /** Whether it is as tall as the first, and stands above any intervals. */
+  featured?: boolean;
 };
+
+/** Something that the Lanes menu can hide. */
+export type Hideable = Pick<Lane, "key" | "name">;
 
 type Head = Omit<Lane, "curves">;
 

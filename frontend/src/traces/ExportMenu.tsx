@@ -12,7 +12,7 @@ const FORMATS: Record<ExportFormat, [name: string, use: string]> = {
   csv: ["CSV", "For spreadsheets and scripts"],
   parquet: ["Parquet", "For pandas, Polars and DuckDB"],
   jls: ["JLS", "For the Joulescope UI"],
-  perfetto: ["Perfetto trace", "For the Perfetto UI, with the phases"],
+  perfetto: ["Perfetto trace", "For the Perfetto UI, with phases and lanes"],
 };
 
 export function ExportMenu({ traceId, navigator }: { traceId: number; navigator: Navigator }) {

@@ -2,6 +2,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { getRouteApi, Link } from "@tanstack/react-router";
 import type { TraceListing } from "../api/generated";
+import { queries } from "../api/queries";
 import { formatBytes, formatNs } from "../format/units";
 import { OverlayWith } from "../overlays/buttons";
 import { useAddress } from "../shell/useAddress";
@@ -12,6 +13,7 @@ import { LoadedPage } from "../ui/LoadedPage";
 import { Page } from "../ui/Page";
 import { Panel } from "../ui/Panel";
 import { Moment } from "../ui/times";
+import { companionsIn } from "./companions";
 import { ImportActions } from "./ImportActions";
 import { settingsOf, titleOf } from "./names";
 import { traceQueries } from "./queries";
@@ -29,6 +31,8 @@ function Trace({ trace }: { trace: TraceListing }) {
   const navigate = route.useNavigate();
   const address = useAddress(route.useSearch(), navigate);
   const { id, run, duration_s, size, live } = trace;
+  const detail = useQuery({ ...queries.run(run?.run_id ?? 0), enabled: run !== null });
+  const companions = companionsIn(detail.data, trace);
   const facts = [
     `Trace ${id}`,
     run?.campaign_name,
@@ -58,7 +62,7 @@ function Trace({ trace }: { trace: TraceListing }) {
               variant="default"
               to="/runs/$id"
               params={{ id: run.run_id }}
-              search={{ ...address.view, attempt: run.attempt, trace: id }}
+              search={{ ...address.view, attempt: run.attempt, trace: companions.traceId ?? id }}
             >
               Open its run
             </ButtonLink>
@@ -72,7 +76,7 @@ function Trace({ trace }: { trace: TraceListing }) {
       }
     >
       {size > 0 ? (
-        <TraceViewer traceId={id} live={live} address={address} />
+        <TraceViewer traceId={id} {...{ live, companions, address }} />
       ) : (
         <Panel>
           <Empty>{live ? "Waiting for samples." : "This trace has no samples."}</Empty>

@@ -6,6 +6,7 @@ import { hasStatus } from "../api/errors";
 import type { TraceInfo } from "../api/generated";
 import { withoutFlags } from "../imports/advice";
 import type { Address } from "../shell/useAddress";
+import { IntervalPanel } from "../timeline/intervals/IntervalPanel";
 import { navigatorOf } from "../timeline/navigator";
 import { spellSeconds } from "../timeline/ticks";
 import { minSpanAt, type Range } from "../timeline/viewport";
@@ -14,8 +15,10 @@ import { Loaded } from "../ui/Loaded";
 import { ErrorNotice, Notice, Warnings } from "../ui/Notice";
 import { Panel } from "../ui/Panel";
 import { type Baseline, baselineOf, type ViewerView, withBaseline } from "./address";
+import { type Companions, NO_COMPANIONS, useIntervals, useObserved } from "./companions";
 import { gistOf, measurandsOf, whyNoEnergy } from "./figures";
 import { IdleChoice } from "./IdleChoice";
+import { ObservedPanel } from "./ObservedPanel";
 import { PhasePanel } from "./PhasePanel";
 import { traceQueries, useRangeFigures } from "./queries";
 import { RangePanel } from "./RangePanel";
@@ -26,6 +29,8 @@ type Props = {
   traceId: number;
   /** Whether its writer may still be at work. An unfinished trace alone does not say so. */
   live: boolean;
+  /** Those of the trace's board, among which it may itself be. */
+  companions?: Companions;
   address: Address<ViewerView>;
 };
 
@@ -55,6 +60,7 @@ export function TraceViewer(props: Props) {
 function Explorer({
   traceId,
   live,
+  companions = NO_COMPANIONS,
   address,
   info,
   extent,
@@ -73,6 +79,12 @@ function Explorer({
   const found = measured.data;
   const current = found?.start_ns === selection?.start && found?.end_ns === selection?.end;
   const noEnergy = whyNoEnergy(header);
+  const itself = companions.series.find(({ id }) => id === traceId);
+  const { lanesId, series } = itself ? NO_COMPANIONS : companions;
+  const lanes = useIntervals(lanesId);
+  const intervals = lanes.data;
+  const { observed, error } = useObserved(series);
+  const title = measurandsOf(header).has("power") ? "Power trace" : "Trace";
 
   const top = useRef<HTMLDivElement>(null);
   useEffect(() => {
@@ -82,6 +94,8 @@ function Explorer({
   return (
     <>
       <Warnings warnings={info.notes.warnings.map(withoutFlags)} />
+      <ErrorNotice title="The lanes cannot be shown" error={lanes.error} onRetry={lanes.refetch} />
+      <ErrorNotice title="An observed series cannot be shown" error={error} />
       {noEnergy && (
         <Notice tone="busy">
           {noEnergy}
@@ -100,7 +114,8 @@ function Explorer({
       <div className={classes.charts}>
         <div ref={top} className={classes.chartsTop} />
         <TracePanel
-          {...{ traceId, info, address, navigator }}
+          {...{ traceId, info, observed, intervals, address, navigator }}
+          title={itself ? `${itself.name}, as software observed it` : title}
           selectionNote={found && current ? gistOf(found) : undefined}
           actions={
             (gauge.idle !== null || measurandsOf(header).has("power")) && (
@@ -110,6 +125,8 @@ function Explorer({
         />
       </div>
       <RangePanel {...{ header, measured, navigator }} onIdleChange={setIdle} />
+      {observed.length > 0 && <ObservedPanel {...{ observed, navigator }} />}
+      {intervals && <IntervalPanel {...{ intervals, navigator }} />}
       {(info.phases.length > 0 || navigator.limits.growing) && (
         <PhasePanel
           gauge={gauge}

@@ -66,6 +66,27 @@ export function useTraceView(id: number, range: Range, pixels: number) {
   }));
 }
 
+/** Several traces' views of one range, by their ids. */
+export function useTraceViews(ids: number[], range: Range, pixels: number) {
+  const wanted = pixels && ids.length > 0 ? { ids, range, pixels } : null;
+  return useNewest("trace views", wanted, (asked) =>
+    byId(asked.ids, (id) => fetchView(id, asked.range, asked.pixels)),
+  );
+}
+
+/** Several traces' figures for one range, by their ids. */
+export function useWindows(ids: number[], range: Range) {
+  return useNewest("trace windows", { ids, query: spanQuery(range) }, ({ ids, query }) =>
+    byId(ids, (id) =>
+      unwrap(api.GET("/api/traces/{artifact_id}/window", { params: { ...at(id), query } })),
+    ),
+  );
+}
+
+async function byId<T>(ids: number[], fetch: (id: number) => Promise<T>) {
+  return new Map(await Promise.all(ids.map(async (id) => [id, await fetch(id)] as const)));
+}
+
 /** The trace that is measured, and the baseline that its net figures leave out. */
 export type Gauge = { id: number; info: TraceInfo; idle: Baseline };
 

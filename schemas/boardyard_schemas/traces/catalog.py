@@ -43,6 +43,8 @@ class TraceListing(Model):
     """The blob that an import was read from."""
     importer: str | None
     """Who imported it."""
+    observed: str | None = None
+    """The series' name, if this is power as software observed it and not a meter's trace."""
     created_at: datetime
 
 

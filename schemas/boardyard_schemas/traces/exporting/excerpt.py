@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from boardyard_schemas.problems import BadInputError
+from boardyard_schemas.traces.lanes import Lanes
 from boardyard_schemas.traces.models import Gap, Marker, Measurand, Phase, TraceInfo
 from boardyard_schemas.traces.reader import Samples, Trace
 from boardyard_schemas.traces.series import Series
@@ -31,10 +32,13 @@ class Signal(NamedTuple):
 class Excerpt:
     """A trace that grows meanwhile is exported as far as it had got."""
 
-    def __init__(self, trace: Trace, start_ns: int | None, end_ns: int | None) -> None:
+    def __init__(
+        self, trace: Trace, start_ns: int | None, end_ns: int | None, lanes: Lanes | None = None
+    ) -> None:
         info = trace.info()
         first_ns, last_ns = info.start_ns or 0, info.end_ns or 0
         self.trace = trace
+        self.lanes = lanes
         self.header = info.header
         self.start_ns = first_ns if start_ns is None else max(start_ns, first_ns)
         self.end_ns = last_ns if end_ns is None else min(end_ns, last_ns)

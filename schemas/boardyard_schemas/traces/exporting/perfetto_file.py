@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""A Perfetto trace: a counter for each series, and slices for phases and gaps.
+"""A Perfetto trace: a counter for each series, and slices for phases, gaps and lanes.
 
 It is protobuf, written directly: a message object for each sample would be a hundred times slower.
 Field numbers are those of Perfetto's trace_packet.proto, track_event.proto and
@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boardyard_schemas.traces.exporting.excerpt import Excerpt
+from boardyard_schemas.traces.lanes import LaneRow, Lanes
 from boardyard_schemas.traces.models import MarkerKind, Phase
 
 _PACKET = 1
@@ -51,6 +52,9 @@ def pieces(excerpt: Excerpt) -> Generator[bytes]:
         yield _descriptor(track, name, _field(_PARENT, _GROUP))
         yield b"".join(_event(track, time_ns - zero_ns, kind, name) for time_ns, kind in events)
 
+    if excerpt.lanes:
+        yield from _lane_tracks(excerpt.lanes, excerpt, tracks, zero_ns)
+
     for block in excerpt.blocks():
         times_ns = block.times_ns - zero_ns
         for track, values in zip(counter_tracks, block.values, strict=False):
@@ -60,6 +64,29 @@ def pieces(excerpt: Excerpt) -> Generator[bytes]:
             for track, high in zip(counter_tracks[len(block.values) :], block.digital, strict=True):
                 changes = np.diff(high, prepend=~high[:1])
                 yield _counter_events(track, times_ns[changes], high[changes].astype(np.float32))
+
+
+def _lane_tracks(
+    lanes: Lanes, excerpt: Excerpt, tracks: Iterator[int], zero_ns: int
+) -> Iterator[bytes]:
+    """A group of their own, as their origin may not be the samples'. Each row is a track."""
+    group = next(tracks)
+    yield _descriptor(group, f"Lanes ({lanes.origin})")
+    for lane in lanes.lanes:
+        for number, row in enumerate(lane.rows, 1):
+            track, name = next(tracks), lane.name + (f" ({number})" if number > 1 else "")
+            yield _descriptor(track, name, _field(_PARENT, group))
+            yield b"".join(
+                _event(track, time_ns - zero_ns, kind, lanes.labels[label])
+                for time_ns, kind, label in _row_events(row, excerpt)
+            )
+
+
+def _row_events(row: LaneRow, excerpt: Excerpt) -> Iterator[tuple[int, _Event, int]]:
+    for start_ns, end_ns, label in zip(row.starts_ns, row.ends_ns, row.labels, strict=True):
+        if start_ns < excerpt.end_ns and max(end_ns, start_ns + 1) > excerpt.start_ns:
+            yield max(start_ns, excerpt.start_ns), _Event.BEGIN, label
+            yield min(end_ns, excerpt.end_ns), _Event.END, label
 
 
 def _slices(excerpt: Excerpt) -> Iterator[tuple[str, list[tuple[int, _Event]]]]:
