@@ -2,6 +2,7 @@
 """Three clocks that all differ, and a load whose true times are known."""
 
 import threading
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from boardyard_lab.clocks import ClockReading
 from boardyard_lab.errors import LabError
 from boardyard_lab.meters.protocol import MeterInfo, SampleBlock
 from boardyard_schemas.traces import Channel, Gauge, Trace, TraceHeader
+from boardyard_workers.attempts.alignment import best_reading
 from boardyard_workers.attempts.capture import Capture, Stamp
 from boardyard_workers.attempts.journal import Journal
 from boardyard_workers.attempts.meter_reading import read_power
@@ -163,6 +165,16 @@ def test_reading_power_waits_for_the_meter_and_refuses_what_it_lacks(tmp_path):
         for rail, refusal in [("gpu", "Its rails are: cpu, usb"), ("usb", "supply_v")]:
             with pytest.raises(CheckFailedError, match=refusal):
                 read(0.5, 1.5, rail)
+
+
+def test_a_poor_reading_is_tried_again_but_not_for_ever():
+    def runner(*errors_us):
+        readings = (ClockReading(0, 0, 1000 * error) for error in errors_us)
+        return SimpleNamespace(read_clock=readings.__next__)
+
+    found = best_reading(runner(4000, 900, 2000, 200, 100), at_least=2, patience_s=60)
+    assert found.uncertainty_ns == 200_000
+    assert best_reading(runner(900, 4000, 100), at_least=2, patience_s=0).uncertainty_ns == 900_000
 
 
 def test_a_meter_whose_rate_is_wrong_gives_no_figures(tmp_path):

@@ -2,6 +2,7 @@
 """Puts the board's times and the lab host's on a trace, which keeps the meter's clock."""
 
 import threading
+import time
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -19,6 +20,7 @@ from boardyard_schemas.traces import Alignment
 
 # Each reading wakes the board, and so shows in its power.
 READING_EVERY_S = 10.0
+_GOOD_READING_NS = 300_000
 _BOUND_CHECKS = 256
 _MOST_CORRECTIONS = 8  # each leaves a thousandth of the error, or less
 
@@ -130,6 +132,17 @@ class Aligner:
             block_starts_ns=[start_ns for start_ns, _ in errors],
             stamp_errors_ns=[error_ns for _, error_ns in errors],
         )
+
+
+def best_reading(runner: Runner, *, at_least: int, patience_s: float) -> ClockReading:
+    """On a busy host most readings are poor. A fit drops those that lie between two good ones."""
+    until = time.monotonic() + patience_s
+    readings = [runner.read_clock() for _ in range(at_least)]
+    while True:
+        best = min(readings, key=lambda reading: reading.uncertainty_ns)
+        if best.uncertainty_ns <= _GOOD_READING_NS or time.monotonic() >= until:
+            return best
+        readings = [best, runner.read_clock()]
 
 
 @contextmanager

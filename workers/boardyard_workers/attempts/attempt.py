@@ -174,3 +174,4 @@ class Attempt:
             self.findings.close_samples(context.scratch)
             for board in context.boards.values():
                 board.collect_artifacts()
+                board.align_companions()

@@ -20,7 +20,7 @@ from boardyard_lab.inventory import BoardDescription
 from boardyard_lab.runner import Artifact, Event, Mark, Metric, Output, Runner, Sample
 from boardyard_schemas.base import Origin
 from boardyard_schemas.traces import MarkerKind
-from boardyard_workers.attempts.alignment import Aligner
+from boardyard_workers.attempts.alignment import Aligner, best_reading
 from boardyard_workers.attempts.board_times import checked_times, latest_possible_ns
 from boardyard_workers.attempts.capture import Capture, Stamp
 from boardyard_workers.attempts.companions import Companions
@@ -42,7 +42,6 @@ WORKING_FOLDER = "/tmp/work"
 MAX_FILE_BYTES = 4 << 30
 _KEPT_OUTPUT_BYTES = 1 << 20
 _PHASE_NAME = re.compile("[A-Za-z][A-Za-z0-9_.-]{0,63}")  # as on the board
-_CAREFUL_READINGS = 8
 
 
 @dataclass
@@ -171,6 +170,11 @@ class LeasedBoard:
             name = posixpath.normpath(remote).removeprefix(f"{WORKING_FOLDER}/").lstrip("/")
             self.findings.add_file(self.get(remote), self.prefix + name)
 
+    def align_companions(self) -> None:
+        """A poor last reading would tilt the final fit."""
+        if self._companions:
+            self._read_clock_carefully()
+
     def store_companions(self) -> None:
         """Once the capture has ended."""
         if self._companions:
@@ -203,8 +207,7 @@ class LeasedBoard:
             self.findings.add_metric(self.prefix + name, figure.value, figure.unit, figure.origin)
 
     def _read_clock_carefully(self) -> ClockReading:
-        readings = [self.runner.read_clock() for _ in range(_CAREFUL_READINGS)]
-        best = min(readings, key=lambda reading: reading.uncertainty_ns)
+        best = best_reading(self.runner, at_least=8, patience_s=2)
         self.aligner.board_readings.append(best)
         return best
 

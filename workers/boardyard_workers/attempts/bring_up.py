@@ -13,7 +13,7 @@ from boardyard_lab.images.disk import BootDisk
 from boardyard_lab.meters.settings import SensorSettings
 from boardyard_lab.runner import Runner
 from boardyard_schemas.dispatch import AssignedBoard, Assignment
-from boardyard_workers.attempts.alignment import Aligner, reading_regularly
+from boardyard_workers.attempts.alignment import Aligner, best_reading, reading_regularly
 from boardyard_workers.attempts.booted_board import LeasedBoard
 from boardyard_workers.attempts.capture import Capture
 from boardyard_workers.attempts.findings import Findings
@@ -42,7 +42,7 @@ class BringUp:
         if on_board:
             capture = self._capture(assigned, board, runner.read_clock())
         if capture:
-            capture.aligner.board_readings.append(runner.read_clock())
+            capture.aligner.board_readings.append(best_reading(runner, at_least=1, patience_s=0.5))
             self.running.enter_context(reading_regularly(board.connect, capture.aligner))
         leased = LeasedBoard(
             description=board.description,
