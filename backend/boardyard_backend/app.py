@@ -16,6 +16,7 @@ from boardyard_backend.accounts.sockets import SocketRechecks
 from boardyard_backend.accounts.throttle import Throttle
 from boardyard_backend.accounts.tokens import install_configured_tokens
 from boardyard_backend.artifacts import routes as artifacts
+from boardyard_backend.builds import routes as builds
 from boardyard_backend.campaigns import routes as campaigns
 from boardyard_backend.catalog import experiments, images
 from boardyard_backend.consoles import routes as consoles
@@ -55,7 +56,7 @@ from boardyard_schemas.listings import Change, Health
 from boardyard_schemas.problems import ApiError
 
 VERSION = version("boardyard")
-_WORTH_SCHEDULING = ("campaigns", "boards", "catalog", "reservations", "checks")
+_WORTH_SCHEDULING = ("campaigns", "boards", "catalog", "reservations", "checks", "builds")
 
 health = APIRouter(tags=["lab"])
 
@@ -79,6 +80,7 @@ ROUTERS = (
     agent_link.router,
     experiments.router,
     images.router,
+    builds.router,
     campaigns.router,
     results.router,
     exports.router,

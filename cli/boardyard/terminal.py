@@ -52,6 +52,9 @@ class StatusLines:
                 self._printed_at[subject] = time.monotonic()
                 say(f"{subject}: {status}")
 
+    def is_shown(self, subject: str) -> bool:
+        return subject in self._lines
+
     def finish(self, subject: str, last_word: str | None = None) -> None:
         with self._lock:
             self._lines.pop(subject, None)

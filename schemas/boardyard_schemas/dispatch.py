@@ -16,6 +16,7 @@ from boardyard_schemas.traces.companions import CompanionKind
 
 HOLD_LEASE_TASK = "boardyard.hold_lease"
 SUMMARIZE_TASK = "boardyard.summarize"
+SURVEY_FIRMWARE_TASK = "boardyard.survey_firmware"
 MAX_SAMPLES = 1_000_000
 """Of one run, over all names."""
 MAX_SAMPLED_NAMES = 100
@@ -77,7 +78,13 @@ class CheckTask(Model):
     image: ImageContent
 
 
-Task = Assignment | ReservationTask | CheckTask
+class BuildTask(Model):
+    purpose: Literal["build"] = "build"
+    image: str
+    log_stream: int
+
+
+Task = Assignment | ReservationTask | CheckTask | BuildTask
 
 
 class Grant(Model):

@@ -21,7 +21,7 @@ class BoardState(StrEnum):
     QUARANTINED = "quarantined"
 
 
-Purpose = Literal["runs", "person", "check"]
+Purpose = Literal["runs", "person", "check", "build"]
 
 
 class BoardFacts(Model):

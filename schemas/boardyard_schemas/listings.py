@@ -13,6 +13,7 @@ Topic = Literal[
     "boards",
     "power",
     "images",
+    "builds",
     "catalog",
     "campaigns",
     "runs",
@@ -39,7 +40,7 @@ class Change(Model):
 
     topic: Topic
     id: int | None = None
-    """The campaign, run, artifact, lease, schedule or report; null if any may have changed."""
+    """The id of the campaign, run, build or other subject; null if any may have changed."""
 
 
 class Health(Model):

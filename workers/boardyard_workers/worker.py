@@ -17,7 +17,15 @@ from celery import Celery, signals
 from boardyard_lab.inventory import load_inventory
 from boardyard_schemas.campaigns.status import CampaignResults, SummaryReport
 from boardyard_schemas.client import LabUnreachableError, RefusedError
-from boardyard_schemas.dispatch import HOLD_LEASE_TASK, SUMMARIZE_TASK, LeaseEnd, queue_of
+from boardyard_schemas.dispatch import (
+    HOLD_LEASE_TASK,
+    SUMMARIZE_TASK,
+    SURVEY_FIRMWARE_TASK,
+    LeaseEnd,
+    queue_of,
+)
+from boardyard_schemas.listings import Health
+from boardyard_workers.builds.survey import Surveyor
 from boardyard_workers.catalog import installed_experiments, local_catalog
 from boardyard_workers.experiments.interface import summary_of
 from boardyard_workers.host_disk import blame_full_disk
@@ -63,16 +71,20 @@ def serve(settings: CelerySettings) -> None:
     multiprocessing.forkserver.ensure_running()
     boards = load_inventory(settings.inventory).boards
     catalog = local_catalog()
-    with settings.client() as client:
-        patiently(lambda: client.tell("PUT", f"/hosts/{settings.host}/catalog", catalog))
+    client = settings.client()
+    surveyor = Surveyor(client, settings.host)
+    patiently(lambda: client.get("/health", Health))
+    surveyor.report()  # first, as a lab counts as started once it has the catalog
+    patiently(lambda: client.tell("PUT", f"/hosts/{settings.host}/catalog", catalog))
+    threading.Thread(target=surveyor.keep_watch, daemon=True).start()
     leases = LeaseProcesses(settings)
-    app = _create_app(settings, leases)
+    app = _create_app(settings, leases, surveyor)
     signals.worker_shutting_down.connect(leases.stop)
     app.Worker(
         hostname=f"boardyard@{settings.host}",
         queues=[queue_of(settings.host)],
         pool="threads",
-        concurrency=len(boards) + 4,  # and one boardless run, summaries and stale messages
+        concurrency=len(boards) + 4,  # and a build or boardless run, summaries and stale messages
         loglevel="INFO",
         quiet=True,
         without_gossip=True,
@@ -81,7 +93,7 @@ def serve(settings: CelerySettings) -> None:
     ).start()
 
 
-def _create_app(settings: CelerySettings, leases: LeaseProcesses) -> Celery:
+def _create_app(settings: CelerySettings, leases: LeaseProcesses, surveyor: Surveyor) -> Celery:
     app = Celery(broker=settings.broker_url)
     app.conf.update(
         # Acknowledged early: a redelivered message would only find its lease taken.
@@ -99,8 +111,12 @@ def _create_app(settings: CelerySettings, leases: LeaseProcesses) -> Celery:
     def summarize(campaign_id: int) -> None:
         _summarize(settings, campaign_id)
 
+    def survey_firmware(question: int) -> None:
+        surveyor.report(question)
+
     app.task(hold, name=HOLD_LEASE_TASK)
     app.task(summarize, name=SUMMARIZE_TASK)
+    app.task(survey_firmware, name=SURVEY_FIRMWARE_TASK)
     return app
 
 

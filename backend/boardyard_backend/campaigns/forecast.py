@@ -9,6 +9,7 @@ from statistics import mean
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from boardyard_backend.builds.waits import built_first
 from boardyard_backend.scheduling.matching import suits
 from boardyard_backend.scheduling.pool import Pool
 from boardyard_backend.store.columns import now
@@ -47,6 +48,7 @@ def forecast(
         disk_bytes=disk_bytes,
         based_on_runs=len(past),
         based_on_campaign=past[0].run.stage.campaign_id if past else None,
+        builds=built_first(session, roles),
     )
 
 

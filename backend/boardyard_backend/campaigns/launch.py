@@ -4,6 +4,7 @@
 from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
+from boardyard_backend.builds.waits import await_images, recipe_to_follow
 from boardyard_backend.catalog.experiments import experiments_by_name, hosts_that_run
 from boardyard_backend.catalog.images import check_stored, resolve_image
 from boardyard_backend.farm.boards import all_boards
@@ -37,9 +38,12 @@ def vet(session: Session, blobs: BlobStore, spec: CampaignSpec) -> dict[str, Rol
     for role, request in requests_by_role(spec, experiment).items():
         needs = experiment.roles[role]
         place = (*_place_of(spec, role), "image") if request.image else ("image",)
-        image = resolve_image(session, request.image or spec.image or needs.image, place)
-        check_stored(blobs, image, place)
-        roles[role] = RolePlan(request=request, needs=needs, image=image)
+        name = request.image or spec.image or needs.image
+        recipe = recipe_to_follow(session, name)
+        image = None if recipe else resolve_image(session, name, place)
+        if image:
+            check_stored(blobs, image, place)
+        roles[role] = RolePlan(request=request, needs=needs, image=image, recipe=recipe)
     _check_boards_exist(session, spec, roles)
     return roles
 
@@ -53,6 +57,7 @@ def launch(
     session.flush()
     runs = [{"stage_id": stage.id, "commit": spec.commit, **vars(run)} for run in plan_runs(spec)]
     session.connection().execute(insert(RunRow), runs)
+    await_images(session, stage)
     announce(session, "campaigns", campaign.id)
     return campaign
 

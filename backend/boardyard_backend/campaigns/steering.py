@@ -7,6 +7,7 @@ from fastapi import HTTPException
 from sqlalchemy import func, insert, select, update
 from sqlalchemy.orm import Session
 
+from boardyard_backend.builds.waits import await_images
 from boardyard_backend.store.database import announce
 from boardyard_backend.store.tables import AttemptRow, CampaignRow, RunRow, StageRow
 from boardyard_schemas.campaigns.matrix import cell_label, identity, plan_runs
@@ -68,6 +69,8 @@ def _reopen(session: Session, campaign: CampaignRow) -> None:
         campaign.state = CampaignState.QUEUED
     campaign.cancelled = False
     campaign.report = campaign.finished_at = campaign.summary_asked_at = None
+    for stage in session.scalars(select(StageRow).filter_by(campaign_id=campaign.id)).all():
+        await_images(session, stage)
     _announce(session, campaign)
 
 

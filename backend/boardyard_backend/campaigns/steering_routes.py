@@ -66,7 +66,8 @@ def extend_campaign(own: Own, extension: Extension, backend: TheBackend) -> Camp
         vet_cells(session, backend.blobs, spec)
         for roles in session.scalars(select(StageRow.roles).filter_by(campaign_id=own.id)):
             for plan in roles.values():
-                check_stored(backend.blobs, plan.image, ())
+                if plan.image:
+                    check_stored(backend.blobs, plan.image, ())
     with backend.database.writing() as session:
         campaign = session.get_one(CampaignRow, own.id)
         steering.extend(session, campaign, spec, extension.commit)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from boardyard_backend.builds.views import builds_for
 from boardyard_backend.campaigns.forecast import remaining_s
 from boardyard_backend.campaigns.verdicts import judge
 from boardyard_backend.runs.views import run_view, runs_of
@@ -57,6 +58,7 @@ def campaign_detail(session: Session, campaign: CampaignRow) -> CampaignDetail:
         verdicts=judge(campaign.spec.expect, figures) if campaign.report else (),
         summary_error=report.error,
         remaining_s=remaining_s(session, campaign, view.run_counts[RunState.QUEUED]),
+        builds=builds_for(session, campaign.id),
     )
 
 

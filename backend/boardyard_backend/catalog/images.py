@@ -10,6 +10,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from boardyard_backend.accounts.access import PEOPLE_ONLY, Person, is_admin
+from boardyard_backend.catalog.recipes import builders
 from boardyard_backend.context import Reading, TheBackend
 from boardyard_backend.store.account_tables import TokenRow
 from boardyard_backend.store.blobs import BlobStore
@@ -25,19 +26,25 @@ _ID_PREFIX = re.compile("[0-9a-f]{8,}")
 _NEWEST_FIRST = select(ImageRow).order_by(ImageRow.created_at.desc(), ImageRow.id.desc())
 
 
+def newest_image(session: Session, name: str) -> ImageRow | None:
+    return session.scalar(_NEWEST_FIRST.filter_by(name=name).limit(1))
+
+
 def resolve_image(session: Session, reference: str, place: FieldPath) -> ImageContent:
     """The newest image of that name, or else the one whose id starts so."""
-    image = session.scalar(_NEWEST_FIRST.filter_by(name=reference).limit(1))
+    image = newest_image(session, reference)
     if image is None and _ID_PREFIX.fullmatch(reference):
         matches = session.scalars(_NEWEST_FIRST.where(ImageRow.digest.startswith(reference))).all()
         if len({match.digest for match in matches}) > 1:
             raise BadInputError.at(place, "Several images' ids start so.", "Give more digits.")
         image = next(iter(matches), None)
+    if image is None and reference in builders(session):
+        raise BadInputError.at(place, f"'{reference}' has not been built yet.", "Build it first.")
     if image is None:
-        names = set(session.scalars(select(ImageRow.name)))
+        names = {*session.scalars(select(ImageRow.name)), *builders(session)}
         fix = suggest(reference, names) if names else "Upload it first."
         raise BadInputError.at(place, f"There is no image named '{reference}'.", fix)
-    return _content(image)
+    return content_of(image)
 
 
 @router.get("/images")
@@ -49,37 +56,64 @@ def list_images(session: Reading) -> list[Image]:
 @router.post("/images", status_code=201)
 def create_image(new: NewImage, caller: Person, backend: TheBackend) -> Image:
     """Makes these parts the newest image of the name. Upload them to /api/blobs first."""
-    parts = {part: _uploaded(backend.blobs, part, sha256) for part, sha256 in new.parts.items()}
-    content = json.dumps([new.parts, new.kernel_args], sort_keys=True)
-    digest = hashlib.sha256(content.encode()).hexdigest()
     with backend.database.writing() as session:
         _check_name(session, new.name, caller)
-        image = session.scalar(select(ImageRow).filter_by(name=new.name, digest=digest))
-        if image is None:
-            image = ImageRow(name=new.name, digest=digest, owner_id=caller.user_id)
-            image.parts, image.kernel_args = parts, new.kernel_args
-            session.add(image)
-        image.description = new.description or image.description or ""
-        image.sources = new.sources or image.sources or {}
-        image.created_at = now()
-        session.flush()
-        announce(session, "images")
+        image = store_image(session, backend.blobs, new, caller.user_id)
         return _view(image)
+
+
+def store_image(session: Session, blobs: BlobStore, new: NewImage, owner_id: int) -> ImageRow:
+    parts = {part: _uploaded(blobs, part, sha256) for part, sha256 in new.parts.items()}
+    content = json.dumps([new.parts, new.kernel_args], sort_keys=True)
+    digest = hashlib.sha256(content.encode()).hexdigest()
+    image = session.scalar(select(ImageRow).filter_by(name=new.name, digest=digest))
+    if image is None:
+        image = ImageRow(name=new.name, digest=digest, owner_id=owner_id)
+        image.parts, image.kernel_args = parts, new.kernel_args
+        session.add(image)
+    image.description = new.description or image.description or ""
+    image.sources = new.sources or image.sources or {}
+    image.created_at, image.fingerprint = now(), None
+    session.flush()
+    announce(session, "images")
+    announce(session, "builds")
+    return image
+
+
+def is_stored(blobs: BlobStore, image: ImageContent) -> bool:
+    return all(blobs.find(part.sha256) for part in image.parts.values())
 
 
 def check_stored(blobs: BlobStore, image: ImageContent, place: FieldPath) -> None:
     """Call it before giving an image new work. It also keeps clean-up off the parts meanwhile."""
-    if not all(blobs.find(part.sha256) for part in image.parts.values()):
+    if not is_stored(blobs, image):
         message = f"Clean-up has removed the image {image.name} {image.id[:12]}."
         raise BadInputError.at(place, message, "Upload it again, or use another in a new campaign.")
 
 
+def check_may_build(session: Session, name: str, caller: TokenRow) -> None:
+    """Anyone may, unless the name was someone's for uploads before a host could build it."""
+    if (first := _first_of_name(session, name)) and first.fingerprint is None:
+        _check_owner(first, caller)
+
+
+def _first_of_name(session: Session, name: str) -> ImageRow | None:
+    return session.scalar(select(ImageRow).filter_by(name=name).order_by(ImageRow.id).limit(1))
+
+
+def _check_owner(first: ImageRow, caller: TokenRow) -> None:
+    if first.owner_id != caller.user_id and not is_admin(caller):
+        message = f"The image name '{first.name}' belongs to {first.owner.name}. Choose another."
+        raise HTTPException(403, message)
+
+
 def _check_name(session: Session, name: str, caller: TokenRow) -> None:
     """Campaigns boot whatever bears a name, so it belongs to whoever used it first."""
-    first = session.scalar(select(ImageRow).filter_by(name=name).order_by(ImageRow.id).limit(1))
-    if first and first.owner_id != caller.user_id and not is_admin(caller):
-        message = f"The image name '{name}' belongs to {first.owner.name}. Choose another."
-        raise HTTPException(403, message)
+    first = _first_of_name(session, name)
+    if first and first.fingerprint is None:
+        _check_owner(first, caller)
+    elif (first or name in builders(session)) and not is_admin(caller):
+        raise HTTPException(403, f"The lab builds '{name}' from its sources. Choose another name.")
     shadowed = select(ImageRow.id).where(ImageRow.digest.startswith(name)).limit(1)
     if first is None and _ID_PREFIX.fullmatch(name) and session.scalar(shadowed):
         raise BadInputError.at(("name",), "Another image's id starts so.", "Choose another name.")
@@ -94,7 +128,7 @@ def _uploaded(blobs: BlobStore, part: PartName, sha256: str) -> Blob:
     return blob
 
 
-def _content(image: ImageRow) -> ImageContent:
+def content_of(image: ImageRow) -> ImageContent:
     return ImageContent(
         id=image.digest, name=image.name, parts=image.parts, kernel_args=image.kernel_args
     )
@@ -102,7 +136,7 @@ def _content(image: ImageRow) -> ImageContent:
 
 def _view(image: ImageRow) -> Image:
     return Image(
-        **dict(_content(image)),
+        **dict(content_of(image)),
         description=image.description,
         sources=image.sources,
         owner=image.owner.name,

@@ -7,6 +7,7 @@ from fastapi import APIRouter, HTTPException
 from sqlalchemy.orm import Session
 
 from boardyard_backend.accounts.access import Worker, check_host
+from boardyard_backend.builds.work import BuildWork
 from boardyard_backend.context import Backend, TheBackend, require
 from boardyard_backend.health.work import CheckWork
 from boardyard_backend.leases.life import open_streams
@@ -17,6 +18,7 @@ from boardyard_backend.store.account_tables import TokenRow
 from boardyard_backend.store.columns import now
 from boardyard_backend.store.database import announce_progress
 from boardyard_backend.store.tables import LeaseRow
+from boardyard_schemas.builds import BuildReport
 from boardyard_schemas.dispatch import (
     Claim,
     Grant,
@@ -83,6 +85,14 @@ def report_check(lease_id: Id, report: CheckReport, caller: Worker, backend: The
     with backend.database.writing() as session:
         work = CheckWork(session, _held(session, caller, lease_id, "check"))
         work.conclude(report, backend.settings.health_check_period)
+
+
+@router.post("/build", status_code=204)
+def report_build(lease_id: Id, report: BuildReport, caller: Worker, backend: TheBackend) -> None:
+    """Upload the image's parts first."""
+    with backend.database.writing() as session:
+        work = BuildWork(session, _held(session, caller, lease_id, "build"))
+        work.conclude(report, backend.blobs)
 
 
 @router.post("/end", status_code=204)

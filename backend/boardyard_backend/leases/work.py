@@ -6,6 +6,7 @@ from typing import Protocol
 
 from sqlalchemy.orm import Session
 
+from boardyard_backend.builds.work import BuildWork
 from boardyard_backend.health.work import CheckWork
 from boardyard_backend.leases.life import end_lease
 from boardyard_backend.reservations.work import ReservationWork
@@ -33,6 +34,7 @@ _WORK: dict[Purpose, Callable[[Session, LeaseRow], Work]] = {
     "runs": RunWork,
     "person": ReservationWork,
     "check": CheckWork,
+    "build": BuildWork,
 }
 
 

@@ -60,7 +60,8 @@ def _campaign_record(campaign: CampaignRow) -> CampaignRecord:
 
 
 def _images(session: Session, stages: Iterable[StageRow]) -> tuple[ImageRecord, ...]:
-    names = {plan.image.id: plan.image.name for stage in stages for plan in stage.roles.values()}
+    images = (plan.image for stage in stages for plan in stage.roles.values())
+    names = {image.id: image.name for image in images if image}
     stored = select(ImageRow.digest, ImageRow.name, ImageRow.sources)
     rows = session.execute(stored.where(ImageRow.digest.in_(names)))
     sources = {(row.digest, row.name): row.sources for row in rows}

@@ -24,8 +24,8 @@ def open_attempt(
             board=board.name,
             kind=board.kind,
             virtual=board.virtual,
-            image_id=run.stage.roles[role].image.id,
-            image_name=run.stage.roles[role].image.name,
+            image_id=run.stage.roles[role].pinned.id,
+            image_name=run.stage.roles[role].pinned.name,
         )
         for role, board in boards.items()
     )

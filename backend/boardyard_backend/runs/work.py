@@ -68,7 +68,7 @@ def assignment_of(session: Session, attempt: AttemptRow) -> Assignment:
         AssignedBoard(
             role=placement.role,
             name=placement.board,
-            image=stage.roles[placement.role].image,
+            image=stage.roles[placement.role].pinned,
             trace_stream=traces.get(placement.board),
         )
         for placement in attempt.placements

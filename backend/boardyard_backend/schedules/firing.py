@@ -7,6 +7,7 @@ from itertools import islice, takewhile
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from boardyard_backend.builds.waits import built_first
 from boardyard_backend.campaigns.launch import launch, vet
 from boardyard_backend.schedules.alerts import flag
 from boardyard_backend.schedules.times import next_time, times_after
@@ -66,6 +67,8 @@ def fire(
         flag(session, firing, "refused", [p.describe() for p in error.problems], at)
     else:
         firing.campaign_id = launch(session, schedule.spec, roles, schedule.owner_id).id
+        builds = (f"It builds the image {name} first." for name in built_first(session, roles))
+        firing.reason = " ".join([note, *builds]).strip()
     return firing
 
 
@@ -101,7 +104,7 @@ def _vet(session: Session, blobs: BlobStore, schedule: ScheduleRow) -> dict[str,
         message = "The experiment's roles have changed since its images were pinned."
         raise BadInputError.at((), message, "Schedule the campaign again.")
     return {
-        role: plan.model_copy(update={"image": schedule.roles[role].image})
+        role: plan.model_copy(update={"image": schedule.roles[role].pinned, "recipe": None})
         for role, plan in roles.items()
     }
 

@@ -52,6 +52,7 @@ def _history(session: Session, firing: FiringRow) -> History:
 
 
 def _failures(campaign: CampaignDetail) -> Iterator[str]:
+    yield from filter(None, (build.shortfall for build in campaign.builds))
     total = sum(campaign.run_counts.values())
     for state, count in campaign.run_counts.items():
         if count and state is not RunState.PASSED:

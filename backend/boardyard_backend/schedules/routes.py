@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from boardyard_backend.accounts.access import PEOPLE_ONLY, Person, check_owner, check_priority
 from boardyard_backend.campaigns.launch import vet
 from boardyard_backend.catalog.experiments import experiments_by_name
+from boardyard_backend.catalog.images import content_of, newest_image
 from boardyard_backend.context import Backend, Reading, TheBackend, require
 from boardyard_backend.paging import Limit, Offset
 from boardyard_backend.schedules.firing import fire, set_next_time
@@ -20,9 +21,10 @@ from boardyard_backend.store.account_tables import TokenRow
 from boardyard_backend.store.columns import now
 from boardyard_backend.store.database import announce
 from boardyard_backend.store.schedule_tables import FiringRow, ScheduleRow
+from boardyard_backend.store.tables import RolePlan
 from boardyard_schemas.listings import Page
 from boardyard_schemas.names import Id
-from boardyard_schemas.problems import BadInputError
+from boardyard_schemas.problems import BadInputError, FieldPath
 from boardyard_schemas.schedules import (
     Firing,
     NewSchedule,
@@ -65,6 +67,7 @@ def create_schedule(new: NewSchedule, caller: Person, backend: TheBackend) -> Sc
             raise BadInputError(within) from error
     with backend.database.writing() as session:
         rules = _with_directions(session, spec.experiment, new.rules)
+        roles = _with_images(session, roles, rules, ("rules", "image"))
         schedule = ScheduleRow(owner_id=caller.user_id, spec=spec, roles=roles, rules=rules)
         session.add(schedule)
         session.flush()
@@ -86,6 +89,7 @@ def change_schedule(
     with _changing(backend, caller, schedule_id) as (session, schedule):
         retimed = (rules.cron, rules.zone) != (schedule.rules.cron, schedule.rules.zone)
         schedule.rules = _with_directions(session, schedule.spec.experiment, rules)
+        schedule.roles = _with_images(session, schedule.roles, rules, ("image",))
         if retimed and schedule.next_at:
             set_next_time(session, schedule, now())
 
@@ -160,6 +164,24 @@ def _changing(
         check_owner(caller, schedule.owner_id)
         yield session, schedule
         announce(session, "schedules", schedule_id)
+
+
+def _with_images(
+    session: Session, roles: dict[str, RolePlan], rules: ScheduleRules, place: FieldPath
+) -> dict[str, RolePlan]:
+    """An image that the lab builds is pinned as it is now, once there is one."""
+
+    def with_image(plan: RolePlan) -> RolePlan:
+        if plan.image or not plan.recipe:
+            return plan
+        if newest := newest_image(session, plan.recipe):
+            return plan.model_copy(update={"image": content_of(newest)})
+        if rules.image == "pinned":
+            message = f"'{plan.recipe}' has not been built, so there is nothing to pin."
+            raise BadInputError.at(place, message, "Build it first, or follow the newest.")
+        return plan
+
+    return {role: with_image(plan) for role, plan in roles.items()}
 
 
 def _with_directions(session: Session, experiment: str, rules: ScheduleRules) -> ScheduleRules:

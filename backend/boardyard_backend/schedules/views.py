@@ -42,7 +42,8 @@ def schedule_detail(session: Session, schedule: ScheduleRow) -> ScheduleDetail:
 
 
 def _image(schedule: ScheduleRow, plan: RolePlan) -> str:
-    image = plan.image
+    if (image := plan.image) is None:
+        return f"newest {plan.recipe}"
     by_name = (plan.request.image or schedule.spec.image or plan.needs.image) == image.name
     if by_name and schedule.rules.image == "newest":
         return f"newest {image.name}"

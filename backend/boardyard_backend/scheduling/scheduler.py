@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Leases boards to people, health checks and runs, in that order, and takes back what lapses."""
+"""Gives leases to people, checks, builds and runs, in that order, and takes back what lapses."""
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -8,6 +8,8 @@ from functools import cache, partial
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
+from boardyard_backend.builds.jobs import give_lease, unleased_builds
+from boardyard_backend.builds.waits import OPEN_WAITS, follow_builds
 from boardyard_backend.catalog.experiments import hosts_that_run
 from boardyard_backend.context import Backend
 from boardyard_backend.farm.boards import FarmBoard
@@ -20,11 +22,12 @@ from boardyard_backend.scheduling.broker import Broker
 from boardyard_backend.scheduling.holds import first_queued, hold_group, roles_within, waiting_holds
 from boardyard_backend.scheduling.pool import Place, Pool
 from boardyard_backend.scheduling.turns import take_turns
+from boardyard_backend.store.build_tables import ImageWaitRow
 from boardyard_backend.store.columns import now
 from boardyard_backend.store.tables import CampaignRow, LeaseRow, RunRow, StageRow
 from boardyard_schemas.accounts import Role
 from boardyard_schemas.campaigns.status import CampaignState
-from boardyard_schemas.dispatch import HOLD_LEASE_TASK, SUMMARIZE_TASK
+from boardyard_schemas.dispatch import HOLD_LEASE_TASK, SUMMARIZE_TASK, SURVEY_FIRMWARE_TASK
 from boardyard_schemas.farm import Purpose
 
 WAKE_AGAIN_AFTER = timedelta(seconds=5)
@@ -53,10 +56,12 @@ class Scheduler:
                 _expire_leases(session, disk_was_full=now() < self._blame_disk_until)
             end_overdue(session)
             queue_due_checks(session)
+            follow_builds(session)
             one_pass = _Pass(session, now() + self._lease)
             if not self._room.why_too_full():
                 one_pass.give_out_boards()
             wake_ups = [*_unclaimed_leases(session), *_unsummarized_campaigns(session)]
+            wake_ups += _unanswered_waits(session)
         for wake_up in wake_ups:
             self._broker.wake(*wake_up)
         return one_pass.is_full
@@ -82,6 +87,10 @@ class _Pass:
         for check in queued_checks(self._session):
             if board := self._pool().take_board(check.board_name, to_mend=True):
                 check.lease = self._open("check", board.host, [board], None)
+        for build in unleased_builds(self._session):
+            if build.host.online and build.host_name not in self._busy_without_boards():
+                lease = self._open("build", build.host_name, [], build.owner_id)
+                give_lease(self._session, build, lease)
         take_turns(self._session, self._start_run)
 
     def _start_run(self, stage: StageRow) -> bool:
@@ -119,11 +128,13 @@ class _Pass:
         return (other, place) if other else None
 
     def _boardless_place(self, stage: StageRow) -> Place | None:
-        """A host takes one such run at a time, as no board limits them."""
-        boardless = select(LeaseRow.host_name).filter_by(settled=False)
-        busy = set(self._session.scalars(boardless.where(~LeaseRow.seats.any())))
-        hosts = self._pool().hosts(stage.experiment)
+        busy, hosts = self._busy_without_boards(), self._pool().hosts(stage.experiment)
         return next((Place(host, {}) for host in hosts if host not in busy), None)
+
+    def _busy_without_boards(self) -> set[str]:
+        """A host takes one build or boardless run at a time, as no board limits them."""
+        boardless = select(LeaseRow.host_name).filter_by(settled=False)
+        return set(self._session.scalars(boardless.where(~LeaseRow.seats.any())))
 
     def _open(
         self, purpose: Purpose, host: str, boards: Iterable[FarmBoard], owner_id: int | None
@@ -163,6 +174,16 @@ def _unsummarized_campaigns(session: Session) -> list[WakeUp]:
             campaign.summary_asked_at = now()
             wake_ups.append((hosts[0].name, SUMMARIZE_TASK, campaign.id))
     return wake_ups
+
+
+def _unanswered_waits(session: Session) -> list[WakeUp]:
+    """One question a host, as its answer holds for the earlier waits too."""
+    latest = {}
+    unanswered = OPEN_WAITS.filter_by(build_id=None).where(_due(ImageWaitRow.asked_at))
+    for wait in session.scalars(unanswered).all():
+        if wait.host.online:
+            wait.asked_at, latest[wait.host_name] = now(), wait.id
+    return [(host, SURVEY_FIRMWARE_TASK, question) for host, question in latest.items()]
 
 
 def _due(woken_at: InstrumentedAttribute[datetime | None]) -> ColumnElement[bool]:

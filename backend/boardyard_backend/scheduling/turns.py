@@ -98,7 +98,7 @@ def _waiting_stages(session: Session) -> list[StageRow]:
         .options(contains_eager(StageRow.campaign))
         .order_by(StageRow.id)
     )
-    return list(stages)
+    return [stage for stage in stages if all(plan.image for plan in stage.roles.values())]
 
 
 def _last_served(session: Session, owners: Iterable[int]) -> dict[int, datetime]:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from sqlalchemy.orm import Session
 
+from boardyard_backend.builds.views import why_waiting
 from boardyard_backend.scheduling.holds import roles_within
 from boardyard_backend.scheduling.matching import suits
 from boardyard_backend.scheduling.pool import Pool
@@ -42,10 +43,12 @@ class WaitingReasons:
             return "The campaign is paused."
         if too_full := self._room.why_too_full():
             return too_full
+        if unbuilt := why_waiting(self._session, stage):
+            return unbuilt
         if not self._pool.hosts(stage.experiment):
             return f"No lab host that runs '{stage.experiment}' is online."
         if not stage.roles:
-            return "A host takes one run without a board at a time."
+            return "A host takes one build, or run without a board, at a time."
         hold = (
             f"It is held to {held_to}, like the runs that it is compared with. " if held_to else ""
         )

@@ -20,6 +20,7 @@ from boardyard_backend.store.account_tables import UserRow
 from boardyard_backend.store.columns import Document, now
 from boardyard_backend.store.rows import CreatedAt, Key, Row
 from boardyard_schemas.base import Model, Origin
+from boardyard_schemas.builds import Firmware
 from boardyard_schemas.campaigns.spec import BoardRequest, CampaignSpec
 from boardyard_schemas.campaigns.status import CampaignState, SummaryReport
 from boardyard_schemas.experiments import BoardNeeds
@@ -32,6 +33,7 @@ class HostRow(Row):
     __tablename__ = "hosts"
     name: Mapped[str] = mapped_column(primary_key=True)
     catalog: Mapped[Catalog | None] = mapped_column(Document(Catalog))
+    firmware: Mapped[Firmware | None] = mapped_column(Document(Firmware))
     online_until: Mapped[datetime | None]
     """Pushed on by each of the agent's reports."""
 
@@ -72,6 +74,8 @@ class ImageRow(Row):
     parts: Mapped[dict[PartName, Blob]] = mapped_column(Document(dict[PartName, Blob]))
     kernel_args: Mapped[str]
     sources: Mapped[dict[str, str]]
+    fingerprint: Mapped[str | None]
+    """Of the firmware sources that a lab host built it from; null for an upload."""
     owner_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     created_at: Mapped[CreatedAt]
 
@@ -98,11 +102,20 @@ class CampaignRow(Row):
 
 
 class RolePlan(Model):
-    """What a role takes, with the image pinned at launch."""
+    """What a role takes, with the image pinned before the first run."""
 
     request: BoardRequest
     needs: BoardNeeds
-    image: ImageContent
+    image: ImageContent | None
+    """Null until the host that builds it has one of its present sources."""
+    recipe: str | None = None
+    """The image's name, if a lab host builds it."""
+
+    @property
+    def pinned(self) -> ImageContent:
+        """No run starts without one."""
+        assert self.image
+        return self.image
 
 
 class StageRow(Row):

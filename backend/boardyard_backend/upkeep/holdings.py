@@ -33,7 +33,7 @@ _HASH = re.compile("[0-9a-f]{64}")
 _READ_BY_NAME = {"artifacts", "campaigns", "stages", "images"}
 _ONLY_HISTORY = {
     *("runs", "attempts", "metrics", "leases", "seats"),
-    *("exclusions", "firings", "audit_log", "removed_artifacts"),
+    *("exclusions", "firings", "audit_log", "removed_artifacts", "builds", "image_waits"),
 }
 _UNTIL_ENDED = {
     "reservations": ReservationRow.state != "ended",
@@ -114,7 +114,7 @@ def _of_artifacts(session: Session) -> list[Holding]:
         elif row.importer_id:
             kind, key, name = "import", str(row.id), row.name
         else:
-            name = row.board_name or "no board"
+            name = row.board_name or "builds"
             kind, key = "board", f"{name}/{row.created_at:%Y-%m-%d}"
         used_at = row.finished_at or row.created_at
         if (holding := found.get((kind, key, row.kept))) is None:

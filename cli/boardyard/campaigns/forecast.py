@@ -8,6 +8,7 @@ from boardyard_schemas.units import counted
 def forecast_text(found: Forecast) -> str:
     size = f"{counted(found.runs, 'run')} in {counted(found.cells, 'cell')}"
     lines = [f"{size}, {found.at_once} at a time." if found.at_once else f"{size}; no board is up."]
+    lines += [f"It builds the image {name} first." for name in found.builds]
     if found.disk_bytes is None:
         lines.append("No campaign of this name has a passed run. For an estimate, use --trial.")
         return "\n".join(lines)

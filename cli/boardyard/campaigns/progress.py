@@ -47,6 +47,7 @@ def _show(client: Client, campaign_id: int, running: set[int], lines: StatusLine
         retried = run.state is RunState.QUEUED
         lines.finish(f"Run {run_id}", f"will be retried. {run.message}" if retried else run.state)
         running.remove(run_id)
+    _show_builds(campaign, lines)
     if campaign.state.ended:
         return True
     ended = sum(count for state, count in campaign.run_counts.items() if state.ended)
@@ -64,3 +65,12 @@ def _show(client: Client, campaign_id: int, running: set[int], lines: StatusLine
         where = f" (on {running_run.board})" if running_run.board else ""
         lines.show(f"Run {running_run.id}", f"{running_run.step or 'Starting'}{where}")
     return False
+
+
+def _show_builds(campaign: CampaignDetail, lines: StatusLines) -> None:
+    for build in campaign.builds:
+        subject = f"Build {build.id} of {build.image}"
+        if not build.state.ended:
+            lines.show(subject, build.step or "Starting")
+        elif lines.is_shown(subject):
+            lines.finish(subject, build.state)

@@ -34,6 +34,9 @@ def print_report(results: CampaignResults) -> None:
         console().print(table)
     for line in shortfalls(results):
         print(printable(line))
+    for build in results.builds:
+        if build.image_id:
+            print(f"Build {build.id} made its image, {build.image} {build.image_id[:12]}.")
     held = sum(verdict.holds for verdict in results.verdicts)
     counts = ", ".join(f"{count} {state}" for state, count in results.run_counts.items() if count)
     bounds = f"; {held} of {len(results.verdicts)} bounds hold" if results.verdicts else ""
@@ -43,7 +46,8 @@ def print_report(results: CampaignResults) -> None:
 def shortfalls(results: CampaignResults) -> list[str]:
     """Every reason why the campaign did not pass."""
     troubled = [run for run in results.runs if run.state is not RunState.PASSED and run.message]
-    lines = [
+    lines = [build.shortfall for build in results.builds if build.shortfall]
+    lines += [
         f"Run {run.id} {run.state}:\n{textwrap.indent(run.message or '', '    ')}"
         for run in troubled[:MAX_LISTED_RUNS]
     ]

@@ -2,33 +2,96 @@
 """`boardyard images`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from boardyard.terminal import console, printable, say
+from boardyard_lab.errors import LabError
 from boardyard_schemas.problems import BadInputError
 
-app = typer.Typer(help="List and upload images.", no_args_is_help=True)
+if TYPE_CHECKING:
+    from boardyard_schemas.builds import Build
+
+app = typer.Typer(help="List, build and upload images.", no_args_is_help=True)
 
 PartFile = Annotated[Path | None, typer.Option(exists=True, dir_okay=False)]
 
 
 @app.command("list")
 def list_images() -> None:
-    """The lab's images, newest first."""
+    """The lab's images, newest first, and then those that it can build."""
     from rich.table import Table
 
     from boardyard.connection import api_only, connect
+    from boardyard_schemas.builds import Recipe
     from boardyard_schemas.images import Image
 
     with connect(otherwise=api_only) as client:
         images = client.get("/images", list[Image])
+        recipes = client.get("/recipes", list[Recipe])
     table = Table("Name", "Id", "Parts", "Added", box=None)
     for image in images:
         added = f"{image.created_at.astimezone():%Y-%m-%d %H:%M}"
         table.add_row(printable(image.name), image.id[:12], ", ".join(image.parts), added)
     console().print(table)
+    if recipes:
+        table = Table("Can be built", "Is", "Holds", box=None)
+        for recipe in recipes:
+            table.add_row(recipe.name, recipe.standing, printable(recipe.summary))
+        console().print("", table)
+
+
+@app.command()
+def build(name: str) -> None:
+    """Build an image from the lab host's firmware sources, with a live log. Prints its id.
+
+    Ctrl-C cancels the build.
+    """
+    from pydantic import ValidationError
+
+    from boardyard.builds import follow_build
+    from boardyard.connection import connect, whole_lab
+    from boardyard_schemas.builds import Build, NewBuild
+    from boardyard_schemas.problems import problems_of
+
+    try:
+        new = NewBuild(image=name)
+    except ValidationError as error:
+        raise BadInputError(problems_of(error, NewBuild)) from error
+    with connect(otherwise=whole_lab) as client:
+        started = client.post("/builds", new, Build)
+        say(f"Build {started.id} of {name}, on {started.host}.")
+        _conclude(follow_build(client, started, cancel_on_interrupt=True))
+
+
+@app.command()
+def log(build_id: Annotated[int, typer.Argument(metavar="BUILD", min=1)]) -> None:
+    """Show a build's log, and follow it to its end. Prints the id of its image."""
+    from boardyard.builds import follow_build
+    from boardyard.connection import api_only, configured_lab, connect
+    from boardyard_schemas.builds import Build
+
+    with connect(otherwise=api_only) as client:
+        found = client.get(f"/builds/{build_id}", Build)
+        if not found.state.ended and configured_lab() is None:
+            raise LabError(f"Build {build_id} has not ended, and no lab is running.")
+        _conclude(follow_build(client, found, cancel_on_interrupt=False))
+
+
+@app.command()
+def cancel(build_id: Annotated[int, typer.Argument(metavar="BUILD", min=1)]) -> None:
+    """Cancel a build, and the campaigns that wait for it."""
+    from boardyard.connection import api_only, connect
+
+    with connect(otherwise=api_only) as client:
+        client.tell("POST", f"/builds/{build_id}/cancel")
+
+
+def _conclude(ended: "Build") -> None:
+    if ended.image_id is None:
+        raise LabError(ended.shortfall or f"Build {ended.id} has not ended.")
+    print(ended.image_id)
 
 
 @app.command()

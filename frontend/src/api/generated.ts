@@ -672,6 +672,107 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/recipes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Recipes
+         * @description The images that lab hosts can build.
+         */
+        get: operations["list_recipes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/builds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Builds
+         * @description Newest first.
+         */
+        get: operations["list_builds"];
+        put?: never;
+        /**
+         * Start Build
+         * @description Of the sources that its host has when its turn comes. A waiting build is shared.
+         */
+        post: operations["start_build"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/builds/{build_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Build */
+        get: operations["get_build"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/builds/{build_id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel Build
+         * @description The campaigns that wait for it end too.
+         */
+        post: operations["cancel_build"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/hosts/{host}/firmware": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Report Firmware
+         * @description When it changes, and when a campaign asks.
+         */
+        put: operations["report_firmware"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/campaigns/{campaign_id}/cancel": {
         parameters: {
             query?: never;
@@ -1539,6 +1640,26 @@ export interface paths {
         put?: never;
         /** Report Check */
         post: operations["report_check"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/leases/{lease_id}/build": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Report Build
+         * @description Upload the image's parts first.
+         */
+        post: operations["report_build"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2654,6 +2775,73 @@ export interface components {
              */
             below: string | null;
         };
+        /** Build */
+        Build: {
+            /** Id */
+            id: number;
+            /** Image */
+            image: string;
+            /** Host */
+            host: string;
+            /** Owner */
+            owner: string;
+            /** Cause */
+            cause: string;
+            /** @description It has `failed` if the sources do not build, and is in `error` if the lab is at fault. */
+            state: components["schemas"]["RunState"];
+            /**
+             * Step
+             * @description What it is doing now, or why it has not started.
+             */
+            step: string | null;
+            /**
+             * Message
+             * @description Why it did not pass. What follows the first line is quoted output.
+             */
+            message: string | null;
+            /** Image Id */
+            image_id: string | null;
+            /** Log Id */
+            log_id: number | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Started At */
+            started_at: string | null;
+            /** Finished At */
+            finished_at: string | null;
+        };
+        /** BuildReport */
+        BuildReport: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "passed" | "failed" | "error" | "cancelled";
+            /** Message */
+            message?: string | null;
+            built?: components["schemas"]["Built"] | null;
+        };
+        /** BuildTask */
+        BuildTask: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            purpose: "build";
+            /** Image */
+            image: string;
+            /** Log Stream */
+            log_stream: number;
+        };
+        /** Built */
+        Built: {
+            image: components["schemas"]["NewImage"];
+            /** Fingerprint */
+            fingerprint: string;
+        };
         /** BundleImport */
         BundleImport: {
             /**
@@ -2739,6 +2927,12 @@ export interface components {
              * @description An estimate, from the runs that have passed and the boards that it has now.
              */
             remaining_s: number | null;
+            /**
+             * Builds
+             * @description Those that it waits for, or had to.
+             * @default []
+             */
+            builds: components["schemas"]["Build"][];
         };
         /** CampaignRecord */
         CampaignRecord: {
@@ -2813,6 +3007,12 @@ export interface components {
              * @description An estimate, from the runs that have passed and the boards that it has now.
              */
             remaining_s: number | null;
+            /**
+             * Builds
+             * @description Those that it waits for, or had to.
+             * @default []
+             */
+            builds: components["schemas"]["Build"][];
             /** Runs */
             runs: components["schemas"]["Run"][];
         };
@@ -3198,10 +3398,10 @@ export interface components {
              * Topic
              * @enum {string}
              */
-            topic: "boards" | "power" | "images" | "catalog" | "campaigns" | "runs" | "artifacts" | "traces" | "schedules" | "leases" | "reservations" | "checks" | "reports";
+            topic: "boards" | "power" | "images" | "builds" | "catalog" | "campaigns" | "runs" | "artifacts" | "traces" | "schedules" | "leases" | "reservations" | "checks" | "reports";
             /**
              * Id
-             * @description The campaign, run, artifact, lease, schedule or report; null if any may have changed.
+             * @description The id of the campaign, run, build or other subject; null if any may have changed.
              */
             id: number | null;
         };
@@ -4186,6 +4386,30 @@ export interface components {
             checks: components["schemas"]["FigureCheck"][];
         };
         /**
+         * Firmware
+         * @description A lab host's firmware sources at one moment.
+         */
+        Firmware: {
+            /** Fingerprint */
+            fingerprint: string;
+            /**
+             * Images
+             * @description What each is for.
+             */
+            images: {
+                [key: string]: string;
+            };
+        };
+        /** FirmwareSurvey */
+        FirmwareSurvey: {
+            firmware: components["schemas"]["Firmware"];
+            /**
+             * Answers
+             * @description The question that the sources were read after, if there was one.
+             */
+            answers?: number | null;
+        };
+        /**
          * Forecast
          * @description What a campaign would take if it had the lab to itself.
          *
@@ -4209,6 +4433,12 @@ export interface components {
             based_on_runs: number;
             /** Based On Campaign */
             based_on_campaign: number | null;
+            /**
+             * Builds
+             * @description The images that would be built first, which the estimates leave out.
+             * @default []
+             */
+            builds: string[];
         };
         /** FrozenItem */
         FrozenItem: {
@@ -4252,7 +4482,7 @@ export interface components {
                 [key: string]: number;
             };
             /** Task */
-            task: components["schemas"]["Assignment"] | components["schemas"]["ReservationTask"] | components["schemas"]["CheckTask"];
+            task: components["schemas"]["Assignment"] | components["schemas"]["ReservationTask"] | components["schemas"]["CheckTask"] | components["schemas"]["BuildTask"];
         };
         /**
          * Headings
@@ -4355,7 +4585,7 @@ export interface components {
              * Purpose
              * @enum {string}
              */
-            purpose: "runs" | "person" | "check";
+            purpose: "runs" | "person" | "check" | "build";
             /**
              * Owner
              * @description Null for a health check.
@@ -4914,6 +5144,11 @@ export interface components {
             /** Runs */
             runs: number;
         };
+        /** NewBuild */
+        NewBuild: {
+            /** Image */
+            image: string;
+        };
         /** NewCheck */
         NewCheck: {
             /**
@@ -5167,6 +5402,13 @@ export interface components {
         Page_AuditEntry_: {
             /** Items */
             items: components["schemas"]["AuditEntry"][];
+            /** Total */
+            total: number;
+        };
+        /** Page[Build] */
+        Page_Build_: {
+            /** Items */
+            items: components["schemas"]["Build"][];
             /** Total */
             total: number;
         };
@@ -5574,6 +5816,32 @@ export interface components {
             times_ms: number[];
             /** Power W */
             power_w: number[];
+        };
+        /**
+         * Recipe
+         * @description An image that a lab host can build.
+         */
+        Recipe: {
+            /** Name */
+            name: string;
+            /** Summary */
+            summary: string;
+            /** Host */
+            host: string;
+            /** Online */
+            online: boolean;
+            /**
+             * Standing
+             * @enum {string}
+             */
+            standing: "unbuilt" | "stale" | "current" | "uploaded";
+            /**
+             * Image Id
+             * @description Of the newest image of this name.
+             */
+            image_id: string | null;
+            /** @description The latest. */
+            build: components["schemas"]["Build"] | null;
         };
         /**
          * Reference
@@ -6779,6 +7047,10 @@ export type BoardState = components['schemas']['BoardState'];
 export type Boot = components['schemas']['Boot'];
 export type BoundInput = components['schemas']['Bound-Input'];
 export type BoundOutput = components['schemas']['Bound-Output'];
+export type Build = components['schemas']['Build'];
+export type BuildReport = components['schemas']['BuildReport'];
+export type BuildTask = components['schemas']['BuildTask'];
+export type Built = components['schemas']['Built'];
 export type BundleImport = components['schemas']['BundleImport'];
 export type Campaign = components['schemas']['Campaign'];
 export type CampaignDetail = components['schemas']['CampaignDetail'];
@@ -6828,6 +7100,8 @@ export type FigureCheck = components['schemas']['FigureCheck'];
 export type Figures = components['schemas']['Figures'];
 export type FileRequest = components['schemas']['FileRequest'];
 export type Firing = components['schemas']['Firing'];
+export type Firmware = components['schemas']['Firmware'];
+export type FirmwareSurvey = components['schemas']['FirmwareSurvey'];
 export type Forecast = components['schemas']['Forecast'];
 export type FrozenItem = components['schemas']['FrozenItem'];
 export type Gap = components['schemas']['Gap'];
@@ -6866,6 +7140,7 @@ export type Measurement = components['schemas']['Measurement'];
 export type MetricInfoInput = components['schemas']['MetricInfo-Input'];
 export type MetricInfoOutput = components['schemas']['MetricInfo-Output'];
 export type MetricSurvey = components['schemas']['MetricSurvey'];
+export type NewBuild = components['schemas']['NewBuild'];
 export type NewCheck = components['schemas']['NewCheck'];
 export type NewCommand = components['schemas']['NewCommand'];
 export type NewExclusion = components['schemas']['NewExclusion'];
@@ -6885,6 +7160,7 @@ export type Origin = components['schemas']['Origin'];
 export type Outcome = components['schemas']['Outcome'];
 export type Overlay = components['schemas']['Overlay'];
 export type PageAuditEntry = components['schemas']['Page_AuditEntry_'];
+export type PageBuild = components['schemas']['Page_Build_'];
 export type PageCampaign = components['schemas']['Page_Campaign_'];
 export type PageFiring = components['schemas']['Page_Firing_'];
 export type PageMeasurement = components['schemas']['Page_Measurement_'];
@@ -6915,6 +7191,7 @@ export type Question = components['schemas']['Question'];
 export type RailFigures = components['schemas']['RailFigures'];
 export type Reading = components['schemas']['Reading'];
 export type RecentPower = components['schemas']['RecentPower'];
+export type Recipe = components['schemas']['Recipe'];
 export type ReferenceInput = components['schemas']['Reference-Input'];
 export type ReferenceOutput = components['schemas']['Reference-Output'];
 export type Refresh = components['schemas']['Refresh'];
@@ -8300,6 +8577,193 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Image"];
                 };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    list_recipes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Recipe"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    list_builds: {
+        parameters: {
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Build_"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    start_build: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewBuild"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Build"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_build: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                build_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Build"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    cancel_build: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                build_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    report_firmware: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                host: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FirmwareSurvey"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Client Error */
             "4XX": {
@@ -10089,6 +10553,39 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["CheckReport"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    report_build: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                lease_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BuildReport"];
             };
         };
         responses: {

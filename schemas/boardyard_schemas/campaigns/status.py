@@ -9,6 +9,7 @@ from pydantic import Field
 
 from boardyard_schemas.analysis.exhibits import Exhibit
 from boardyard_schemas.base import Model
+from boardyard_schemas.builds import Build
 from boardyard_schemas.campaigns.spec import CampaignSpec
 from boardyard_schemas.names import Name
 from boardyard_schemas.results import Quantity, Summary, View
@@ -61,6 +62,8 @@ class CampaignDetail(Campaign):
     """Why the experiment could not summarize the runs."""
     remaining_s: float | None
     """An estimate, from the runs that have passed and the boards that it has now."""
+    builds: tuple[Build, ...] = ()
+    """Those that it waits for, or had to."""
 
 
 class CampaignResults(CampaignDetail):
@@ -83,6 +86,8 @@ class Forecast(Model):
     disk_bytes: int | None
     based_on_runs: int
     based_on_campaign: int | None
+    builds: tuple[str, ...] = ()
+    """The images that would be built first, which the estimates leave out."""
 
 
 Setback = Literal[RunState.FAILED, RunState.INVALID, RunState.ERROR, RunState.CANCELLED]

@@ -11,6 +11,7 @@ from boardyard_lab.errors import LabError
 from boardyard_schemas.client import RefusedError
 from boardyard_schemas.dispatch import (
     Assignment,
+    BuildTask,
     CheckTask,
     Claim,
     Grant,
@@ -19,6 +20,7 @@ from boardyard_schemas.dispatch import (
     Task,
 )
 from boardyard_workers.attempts.series import carry_out_attempts
+from boardyard_workers.builds.job import BuildJob
 from boardyard_workers.catalog import package_versions
 from boardyard_workers.health_check import check_health
 from boardyard_workers.leases.lease import Stopped
@@ -61,6 +63,8 @@ def _work(tenancy: Tenancy, task: Task) -> str | None:
                 Desk(tenancy, task).serve()
             case CheckTask():
                 check_health(tenancy, task)
+            case BuildTask():
+                BuildJob(tenancy, task).carry_out()
     except (LabError, RefusedError, Stopped) as error:
         logger.info("%s: %s", tenancy.path, error)
         return str(error)

@@ -1,0 +1,15 @@
+# SPDX-License-Identifier: Apache-2.0
+# A real image that builds in a second: the stock one's parts, after a program has compiled.
+# The tests write stock.mk, which says where those parts lie.
+include stock.mk
+
+IMAGES := quick
+quick.summary := The stock image, once main.c compiles
+quick.kernel := $(STOCK_KERNEL)
+quick.initrd := $(OUT)/initrd
+quick.rootfs := $(STOCK_ROOTFS)
+quick.kernel_args := quiet cryptomgr.notests kpti=0 flavour=$(file <flavour)
+
+$(OUT)/initrd: main.c
+	$(CC) $(CFLAGS) -c $< -o $(OUT)/main.o
+	cp $(STOCK_INITRD) $@
