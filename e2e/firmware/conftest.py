@@ -3,7 +3,6 @@
 
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from functools import cache
 
 import pytest
 from lab.tests.conftest import Lab
@@ -38,7 +37,6 @@ class Booted:
         return printed
 
 
-@cache
 def _disk_of(image):
     built = build_image(image, print, print)
     return lay_out_disk(
