@@ -45,7 +45,7 @@ def test_every_instruction_and_access_is_counted_once(tmp_path, spare_lab, wait_
     running, parked = activity.cores
     with subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[fd]) as qemu:
         try:
-            wait_until(lambda: not running.read(0)[1]["awake"].all())
+            wait_until(lambda: not running.read(0)[1]["state"].all())
         finally:
             qemu.kill()
             os.close(fd)

@@ -11,13 +11,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from boardyard_lab.meters.wire import encode_block, read_block
-from boardyard_lab.virtual.power_model import RAILS
 from boardyard_lab.virtual.rings import RING_STAMPS, create_activity
 from boardyard_lab.virtual.sampler import MAX_BACKLOG_NS, PERIOD_NS, Sampler, resolution_ns
+from boardyard_lab.virtual.states import RAILS, RadioState
 
 T0 = 10**16  # months of uptime: past what a float holds to the nanosecond
 MS = 1_000_000
 SAMPLES = 7
+# As docs/virtual-boards.md has them, by a core's state.
+VOLTS = [0, 1.2, 0.7, 0.85, 1.0, 1.2]
+STATIC_W = {"cpu": 0.06, "dram": 0.09, "soc": 0.39, "radio": 0.01}
 
 
 def powered(on_ns, off_ns=None, cores=2):
@@ -27,8 +30,8 @@ def powered(on_ns, off_ns=None, cores=2):
     return activity
 
 
-def stamp(ring, time_ns, instructions=0, accesses=0, awake=True):
-    ring.slots[ring.written % RING_STAMPS] = (time_ns, instructions, accesses, awake)
+def stamp(ring, time_ns, instructions=0, accesses=0, state=1):
+    ring.slots[ring.written % RING_STAMPS] = (time_ns, instructions, accesses, state)
     ring.counter += 1
 
 
@@ -39,11 +42,11 @@ def drain(sampler, now_ns):
 @st.composite
 def core_stamps(draw, on_ns):
     steps = draw(st.lists(st.integers(1, 45_000), max_size=12))
-    stamps, awake = [], False
+    stamps, state = [], 0
     for time_ns in list(accumulate(steps, initial=on_ns))[1:]:
-        instructions = draw(st.integers(0, 4600)) if awake else 0
-        awake = draw(st.booleans()) if awake else True
-        stamps.append((time_ns, instructions, draw(st.integers(0, instructions)), awake))
+        instructions = draw(st.integers(0, 4600)) if state else 0
+        state = draw(st.integers(0 if state else 1, len(VOLTS) - 1))
+        stamps.append((time_ns, instructions, draw(st.integers(0, instructions)), state))
     return stamps
 
 
@@ -66,11 +69,18 @@ def slow_energy_nj(rail, history, start_ns, end_ns):
 
     total = 0
     for on_ns, off_ns, cores in history:
-        total += overlap(on_ns, off_ns) * (rail.static_w + len(cores) * rail.core_static_w)
-        for stamps in cores:
-            for (a, _, _, awake), (b, count, accesses, _) in pairwise([*stamps, (off_ns, 0, 0, 0)]):
-                work_nj = count * rail.instruction_nj + accesses * rail.access_nj
-                total += overlap(a, b) * (awake * rail.core_awake_w + work_nj / (b - a))
+        total += overlap(on_ns, off_ns) * STATIC_W[rail]
+        shared_nj = [0] * len(cores)
+        for core, stamps in enumerate(cores):
+            for (a, _, _, state), (b, count, accesses, _) in pairwise([*stamps, (off_ns, 0, 0, 0)]):
+                part, swing = overlap(a, b) / (b - a), (VOLTS[state] / 1.2) ** 2
+                clocked_ns = b - a if state == 1 else count * 5
+                if rail == "dram":
+                    total += part * accesses * 0.15
+                elif rail == "cpu":
+                    total += part * swing * (clocked_ns * 0.22 + count * 0.08 + accesses * 0.05)
+                    shared_nj[core] += part * swing * clocked_ns * 0.15
+        total += max(shared_nj)
     return total
 
 
@@ -107,19 +117,36 @@ def test_instructions_keep_their_energy_when_stamps_come_after_their_block(histo
         blocks += drain(sampler, now_ns)
 
     # This rail does not depend on when the cores were awake, which a late stamp can blur.
-    row, dram = next((row, rail) for row, rail in enumerate(RAILS) if rail.name == "dram")
+    row = RAILS.index("dram")
     end_ns = blocks[-1].start_ns + SAMPLES * PERIOD_NS
     energy_nj = sum(float(block.values[row].sum()) for block in blocks) * PERIOD_NS
-    expected_nj = slow_energy_nj(dram, [(on_ns, end_ns, cores)], T0, end_ns)
+    expected_nj = slow_energy_nj("dram", [(on_ns, end_ns, cores)], T0, end_ns)
     assert energy_nj == pytest.approx(expected_nj, rel=1e-5)
 
 
 def test_a_core_shows_as_awake_in_the_samples_that_it_mostly_ran_in():
     activity = powered(T0)
     stamp(activity.cores[1], T0 + 14_000)
-    stamp(activity.cores[1], T0 + 43_000, awake=False)
+    stamp(activity.cores[1], T0 + 43_000, state=0)
     block = Sampler([activity], T0, SAMPLES).next_block(T0 + MS)
     assert block.digital.tolist() == [0, 2, 2, 2, 0, 0, 0]
+
+
+def test_two_cores_draw_less_than_twice_one():
+    activity = powered(T0)
+    stamp(activity.cores[0], T0 + 10_000)
+    stamp(activity.cores[1], T0 + 20_000)
+    cpu_w = Sampler([activity], T0, 3).next_block(T0 + MS).values[RAILS.index("cpu")]
+    assert cpu_w.tolist() == pytest.approx([0.06, 0.43, 0.65])
+
+
+def test_the_radio_draws_by_its_state():
+    activity = powered(T0)
+    for number, state in enumerate(reversed(RadioState), start=1):
+        activity.radio.append(T0 + number * PERIOD_NS, state)
+    block = Sampler([activity], T0, 5).next_block(T0 + MS)
+    assert block.values[RAILS.index("radio")] == pytest.approx([0.01, 0.76, 0.61, 0.26, 0.01])
+    assert block.longest_stall_ns == 0
 
 
 def stalls_ms(activity, until_ms):
@@ -130,7 +157,7 @@ def stalls_ms(activity, until_ms):
 def test_start_up_sleep_and_a_parked_core_are_not_stalls():
     activity = powered(T0)
     stamp(activity.cores[0], T0 + 250 * MS)
-    stamp(activity.cores[0], T0 + 252 * MS, awake=False)
+    stamp(activity.cores[0], T0 + 252 * MS, state=0)
     assert stalls_ms(activity, 500) == [0, 0, 2, 0, 0]
 
 
@@ -173,7 +200,7 @@ def test_resolution_leaves_out_the_time_asleep():
     activity = powered(T0)
     for burst in range(5):
         stamp(activity.cores[0], T0 + burst * MS)
-        stamp(activity.cores[0], T0 + burst * MS + 37_000, awake=False)
+        stamp(activity.cores[0], T0 + burst * MS + 37_000, state=0)
     assert resolution_ns([activity]) == 37_000
 
 

@@ -20,7 +20,7 @@ from boardyard_lab.errors import LabError
 from boardyard_lab.meters.virtual import VirtualMeter
 from boardyard_lab.meters.wire import read_block
 from boardyard_lab.virtual import meter_feed
-from boardyard_lab.virtual.power_model import RAILS
+from boardyard_lab.virtual.power_model import CORE_AWAKE_W
 
 SPIN = "timeout 1.5 sh -c 'while :; do :; done'"
 
@@ -71,11 +71,11 @@ class TestABootedBoard:
                 run(command)
             means_w.append(power_w(blocks).sum(axis=0).mean())
             cores_awake.append(np.bitwise_count(np.hstack([b.digital for b in blocks])).mean())
-        assert np.diff(means_w).min() > RAILS[0].core_awake_w / 2
+        assert np.diff(means_w).min() > CORE_AWAKE_W / 2
         assert np.diff(cores_awake).min() > 0.5
 
         header = meter.describe().header
-        assert (header.origin, header.rails) == ("modelled", ["cpu", "dram", "soc"])
+        assert (header.origin, header.rails) == ("modelled", ["cpu", "dram", "soc", "radio"])
         assert 1e9 / header.rate_hz == 10_000 <= header.resolution_ns
 
     def test_the_boards_marks_fall_where_the_trace_shows_a_core_awake(self, booted):

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from boardyard_lab.meters.wire import encode_block
-from boardyard_lab.virtual.power_model import RAILS, SOURCE
+from boardyard_lab.virtual.power_model import SOURCE
 from boardyard_lab.virtual.rings import Activity
 from boardyard_lab.virtual.sampler import BLOCK_SAMPLES, PERIOD_NS, Sampler, resolution_ns
+from boardyard_lab.virtual.states import RAILS
 
 _BLOCK_NS = BLOCK_SAMPLES * PERIOD_NS
 # A block waits this long for the stamps that tell what the cores did at its very end.
@@ -26,7 +27,7 @@ class MeterFeed:
 
     def describe(self) -> dict[str, object]:
         return {
-            "rails": [rail.name for rail in RAILS],
+            "rails": list(RAILS),
             "digital": [f"core{core}_awake" for core in range(self._cores)],
             "period_ns": PERIOD_NS,
             "resolution_ns": resolution_ns(self._history),

@@ -8,13 +8,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from boardyard_lab.virtual.states import CLOCK_LEVELS
+
 HEARTBEAT_NS = 50_000_000
 RING_STAMPS = 1 << 19
 STAMP = np.dtype(
-    [("time_ns", "i8"), ("instructions", "u2"), ("accesses", "u2"), ("awake", "u4")],
+    [("time_ns", "i8"), ("instructions", "u2"), ("accesses", "u2"), ("state", "u4")],
 )
-"""The counts are those since the stamp before; `awake` holds until the stamp after."""
+"""The counts are those since the stamp before; `state` holds until the stamp after."""
 _RING = np.dtype([("written", "u8"), ("padding", "V56"), ("stamps", STAMP, RING_STAMPS)])
+_CLOCK_BYTES = 64
 
 Stamps = NDArray[np.void]
 
@@ -29,6 +32,11 @@ class Ring:
     @property
     def written(self) -> int:
         return int(self.counter[0])
+
+    def append(self, time_ns: int, state: int) -> None:
+        """For the ring's one writer."""
+        self.slots[self.written % RING_STAMPS] = (time_ns, 0, 0, state)
+        self.counter += 1
 
     def read(self, first: int) -> tuple[int, Stamps]:
         """Copy what is left of the stamps from number `first` on, with the first one's number."""
@@ -46,15 +54,25 @@ class Activity:
 
     cores: list[Ring]
     heartbeat: Ring
+    radio: Ring
+    clock_word: NDArray[np.uint32]
     on_ns: int
     off_ns: int | None = None
+
+    def set_clock(self, level: int) -> None:
+        """Each core takes it up at its next stamp. One word, so that none sees half of it."""
+        self.clock_word[0] = level << 16 | (CLOCK_LEVELS[level].mhz or 0)
 
 
 def create_activity(cores: int, on_ns: int) -> tuple[Activity, int]:
     """Empty rings, and a file descriptor of their memory that the caller must close."""
-    size = (cores + 1) * _RING.itemsize
     fd = os.memfd_create("boardyard-activity")
-    os.ftruncate(fd, size)
-    memory = np.frombuffer(mmap.mmap(fd, size), _RING)
-    *core_rings, heartbeat = (Ring(memory[index : index + 1]) for index in range(cores + 1))
-    return Activity(core_rings, heartbeat, on_ns), fd
+    os.ftruncate(fd, _CLOCK_BYTES + (cores + 2) * _RING.itemsize)
+    return map_activity(fd, on_ns), fd
+
+
+def map_activity(fd: int, on_ns: int = 0) -> Activity:
+    shared = mmap.mmap(fd, 0)
+    memory = np.frombuffer(shared, _RING, offset=_CLOCK_BYTES)
+    *cores, heartbeat, radio = (Ring(memory[index : index + 1]) for index in range(len(memory)))
+    return Activity(cores, heartbeat, radio, np.frombuffer(shared, np.uint32, count=1), on_ns)

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boardyard_lab.meters.protocol import SampleBlock
-from boardyard_lab.virtual.power_model import RAILS, energy_nj
+from boardyard_lab.virtual.power_model import CoreUsage, RadioUsage, energy_nj
 from boardyard_lab.virtual.rings import HEARTBEAT_NS, Activity
+from boardyard_lab.virtual.states import RAILS
 from boardyard_lab.virtual.timeline import Timeline
 
 PERIOD_NS = 10_000
@@ -77,20 +78,21 @@ class _Follower:
 
     def __init__(self, activity: Activity, start_ns: int) -> None:
         self._on_ns = activity.on_ns
-        self._cores = [Timeline(ring, activity.on_ns) for ring in activity.cores]
-        self._heartbeat = Timeline(activity.heartbeat, activity.on_ns)
+        self._cores = [Timeline(ring, CoreUsage(), activity.on_ns) for ring in activity.cores]
+        self._heartbeat = Timeline(activity.heartbeat, CoreUsage(), activity.on_ns)
+        self._radio = Timeline(activity.radio, RadioUsage(), activity.on_ns)
         self.refresh()
         self.skip_to(start_ns)
 
     def refresh(self) -> int:
         """Read the rings, and return the time up to which stamps were lost, or 0."""
-        for timeline in (*self._cores, self._heartbeat):
+        for timeline in (*self._cores, self._heartbeat, self._radio):
             timeline.refresh()
         known_from_ns = max(core.known_from_ns for core in self._cores)
         return known_from_ns if known_from_ns > self._on_ns else 0
 
     def skip_to(self, time_ns: int) -> None:
-        for timeline in (*self._cores, self._heartbeat):
+        for timeline in (*self._cores, self._heartbeat, self._radio):
             timeline.skip_to(time_ns)
 
     def longest_stall_ns(self, end_ns: int) -> int:
@@ -101,13 +103,11 @@ class _Follower:
         self, edges_ns: NDArray[np.int64], energy: NDArray[np.float64], digital: NDArray[np.uint32]
     ) -> None:
         """Add the activity between the edges to `energy` and `digital`."""
-        usage = np.zeros((3, len(digital)))
-        for bit, core in enumerate(self._cores):
-            used = core.consume(edges_ns)
-            usage += used
-            digital |= (used[0] >= PERIOD_NS / 2).astype(np.uint32) << np.uint32(bit)
+        cores = [core.consume(edges_ns) for core in self._cores]
+        for bit, (awake_ns, *_) in enumerate(cores):
+            digital |= (awake_ns >= PERIOD_NS / 2).astype(np.uint32) << np.uint32(bit)
         self._heartbeat.skip_to(int(edges_ns[-1]))
-        energy += energy_nj(len(self._cores), np.diff(edges_ns), usage)
+        energy += energy_nj(np.diff(edges_ns), cores, self._radio.consume(edges_ns))
 
 
 def resolution_ns(history: Sequence[Activity]) -> int:
@@ -115,6 +115,6 @@ def resolution_ns(history: Sequence[Activity]) -> int:
     spacings = [np.empty(0, np.int64)]
     for ring in history[-1].cores if history else ():
         _, stamps = ring.read(max(0, ring.written - _RESOLUTION_STAMPS))
-        spacings.append(np.diff(stamps["time_ns"])[stamps["awake"][:-1] != 0])
+        spacings.append(np.diff(stamps["time_ns"])[stamps["state"][:-1] != 0])
     spacing_ns = np.concatenate(spacings)
     return max(PERIOD_NS, int(np.median(spacing_ns))) if len(spacing_ns) else PERIOD_NS

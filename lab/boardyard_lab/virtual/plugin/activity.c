@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * A QEMU plugin that stamps what each core does with the host's monotonic clock.
+ * A QEMU plugin that stamps what each core does with the host's monotonic clock, and holds the
+ * cores to the board's clock level.
  *
- * Its argument, fd=N, is shared memory that holds one ring for each core and a last one for a
- * heartbeat. ../rings.py creates and reads it, and must agree with the layout here.
+ * Its argument, fd=N, is shared memory that holds that level, a ring for each core, one for a
+ * heartbeat and one that is the radio's. ../rings.py creates and reads it, and must agree with
+ * the layout here.
  */
 #define _POSIX_C_SOURCE 200809L
 
@@ -15,6 +17,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <time.h>
 
@@ -26,6 +29,18 @@
 #define INSTRUCTIONS_PER_STAMP 4096
 #define HEARTBEAT_NS 50000000
 #define NS_PER_S 1000000000
+#define OTHER_RINGS 2
+
+/*
+ * A paced core runs ahead of its stamps' times, and sleeps when it leads by the most. It aims to
+ * wake with the least still in hand, since hosts oversleep. After a stall it makes up only so much.
+ */
+#define MOST_LEAD_NS 250000
+#define LEAST_LEAD_NS 60000
+#define MOST_LAG_NS 4000000
+
+#define STATE_ASLEEP 0
+#define STATE_FIRST_LEVEL 1
 
 /* The "Loads and Stores" group of A64's top-level encoding. */
 #define A64_LOAD_STORE_MASK 0x0a000000u
@@ -43,7 +58,7 @@ struct stamp {
     int64_t time_ns;
     uint16_t instructions; /* since the stamp before */
     uint16_t accesses;
-    uint32_t awake; /* from this stamp on */
+    uint32_t state; /* from this stamp on */
 };
 
 struct ring {
@@ -51,28 +66,53 @@ struct ring {
     alignas(CACHE_LINE_BYTES) struct stamp stamps[RING_STAMPS];
 };
 
+struct shared {
+    _Atomic uint32_t clock; /* the level's number in the high half; its MHz, or 0, in the low */
+    struct ring rings[];
+};
+
 /* Touched only by the core's own thread. */
 struct core {
     alignas(CACHE_LINE_BYTES) uint32_t tally;
     uint32_t stamp_at; /* 0 while the core sleeps, so that its first block stamps the resume */
+    uint32_t mhz;      /* since the last stamp; 0 if asleep or not paced */
+    int64_t due_ns;    /* when the instructions so far would be done */
 };
 
 QEMU_PLUGIN_EXPORT int qemu_plugin_version = QEMU_PLUGIN_VERSION;
 
-static struct ring *rings;
+static struct shared *shared;
 static struct core cores[MAX_CORES];
 
-static void ring_append(struct ring *ring, uint32_t tally, bool awake)
+static int64_t now_ns(void)
 {
     struct timespec now;
-    uint64_t written = atomic_load_explicit(&ring->written, memory_order_relaxed);
 
     clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * NS_PER_S + now.tv_nsec;
+}
+
+static int64_t later(int64_t a_ns, int64_t b_ns)
+{
+    return a_ns > b_ns ? a_ns : b_ns;
+}
+
+static void sleep_until(int64_t time_ns)
+{
+    struct timespec until = {.tv_sec = time_ns / NS_PER_S, .tv_nsec = time_ns % NS_PER_S};
+
+    clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
+}
+
+static void ring_append(struct ring *ring, int64_t time_ns, uint32_t tally, uint32_t state)
+{
+    uint64_t written = atomic_load_explicit(&ring->written, memory_order_relaxed);
+
     ring->stamps[written % RING_STAMPS] = (struct stamp){
-        .time_ns = (int64_t)now.tv_sec * NS_PER_S + now.tv_nsec,
+        .time_ns = time_ns,
         .instructions = (uint16_t)(tally / TALLY_INSTRUCTION),
         .accesses = (uint16_t)(tally % TALLY_INSTRUCTION),
-        .awake = awake,
+        .state = state,
     };
     atomic_store_explicit(&ring->written, written + 1, memory_order_release);
 }
@@ -80,9 +120,24 @@ static void ring_append(struct ring *ring, uint32_t tally, bool awake)
 /* Out of line, so that on_block needs no stack frame. */
 __attribute__((noinline)) static void core_stamp(unsigned int vcpu, bool awake, uint32_t next)
 {
-    ring_append(&rings[vcpu], cores[vcpu].tally, awake);
-    cores[vcpu].tally = next;
-    cores[vcpu].stamp_at = awake ? TALLY_FULL : 0;
+    struct core *core = &cores[vcpu];
+    uint32_t clock = atomic_load_explicit(&shared->clock, memory_order_relaxed);
+    uint32_t state = awake ? STATE_FIRST_LEVEL + (clock >> 16) : STATE_ASLEEP;
+    int64_t now = now_ns();
+
+    if (core->mhz != 0) {
+        core->due_ns += core->tally / TALLY_INSTRUCTION * 1000 / core->mhz;
+        core->due_ns = later(core->due_ns, now - MOST_LAG_NS);
+    } else {
+        core->due_ns = later(core->due_ns, now);
+    }
+    ring_append(&shared->rings[vcpu], later(core->due_ns, now), core->tally, state);
+    core->tally = next;
+    core->stamp_at = awake ? TALLY_FULL : 0;
+    core->mhz = awake ? clock & UINT16_MAX : 0;
+    /* A core that goes idle holds QEMU's big lock, so it keeps its lead until it resumes. */
+    if (awake && core->due_ns - now > MOST_LEAD_NS)
+        sleep_until(core->due_ns - LEAST_LEAD_NS);
 }
 
 /*
@@ -133,7 +188,7 @@ static void on_translation(qemu_plugin_id_t id, struct qemu_plugin_tb *tb)
 static void *heartbeat_run(void *ring)
 {
     for (;;) {
-        ring_append(ring, 0, true);
+        ring_append(ring, now_ns(), 0, STATE_FIRST_LEVEL);
         nanosleep(&(struct timespec){.tv_nsec = HEARTBEAT_NS}, NULL);
     }
     return NULL;
@@ -169,15 +224,18 @@ int qemu_plugin_install(qemu_plugin_id_t id, const struct qemu_info_t *info, int
 
     size_t bytes = (size_t)file.st_size;
     size_t count = bytes / sizeof(struct ring);
-    if (bytes % sizeof(struct ring) != 0 || count < 2 || count > MAX_CORES + 1)
-        return refuse("the shared memory is not one ring a core and one more");
+    if (bytes % sizeof(struct ring) != sizeof(struct shared) || count <= OTHER_RINGS ||
+        count > MAX_CORES + OTHER_RINGS)
+        return refuse("the shared memory is not the clock, one ring a core and two more");
 
-    rings = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    if (rings == MAP_FAILED)
+    shared = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (shared == MAP_FAILED)
         return refuse("cannot map the shared memory");
-    if (heartbeat_start(&rings[count - 1]) != 0)
+    if (heartbeat_start(&shared->rings[count - OTHER_RINGS]) != 0)
         return refuse("cannot start the heartbeat");
 
+    /* The cores' threads inherit this. */
+    prctl(PR_SET_TIMERSLACK, 1UL);
     qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);
     qemu_plugin_register_vcpu_idle_cb(id, on_idle);
     return 0;

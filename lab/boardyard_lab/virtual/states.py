@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The board's rails, and the power states of its parts."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+RAILS = ("cpu", "dram", "soc", "radio")
+
+
+class ClockLevel(NamedTuple):
+    mhz: int | None
+    """A core runs one instruction a cycle. With None, it runs as fast as the host can."""
+    volts: float
+
+
+CLOCK_LEVELS = (
+    ClockLevel(None, 1.2),
+    ClockLevel(50, 0.7),
+    ClockLevel(100, 0.85),
+    ClockLevel(150, 1.0),
+    ClockLevel(200, 1.2),
+)
+"""All cores share one. A board starts at the first. A core's state is 0 asleep, or 1 + this."""
+
+
+class RadioState(IntEnum):
+    ASLEEP = 0
+    TAIL = 1
+    ONE_STREAM = 2
+    TWO_STREAMS = 3
