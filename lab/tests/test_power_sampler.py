@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from boardyard_lab.meters.wire import encode_block, read_block
 from boardyard_lab.virtual.rings import RING_STAMPS, create_activity
-from boardyard_lab.virtual.sampler import MAX_BACKLOG_NS, PERIOD_NS, Sampler, resolution_ns
-from boardyard_lab.virtual.states import RAILS, RadioState
+from boardyard_lab.virtual.sampler import MAX_BACKLOG_NS, Sampler, resolution_ns
+from boardyard_lab.virtual.states import PERIOD_NS, RAILS, RadioState
 
 T0 = 10**16  # months of uptime: past what a float holds to the nanosecond
 MS = 1_000_000

@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from boardyard_lab.meters.wire import encode_block
 from boardyard_lab.virtual.power_model import SOURCE
 from boardyard_lab.virtual.rings import Activity
-from boardyard_lab.virtual.sampler import BLOCK_SAMPLES, PERIOD_NS, Sampler, resolution_ns
-from boardyard_lab.virtual.states import RAILS
+from boardyard_lab.virtual.sampler import BLOCK_SAMPLES, Sampler, resolution_ns
+from boardyard_lab.virtual.states import PERIOD_NS, RAILS
 
 _BLOCK_NS = BLOCK_SAMPLES * PERIOD_NS
 # A block waits this long for the stamps that tell what the cores did at its very end.

@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 from boardyard_lab.meters.protocol import SampleBlock
 from boardyard_lab.virtual.power_model import CoreUsage, RadioUsage, energy_nj
 from boardyard_lab.virtual.rings import HEARTBEAT_NS, Activity
-from boardyard_lab.virtual.states import RAILS
+from boardyard_lab.virtual.states import PERIOD_NS, RAILS
 from boardyard_lab.virtual.timeline import Timeline
 
-PERIOD_NS = 10_000
 BLOCK_SAMPLES = 10_000
 MAX_BACKLOG_NS = 5_000_000_000
 """A sampler that falls further behind than this leaves a gap."""

@@ -5,6 +5,8 @@ from enum import IntEnum
 from typing import NamedTuple
 
 RAILS = ("cpu", "dram", "soc", "radio")
+PERIOD_NS = 10_000
+"""Of the meter on them."""
 
 
 class ClockLevel(NamedTuple):

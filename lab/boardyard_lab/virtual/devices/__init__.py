@@ -2,6 +2,9 @@
 """The models behind the bridged devices of a virtual board."""
 
 from boardyard_lab.virtual.bridge import Device
+from boardyard_lab.virtual.devices.clock import Clock
+from boardyard_lab.virtual.devices.meter import Meter
+from boardyard_lab.virtual.devices.radio import Radio
 
-DEVICES: tuple[type[Device], ...] = ()
+DEVICES: tuple[type[Device], ...] = (Clock, Radio, Meter)
 """A device's place here fixes its address and its interrupt, so add new ones at the end."""
