@@ -33,11 +33,13 @@
 
 /*
  * A paced core runs ahead of its stamps' times, and sleeps when it leads by the most. It aims to
- * wake with the least still in hand, since hosts oversleep. After a stall it makes up only so much.
+ * wake with the least still in hand, since hosts oversleep. After a stall it makes up only so much,
+ * and only so fast, or its power would peak at whatever the host's speed is.
  */
 #define MOST_LEAD_NS 250000
 #define LEAST_LEAD_NS 60000
 #define MOST_LAG_NS 4000000
+#define MOST_SPEED_PCT 150
 
 #define STATE_ASLEEP 0
 #define STATE_FIRST_LEVEL 1
@@ -77,6 +79,7 @@ struct core {
     uint32_t stamp_at; /* 0 while the core sleeps, so that its first block stamps the resume */
     uint32_t mhz;      /* since the last stamp; 0 if asleep or not paced */
     int64_t due_ns;    /* when the instructions so far would be done */
+    int64_t stamped_ns;
 };
 
 QEMU_PLUGIN_EXPORT int qemu_plugin_version = QEMU_PLUGIN_VERSION;
@@ -126,18 +129,21 @@ __attribute__((noinline)) static void core_stamp(unsigned int vcpu, bool awake, 
     int64_t now = now_ns();
 
     if (core->mhz != 0) {
-        core->due_ns += core->tally / TALLY_INSTRUCTION * 1000 / core->mhz;
-        core->due_ns = later(core->due_ns, now - MOST_LAG_NS);
+        int64_t work_ns = core->tally / TALLY_INSTRUCTION * 1000 / core->mhz;
+
+        core->due_ns = later(core->due_ns + work_ns, now - MOST_LAG_NS);
+        core->stamped_ns += work_ns * 100 / MOST_SPEED_PCT;
     } else {
-        core->due_ns = later(core->due_ns, now);
+        core->due_ns = later(core->stamped_ns, now);
     }
-    ring_append(&shared->rings[vcpu], later(core->due_ns, now), core->tally, state);
+    core->stamped_ns = later(core->stamped_ns, later(core->due_ns, now));
+    ring_append(&shared->rings[vcpu], core->stamped_ns, core->tally, state);
     core->tally = next;
     core->stamp_at = awake ? TALLY_FULL : 0;
     core->mhz = awake ? clock & UINT16_MAX : 0;
     /* A core that goes idle holds QEMU's big lock, so it keeps its lead until it resumes. */
-    if (awake && core->due_ns - now > MOST_LEAD_NS)
-        sleep_until(core->due_ns - LEAST_LEAD_NS);
+    if (awake && core->stamped_ns - now > MOST_LEAD_NS)
+        sleep_until(core->stamped_ns - LEAST_LEAD_NS);
 }
 
 /*
