@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-# Drivers for the virtual board's own devices: each NAME.c here is a module that loads at boot.
-BOOT_MODULES := $(basename $(wildcard *.c))
-MODULES := $(if $(BOOT_MODULES),.)
+# Drivers for the virtual board's own devices, and any board's meter.
+MODULES := .
+BOOT_MODULES := board_clock board_meter board_radio
+FILES := root

@@ -53,7 +53,9 @@ class Meter(Device):
 
     def __init__(self, bus: Bus) -> None:
         super().__init__(bus)
-        self._addresses = dict.fromkeys(range(SPAN_ADDRESS, FIRST_RING_ADDRESS + 8 * len(RAILS), 8), 0)
+        self._addresses = dict.fromkeys(
+            range(SPAN_ADDRESS, FIRST_RING_ADDRESS + 8 * len(RAILS), 8), 0
+        )
         self._rings: Rings | None = None
         self._writing = threading.Lock()
         self._feeding = threading.Thread(target=self._feed, daemon=True)
