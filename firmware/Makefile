@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0
 # Checks of the C code on the host. clang and clang-format are taken from PATH; to fetch them:
 #   PATH="$(PYTHONPATH=../lab python3 -m boardyard_lab.debian checks):$PATH" make test lint
+#
+# FOLDER/tests/test_*.c and fuzz_*.c are built with FOLDER/core/*.c, or with the sources that
+# FOLDER/tests/tests.mk adds to UNDER_TEST.
 
 CLANG ?= clang
 CFLAGS := -std=c11 -D_GNU_SOURCE -O1 -g -Wall -Wextra -Werror -fno-sanitize-recover=all
@@ -8,11 +11,9 @@ FUZZ_RUNS ?= 300000
 # Before version 16, clang's ASan crashes at random where the kernel randomises 32 address bits.
 SANITIZE := -fsanitize=address,undefined -no-pie
 
-RUNNER := platform/runner
-PARSERS := $(RUNNER)/frame.c $(RUNNER)/report.c
-HEADERS := $(wildcard $(RUNNER)/*.h $(RUNNER)/tests/*.h)
-UNITS := $(basename $(notdir $(wildcard $(RUNNER)/tests/test_*.c)))
-FUZZERS := $(basename $(notdir $(wildcard $(RUNNER)/tests/fuzz_*.c)))
+TESTS := $(wildcard */tests platform/*/tests)
+UNITS := $(basename $(wildcard $(TESTS:=/test_*.c)))
+FUZZERS := $(basename $(wildcard $(TESTS:=/fuzz_*.c)))
 C_FILES = git ls-files -z ':/*.c' ':/*.h'
 
 .PHONY: test lint format clean $(UNITS) $(FUZZERS)
@@ -23,14 +24,22 @@ $(UNITS): %: build/%
 	$<
 
 $(FUZZERS): %: build/%
-	$< -seed=1 -runs=$(FUZZ_RUNS) -max_len=1500 -dict=$(RUNNER)/tests/words.dict \
-	  -artifact_prefix=build/ >build/$@.log 2>&1 || { tail -40 build/$@.log; exit 1; }
-	@tail -1 build/$@.log
+	$< -seed=1 -runs=$(FUZZ_RUNS) -max_len=1500 $(addprefix -dict=,$(wildcard $(@D)/words.dict)) \
+	  -artifact_prefix=build/ >$<.log 2>&1 || { tail -40 $<.log; exit 1; }
+	@tail -1 $<.log
 
-build/fuzz_%: SANITIZE += -fsanitize=fuzzer
-build/%: $(RUNNER)/tests/%.c $(PARSERS) $(HEADERS) Makefile
-	@mkdir -p build
-	$(CLANG) $(CFLAGS) $(SANITIZE) -I$(RUNNER) $< $(PARSERS) -o $@
+$(FUZZERS:%=build/%): SANITIZE += -fsanitize=fuzzer
+
+# $(call tests-of,FOLDER)
+define tests-of
+UNDER_TEST := $(patsubst $(1)/%,%,$(wildcard $(1)/core/*.c))
+-include $(1)/tests/tests.mk
+build/$(1)/tests/%: SOURCES := $$(UNDER_TEST:%=$(1)/%)
+build/$(1)/tests/%: $(1)/tests/%.c $(wildcard $(1)/*.[ch] $(1)/*/*.[ch]) Makefile
+	@mkdir -p $$(@D)
+	@$(CLANG) $(CFLAGS) $$(SANITIZE) -I$(1) -I$(1)/core $$< $$(SOURCES) -lm -o $$@
+endef
+$(foreach tests,$(TESTS),$(eval $(call tests-of,$(tests:%/tests=%))))
 
 lint:
 	$(C_FILES) | xargs -0 clang-format --dry-run --Werror
