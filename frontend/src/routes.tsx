@@ -209,6 +209,19 @@ const pages = [
   }),
   createRoute({
     getParentRoute,
+    path: "builds",
+    validateSearch: searchOf({ page: positive }),
+    component: lazyRouteComponent(() => import("./builds/BuildsPage"), "BuildsPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "builds/$id",
+    params: numbered,
+    validateSearch: searchOf({ source: oneOf(LOG_SOURCES) }),
+    component: lazyRouteComponent(() => import("./builds/BuildPage"), "BuildPage"),
+  }),
+  createRoute({
+    getParentRoute,
     path: "images/$name/$digest",
     component: lazyRouteComponent(() => import("./images/ImagePage"), "ImagePage"),
   }),

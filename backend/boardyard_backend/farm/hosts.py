@@ -39,7 +39,7 @@ class ReportTaker:
             host = ensure_host(session, self._host)
             if not host.online:  # meanwhile, another host may have taken a board over
                 self._stored = None
-                announce(session, "boards")
+                _announce_presence(session)
             host.online_until = now() + SILENCE_LIMIT
             whole = report.boards == self._stored or _update_boards(session, host, report.boards)
         self._stored = report.boards if whole else None
@@ -50,7 +50,12 @@ class ReportTaker:
 def mark_offline(backend: Backend, name: str) -> None:
     with backend.database.writing() as session:
         ensure_host(session, name).online_until = None
-        announce(session, "boards")
+        _announce_presence(session)
+
+
+def _announce_presence(session: Session) -> None:
+    announce(session, "boards")
+    announce(session, "builds")
 
 
 def _update_boards(session: Session, host: HostRow, reports: tuple[BoardReport, ...]) -> bool:

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { copyFile, mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -16,6 +16,11 @@ type LabRecord = { url: string; token: string; pids: Record<string, number> };
 export async function startLab() {
   const folder = await mkdtemp(join(tmpdir(), "boardyard-browser-"));
   const home = join(folder, "home");
+  const firmware = join(folder, "firmware");
+  execFileSync(here("../../../.venv/bin/python"), [
+    here("../../harness/quick_firmware.py"),
+    firmware,
+  ]);
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^BOARDYARD_(URL|TOKEN)$/.test(name),
   );
@@ -23,6 +28,7 @@ export async function startLab() {
     env: {
       ...Object.fromEntries(inherited),
       BOARDYARD_HOME: home,
+      BOARDYARD_FIRMWARE: firmware,
       PYTHONPATH: [await installExperiments(folder), here("../../lab/outside_package")].join(
         delimiter,
       ),
@@ -52,6 +58,8 @@ export async function startLab() {
     link,
     url,
     token,
+    /** The one source file of the image `quick`, which builds in a second. */
+    quickSource: join(firmware, "quick/main.c"),
     /** The lab's supervisor starts it again. */
     async killApi() {
       const { api } = (await record()).pids;

@@ -5,6 +5,7 @@ import { Link, useParams } from "@tanstack/react-router";
 import type { CampaignDetail } from "../api/generated";
 import { queries } from "../api/queries";
 import { shownState } from "../api/states";
+import { BuildNotices } from "../builds/BuildNotices";
 import { formatRoughly } from "../format/time";
 import { PinButton } from "../storage/PinButton";
 import { RemovedNotice } from "../storage/RemovedNotice";
@@ -52,6 +53,7 @@ function Campaign({ campaign }: { campaign: CampaignDetail }) {
       }
     >
       <ErrorNotice error={steering.error} />
+      <BuildNotices builds={campaign.builds} />
       <RemovedNotice campaignId={id} />
       {spec.description && <Text>{spec.description}</Text>}
       <Verdicts campaign={campaign} />

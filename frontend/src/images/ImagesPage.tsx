@@ -5,6 +5,7 @@ import { Upload } from "lucide-react";
 import { MemberLink } from "../accounts/MemberLink";
 import type { Image } from "../api/generated";
 import { queries } from "../api/queries";
+import { RecipePanel } from "../builds/RecipePanel";
 import { formatBytes } from "../format/units";
 import { Hash } from "../ui/copying";
 import { type Column, DataTable } from "../ui/DataTable";
@@ -51,7 +52,8 @@ export function ImagesPage() {
   );
   return (
     <Page title="Images" summary="A name means the newest image that bears it." actions={upload}>
-      <Panel>
+      <RecipePanel />
+      <Panel title="Ready to flash">
         <Loaded query={images}>
           {(rows) => (
             <DataTable

@@ -3,6 +3,7 @@ import { SimpleGrid, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import type { BoardNeedsOutput, BoardRequestInput } from "../api/generated";
 import { queries } from "../api/queries";
+import { buildQueries } from "../builds/queries";
 import { bind } from "../forms/bind";
 import { ChoiceField, TextField } from "../forms/fields";
 import { FieldGroup, MappingField } from "../forms/groups";
@@ -50,6 +51,7 @@ type RoleProps = {
 
 function RoleFields({ label, needs, path, imagePath, request, onChange }: RoleProps) {
   const images = useQuery(queries.images()).data ?? [];
+  const recipes = useQuery(buildQueries.recipes()).data ?? [];
   const suitable = (useQuery(queries.boards()).data ?? []).filter(
     (board) =>
       (needs.kinds.length === 0 || needs.kinds.includes(board.kind)) &&
@@ -66,7 +68,7 @@ function RoleFields({ label, needs, path, imagePath, request, onChange }: RolePr
           {...field("image", "Image")}
           path={imagePath}
           unset={`Default (${needs.image})`}
-          choices={images.map((image) => image.name)}
+          choices={[...images, ...recipes].map(({ name }) => name)}
         />
       </SimpleGrid>
       <MappingField<unknown>

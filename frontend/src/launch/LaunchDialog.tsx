@@ -55,6 +55,9 @@ export function LaunchDialog({ draft, forecast: first, launching, onLaunch, onCl
             ? "No campaign of this name has a passed run. Try one cell for an estimate."
             : `Estimated from ${formatCount(forecast.based_on_runs, "run")} of campaign ${forecast.based_on_campaign}, as if it had the lab to itself.`}
         </Text>
+        {forecast.builds.length > 0 && (
+          <Text>It builds {forecast.builds.join(", ")} first, which the estimate leaves out.</Text>
+        )}
         {trial && (
           <Group gap={8}>
             <Link to="/campaigns/$id" params={{ id: trial.id }} target="_blank">

@@ -48,7 +48,7 @@ export function LogPanel({ logId, nameBoards, source, onSourceChange, ...jumping
             lines.length > 0 ? (
               <LogLines key={source} lines={lines} nameBoards={nameBoards} {...jumping} />
             ) : (
-              <Empty>Nothing has come from {source ?? "this attempt"}.</Empty>
+              <Empty>Nothing has come from {source ?? "this job"}.</Empty>
             )
           }
         </Loaded>

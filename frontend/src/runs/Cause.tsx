@@ -5,18 +5,24 @@ import { Notice } from "../ui/Notice";
 import classes from "./runs.module.css";
 
 const MEANINGS: Partial<Record<RunState, string>> = {
-  failed: "The experiment's own check failed",
   invalid: "The measurement is unusable",
   error: "The lab could not carry this out",
   cancelled: "Cancelled",
 };
 
-/** Why an attempt did not pass. What follows the first line is quoted output. */
-export function Cause({ state, message }: { state: RunState; message: string | null }) {
+type Props = {
+  state: RunState;
+  message: string | null;
+  /** What `failed` means for this kind of job. */
+  failure: string;
+};
+
+/** Why a job did not pass. What follows the first line is quoted output. */
+export function Cause({ state, message, failure }: Props) {
   if (!message) return null;
   const [reason, ...output] = message.split("\n");
   return (
-    <Notice tone={TONES[state]} title={MEANINGS[state]}>
+    <Notice tone={TONES[state]} title={state === "failed" ? failure : MEANINGS[state]}>
       {reason}
       {output.length > 0 && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it

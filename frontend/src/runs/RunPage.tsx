@@ -146,7 +146,11 @@ function AttemptTabs({ run, attempt }: AttemptProps) {
   return (
     <>
       <RemovedNotice campaignId={run.campaign_id} attemptId={attempt.id} />
-      <Cause state={attempt.state} message={attempt.message} />
+      <Cause
+        state={attempt.state}
+        message={attempt.message}
+        failure="The experiment's own check failed"
+      />
       <Tabs
         value={tab}
         onChange={(tab) => go({ tab: tab === "overview" ? undefined : (tab as typeof view.tab) })}
