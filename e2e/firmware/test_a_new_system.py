@@ -7,14 +7,14 @@ import zlib
 from pathlib import Path
 
 import pytest
+from e2e.harness.another_cache import AFTER_THE_KERNEL, copy_cache
 
 from boardyard_lab.building import build_image, firmware_dir
 from boardyard_lab.building.sources import copy_sources
-from boardyard_lab.builds import cache_dir, file_sha256
+from boardyard_lab.builds import file_sha256
 from boardyard_lab.errors import BuildError
 
 SAMPLE = Path(__file__).with_name("sample")
-MADE_HERE = ("system-", "root-", "runner-", "disk-")
 
 
 @pytest.fixture
@@ -62,12 +62,8 @@ def test_an_option_that_the_kernel_drops_fails_the_build(sample):
 def test_another_checkout_cache_and_umask_give_the_same_bytes(sample, tmp_path, monkeypatch):
     """But for the kernel, which takes too long: `make bench NAME=rebuild` compares that."""
     first = build_image("lab-secure").parts
-    builds = tmp_path / "another-cache/builds"
-    builds.mkdir(parents=True)
-    for kept in cache_dir().glob("builds/[!.]*"):
-        if not kept.name.startswith(MADE_HERE):
-            (builds / kept.name).symlink_to(kept)
-    monkeypatch.setenv("BOARDYARD_CACHE", str(builds.parent))
+    cache = copy_cache(tmp_path / "another-cache", without=AFTER_THE_KERNEL)
+    monkeypatch.setenv("BOARDYARD_CACHE", str(cache))
     monkeypatch.setenv("BOARDYARD_FIRMWARE", str(sample.parent.rename(tmp_path / "my checkout")))
     umask = os.umask(0o077)
     try:
