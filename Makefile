@@ -83,8 +83,11 @@ test-browser: setup
 	command -v chromium >/dev/null || { tools=$$($(DEBIAN) browser) && PATH="$$tools:$$PATH"; } && \
 		npm run --silent test:browser
 
-# On a private lab with a data folder of its own, whatever lab is configured.
+# The campaigns run on a private lab with a data folder of its own, whatever lab is configured.
 test-firmware: setup
+	$(BIN)/python -m boardyard_lab.virtual.qemu_build
+	$(BIN)/python -m boardyard_lab.building
+	$(BIN)/pytest e2e/firmware
 	home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && for campaign in $(SMOKE_CAMPAIGNS); do \
 		BOARDYARD_URL= BOARDYARD_HOME="$$home" $(BIN)/boardyard run $$campaign || exit; done
 
