@@ -17,7 +17,7 @@ export function NewCampaignPage() {
   return (
     <Loaded key={JSON.stringify(search)} query={useQuery(queries.experiments())}>
       {(experiments) => {
-        const [first] = experiments;
+        const first = experiments.find(({ name }) => name === "shell") ?? experiments[0];
         if (!first) return <NoExperiments />;
         if (copy) return <FromCampaign id={copy} experiments={experiments} />;
         if (template) return <FromTemplate name={template} experiments={experiments} />;
