@@ -42,6 +42,8 @@ class BoardNeeds(Model):
 
     kinds: tuple[Name, ...] = ()
     """The kinds of board that will do; any, if empty."""
+    host: bool = False
+    """Whether the lab host's own CPU will do as well. Its commands then run as the lab's user."""
     meter: bool = False
     image: Name = "stock"
     """The image to flash when the campaign names none."""

@@ -1777,6 +1777,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/views/{artifact_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get View
+         * @description The typed view that a run kept as a file.
+         */
+        get: operations["get_view"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/streams/{artifact_id}": {
         parameters: {
             query?: never;
@@ -2621,6 +2641,12 @@ export interface components {
              */
             kinds?: string[];
             /**
+             * Host
+             * @description Whether the lab host's own CPU will do as well. Its commands then run as the lab's user.
+             * @default false
+             */
+            host?: boolean;
+            /**
              * Meter
              * @default false
              */
@@ -2643,6 +2669,12 @@ export interface components {
              * @default []
              */
             kinds: string[];
+            /**
+             * Host
+             * @description Whether the lab host's own CPU will do as well. Its commands then run as the lab's user.
+             * @default false
+             */
+            host: boolean;
             /**
              * Meter
              * @default false
@@ -2914,7 +2946,7 @@ export interface components {
                 [key: string]: components["schemas"]["Exhibit-Output"];
             };
             /** Views */
-            views: (components["schemas"]["TableView-Output"] | components["schemas"]["PlotView-Output"])[];
+            views: (components["schemas"]["TableView-Output"] | components["schemas"]["PlotView-Output"] | components["schemas"]["GridView-Output"] | components["schemas"]["LanesView-Output"] | components["schemas"]["RunsView-Output"])[];
             /** Verdicts */
             verdicts: components["schemas"]["Verdict"][];
             /**
@@ -2994,7 +3026,7 @@ export interface components {
                 [key: string]: components["schemas"]["Exhibit-Output"];
             };
             /** Views */
-            views: (components["schemas"]["TableView-Output"] | components["schemas"]["PlotView-Output"])[];
+            views: (components["schemas"]["TableView-Output"] | components["schemas"]["PlotView-Output"] | components["schemas"]["GridView-Output"] | components["schemas"]["LanesView-Output"] | components["schemas"]["RunsView-Output"])[];
             /** Verdicts */
             verdicts: components["schemas"]["Verdict"][];
             /**
@@ -4484,6 +4516,150 @@ export interface components {
             /** Task */
             task: components["schemas"]["Assignment"] | components["schemas"]["ReservationTask"] | components["schemas"]["CheckTask"] | components["schemas"]["BuildTask"];
         };
+        /** GridCell */
+        "GridCell-Input": {
+            /** Value */
+            value: number;
+            /**
+             * Marked
+             * @default false
+             */
+            marked?: boolean;
+        };
+        /** GridCell */
+        "GridCell-Output": {
+            /** Value */
+            value: number;
+            /**
+             * Marked
+             * @default false
+             */
+            marked: boolean;
+        };
+        /**
+         * GridView
+         * @description A small matrix of numbers, each printed on a shade of its size.
+         */
+        "GridView-Input": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "grid";
+            /** Title */
+            title: string;
+            /**
+             * Note
+             * @default
+             */
+            note?: string;
+            /**
+             * Quantity
+             * @description What the cells hold, with its unit.
+             */
+            quantity: string;
+            origin: components["schemas"]["Origin"];
+            /** Row Label */
+            row_label: string;
+            /** Column Label */
+            column_label: string;
+            /** Rows */
+            rows: string[];
+            /** Columns */
+            columns: string[];
+            /**
+             * Cells
+             * @description By row, then by column.
+             */
+            cells: (components["schemas"]["GridCell-Input"] | null)[][];
+            /**
+             * Shades
+             * @description The values of the palest shade and the deepest. By default, the least and the greatest.
+             */
+            shades?: [
+                number,
+                number
+            ] | null;
+            /**
+             * Log
+             * @default false
+             */
+            log?: boolean;
+            /**
+             * Mark Label
+             * @description What a marked cell is.
+             * @default marked
+             */
+            mark_label?: string;
+            /**
+             * Empty Label
+             * @description What a null cell is.
+             * @default none
+             */
+            empty_label?: string;
+        };
+        /**
+         * GridView
+         * @description A small matrix of numbers, each printed on a shade of its size.
+         */
+        "GridView-Output": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "grid";
+            /** Title */
+            title: string;
+            /**
+             * Note
+             * @default
+             */
+            note: string;
+            /**
+             * Quantity
+             * @description What the cells hold, with its unit.
+             */
+            quantity: string;
+            origin: components["schemas"]["Origin"];
+            /** Row Label */
+            row_label: string;
+            /** Column Label */
+            column_label: string;
+            /** Rows */
+            rows: string[];
+            /** Columns */
+            columns: string[];
+            /**
+             * Cells
+             * @description By row, then by column.
+             */
+            cells: (components["schemas"]["GridCell-Output"] | null)[][];
+            /**
+             * Shades
+             * @description The values of the palest shade and the deepest. By default, the least and the greatest.
+             */
+            shades: [
+                number,
+                number
+            ] | null;
+            /**
+             * Log
+             * @default false
+             */
+            log: boolean;
+            /**
+             * Mark Label
+             * @description What a marked cell is.
+             * @default marked
+             */
+            mark_label: string;
+            /**
+             * Empty Label
+             * @description What a null cell is.
+             * @default none
+             */
+            empty_label: string;
+        };
         /**
          * Headings
          * @description The rows or the columns of a pivot. With no factor, there is one.
@@ -4983,6 +5159,64 @@ export interface components {
             /** Lanes */
             lanes: components["schemas"]["IntervalLane"][];
         };
+        /**
+         * LanesView
+         * @description A short schedule, seen whole, on a time axis of its own.
+         */
+        "LanesView-Input": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "lanes";
+            /** Title */
+            title: string;
+            /**
+             * Note
+             * @default
+             */
+            note?: string;
+            /** Unit */
+            unit: string;
+            origin: components["schemas"]["Origin"];
+            /** Lanes */
+            lanes: components["schemas"]["SpanLane-Input"][];
+            /**
+             * Moments
+             * @description Lines across the lanes, such as a deadline.
+             * @default []
+             */
+            moments?: components["schemas"]["Moment"][];
+        };
+        /**
+         * LanesView
+         * @description A short schedule, seen whole, on a time axis of its own.
+         */
+        "LanesView-Output": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "lanes";
+            /** Title */
+            title: string;
+            /**
+             * Note
+             * @default
+             */
+            note: string;
+            /** Unit */
+            unit: string;
+            origin: components["schemas"]["Origin"];
+            /** Lanes */
+            lanes: components["schemas"]["SpanLane-Output"][];
+            /**
+             * Moments
+             * @description Lines across the lanes, such as a deadline.
+             * @default []
+             */
+            moments: components["schemas"]["Moment"][];
+        };
         /** LeaseEnd */
         LeaseEnd: {
             /**
@@ -5143,6 +5377,13 @@ export interface components {
             better: ("lower" | "higher") | null;
             /** Runs */
             runs: number;
+        };
+        /** Moment */
+        Moment: {
+            /** At */
+            at: number;
+            /** Label */
+            label: string;
         };
         /** NewBuild */
         NewBuild: {
@@ -6136,6 +6377,16 @@ export interface components {
             /** Finished At */
             finished_at: string | null;
         };
+        /** RunChoice */
+        RunChoice: {
+            /** Run Id */
+            run_id: number;
+            /**
+             * Values
+             * @description One for each factor.
+             */
+            values: string[];
+        };
         /** RunDetail */
         RunDetail: {
             /** Id */
@@ -6245,6 +6496,46 @@ export interface components {
             source: components["schemas"]["Source"];
             /** Runs */
             runs: number[];
+        };
+        /**
+         * RunsView
+         * @description The views that runs kept, a run at a time, with a menu for each factor.
+         */
+        "RunsView-Input": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "runs";
+            /** Title */
+            title: string;
+            /** Factors */
+            factors: string[];
+            /**
+             * Choices
+             * @description It opens on the first.
+             */
+            choices: components["schemas"]["RunChoice"][];
+        };
+        /**
+         * RunsView
+         * @description The views that runs kept, a run at a time, with a menu for each factor.
+         */
+        "RunsView-Output": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "runs";
+            /** Title */
+            title: string;
+            /** Factors */
+            factors: string[];
+            /**
+             * Choices
+             * @description It opens on the first.
+             */
+            choices: components["schemas"]["RunChoice"][];
         };
         /**
          * SampleKind
@@ -6451,6 +6742,56 @@ export interface components {
             /** Item */
             item?: number | null;
         };
+        /** Span */
+        "Span-Input": {
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+            /**
+             * Label
+             * @description Equal labels get one colour, in every lane.
+             */
+            label: string;
+            /**
+             * Waiting
+             * @description Time lost, not work done. It is hatched.
+             * @default false
+             */
+            waiting?: boolean;
+        };
+        /** Span */
+        "Span-Output": {
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+            /**
+             * Label
+             * @description Equal labels get one colour, in every lane.
+             */
+            label: string;
+            /**
+             * Waiting
+             * @description Time lost, not work done. It is hatched.
+             * @default false
+             */
+            waiting: boolean;
+        };
+        /** SpanLane */
+        "SpanLane-Input": {
+            /** Name */
+            name: string;
+            /** Spans */
+            spans: components["schemas"]["Span-Input"][];
+        };
+        /** SpanLane */
+        "SpanLane-Output": {
+            /** Name */
+            name: string;
+            /** Spans */
+            spans: components["schemas"]["Span-Output"][];
+        };
         /** Step */
         "Step-Input": {
             /** Name */
@@ -6550,7 +6891,7 @@ export interface components {
              * @description What only the experiment can work out.
              * @default []
              */
-            views?: (components["schemas"]["TableView-Input"] | components["schemas"]["PlotView-Input"])[];
+            views?: (components["schemas"]["TableView-Input"] | components["schemas"]["PlotView-Input"] | components["schemas"]["GridView-Input"] | components["schemas"]["LanesView-Input"] | components["schemas"]["RunsView-Input"])[];
         };
         /**
          * SummaryReport
@@ -6599,6 +6940,11 @@ export interface components {
             kind: "table";
             /** Title */
             title: string;
+            /**
+             * Note
+             * @default
+             */
+            note?: string;
             /** Columns */
             columns: string[];
             /** Rows */
@@ -6613,6 +6959,11 @@ export interface components {
             kind: "table";
             /** Title */
             title: string;
+            /**
+             * Note
+             * @default
+             */
+            note: string;
             /** Columns */
             columns: string[];
             /** Rows */
@@ -7106,6 +7457,10 @@ export type Forecast = components['schemas']['Forecast'];
 export type FrozenItem = components['schemas']['FrozenItem'];
 export type Gap = components['schemas']['Gap'];
 export type Grant = components['schemas']['Grant'];
+export type GridCellInput = components['schemas']['GridCell-Input'];
+export type GridCellOutput = components['schemas']['GridCell-Output'];
+export type GridViewInput = components['schemas']['GridView-Input'];
+export type GridViewOutput = components['schemas']['GridView-Output'];
 export type Headings = components['schemas']['Headings'];
 export type Health = components['schemas']['Health'];
 export type HealthCheck = components['schemas']['HealthCheck'];
@@ -7129,6 +7484,8 @@ export type JsonValue = components['schemas']['JsonValue'];
 export type Keyboard = components['schemas']['Keyboard'];
 export type LaneRow = components['schemas']['LaneRow'];
 export type Lanes = components['schemas']['Lanes'];
+export type LanesViewInput = components['schemas']['LanesView-Input'];
+export type LanesViewOutput = components['schemas']['LanesView-Output'];
 export type LeaseEnd = components['schemas']['LeaseEnd'];
 export type LogLine = components['schemas']['LogLine'];
 export type LogPage = components['schemas']['LogPage'];
@@ -7140,6 +7497,7 @@ export type Measurement = components['schemas']['Measurement'];
 export type MetricInfoInput = components['schemas']['MetricInfo-Input'];
 export type MetricInfoOutput = components['schemas']['MetricInfo-Output'];
 export type MetricSurvey = components['schemas']['MetricSurvey'];
+export type Moment = components['schemas']['Moment'];
 export type NewBuild = components['schemas']['NewBuild'];
 export type NewCheck = components['schemas']['NewCheck'];
 export type NewCommand = components['schemas']['NewCommand'];
@@ -7204,10 +7562,13 @@ export type Reservation = components['schemas']['Reservation'];
 export type ReservationTask = components['schemas']['ReservationTask'];
 export type Role = components['schemas']['Role'];
 export type Run = components['schemas']['Run'];
+export type RunChoice = components['schemas']['RunChoice'];
 export type RunDetail = components['schemas']['RunDetail'];
 export type RunRecord = components['schemas']['RunRecord'];
 export type RunState = components['schemas']['RunState'];
 export type RunsQuestion = components['schemas']['RunsQuestion'];
+export type RunsViewInput = components['schemas']['RunsView-Input'];
+export type RunsViewOutput = components['schemas']['RunsView-Output'];
 export type SampleKind = components['schemas']['SampleKind'];
 export type Schedule = components['schemas']['Schedule'];
 export type ScheduleDetail = components['schemas']['ScheduleDetail'];
@@ -7217,6 +7578,10 @@ export type Secret = components['schemas']['Secret'];
 export type Series = components['schemas']['Series'];
 export type SignInLink = components['schemas']['SignInLink'];
 export type Source = components['schemas']['Source'];
+export type SpanInput = components['schemas']['Span-Input'];
+export type SpanOutput = components['schemas']['Span-Output'];
+export type SpanLaneInput = components['schemas']['SpanLane-Input'];
+export type SpanLaneOutput = components['schemas']['SpanLane-Output'];
 export type StepInput = components['schemas']['Step-Input'];
 export type StepOutput = components['schemas']['Step-Output'];
 export type Storage = components['schemas']['Storage'];
@@ -10788,6 +11153,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["LogPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_view: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                artifact_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableView-Output"] | components["schemas"]["PlotView-Output"] | components["schemas"]["GridView-Output"] | components["schemas"]["LanesView-Output"];
                 };
             };
             /** @description Client Error */

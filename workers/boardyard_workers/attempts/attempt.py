@@ -67,6 +67,8 @@ class Attempt:
         tenancy, assignment = self._tenancy, self._assignment
         with tenancy.lease.interruptible():
             experiment, params = self._experiment()
+            with blaming_the_experiment(self.journal, self.deadline), self.deadline.paused():
+                experiment.prepare(self._context({}, scratch), params)
             disks = [self._disk(assigned) for assigned in assignment.boards]
         boards = tenancy.bench.open()
         self.at_boards = True
@@ -84,14 +86,16 @@ class Attempt:
                 for assigned, disk in zip(assignment.boards, disks, strict=True)
             }
             self.boot = self._boot_record() if booted else None
-            context = AttemptContext(
-                booted, assignment.repeat, scratch, self.journal, self.findings, tenancy.blobs
-            )
+            context = self._context(booted, scratch)
             with blaming_the_experiment(self.journal, self.deadline):
                 warm_up(context, assignment.warm_ups, lambda each: experiment.run(each, params))
                 cool_down(context, assignment.cool_down_s, assignment.cool_down_until)
             self._run(experiment, params, context)
         return booted
+
+    def _context(self, boards: Mapping[str, LeasedBoard], scratch: Path) -> AttemptContext:
+        repeat, blobs = self._assignment.repeat, self._tenancy.blobs
+        return AttemptContext(boards, repeat, scratch, self.journal, self.findings, blobs)
 
     @contextmanager
     def _storing_companions(self, boards: Mapping[str, LeasedBoard]) -> Iterator[None]:

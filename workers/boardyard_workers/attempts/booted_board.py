@@ -102,6 +102,9 @@ class LeasedBoard:
     def put(self, source: Path, remote: str, *, executable: bool = False) -> None:
         self.runner.put(source, posixpath.join(WORKING_FOLDER, remote), executable=executable)
 
+    def store(self, source: Path) -> str:
+        raise CheckFailedError(f"{self.description.name} has no storage for {source.name}.")
+
     def get(self, remote: str) -> Path:
         copy = Path(tempfile.mkdtemp(dir=self.scratch), posixpath.basename(remote) or "file")
         self.runner.get(posixpath.join(WORKING_FOLDER, remote), copy, limit_bytes=MAX_FILE_BYTES)

@@ -15,6 +15,7 @@ from boardyard_workers.attempts.blob_cache import BlobCache
 from boardyard_workers.attempts.booted_board import LeasedBoard
 from boardyard_workers.attempts.findings import Findings
 from boardyard_workers.attempts.journal import Journal
+from boardyard_workers.experiments import Show
 
 
 @dataclass
@@ -38,7 +39,7 @@ class AttemptContext:
             scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=self.scratch)))
             yield replace(self, boards=boards, scratch=scratch, _findings=findings)
 
-    def step(self, name: str) -> AbstractContextManager[object]:
+    def step(self, name: str) -> AbstractContextManager[Show]:
         return self._journal.step(name)
 
     def log(self, text: str) -> None:

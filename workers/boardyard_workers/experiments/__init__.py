@@ -20,7 +20,9 @@ from boardyard_workers.experiments.interface import (
     Experiment,
     Interval,
     InvalidMeasurementError,
+    Preparing,
     RunContext,
+    Show,
     Tally,
 )
 from boardyard_workers.experiments.power import Power
@@ -44,9 +46,11 @@ __all__ = [
     "PlotSeries",
     "PlotView",
     "Power",
+    "Preparing",
     "Quantity",
     "Reference",
     "RunContext",
+    "Show",
     "Summary",
     "TableView",
     "Tally",

@@ -3,7 +3,7 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +21,9 @@ from boardyard_workers.experiments.defaults.exhibits import default_exhibits
 from boardyard_workers.experiments.power import Power
 
 _Params = TypeVar("_Params", bound=BaseModel)
+
+Show = Callable[[str], None]
+"""Replaces the text that the run's page shows beside a step."""
 
 
 class CheckFailedError(Exception):
@@ -72,6 +75,12 @@ class BootedBoard(Protocol):
 
     def put(self, source: Path, remote: str, *, executable: bool = False) -> None: ...
 
+    def store(self, source: Path) -> str:
+        """Puts a large file on the board's own disk, and returns its absolute path there.
+
+        It is only for reading, with O_DIRECT if need be, and is not sent while the board has it.
+        """
+
     def get(self, remote: str) -> Path:
         """Copies a file from the board, and returns where it now is."""
 
@@ -101,7 +110,23 @@ class BootedBoard(Protocol):
         """
 
 
-class RunContext(Protocol):
+class Preparing(Protocol):
+    """What an experiment may do on the lab host, before it has boards."""
+
+    @property
+    def scratch(self) -> Path:
+        """A folder on the lab host that lasts as long as the run."""
+
+    def step(self, name: str) -> AbstractContextManager[Show]:
+        """Shows the block, with its time, on the run's page. It yields a way to show progress."""
+
+    def log(self, text: str) -> None: ...
+
+    def fetch(self, file: str) -> Path:
+        """A local copy of an `InputFile` parameter, under its own name."""
+
+
+class RunContext(Preparing, Protocol):
     @property
     def boards(self) -> Mapping[str, BootedBoard]:
         """By role."""
@@ -110,22 +135,10 @@ class RunContext(Protocol):
     def repeat(self) -> int:
         """Counted from 1."""
 
-    @property
-    def scratch(self) -> Path:
-        """A folder on the lab host that lasts as long as the run."""
-
-    def step(self, name: str) -> AbstractContextManager[object]:
-        """Shows the block, with its time, on the run's page."""
-
-    def log(self, text: str) -> None: ...
-
     def metric(self, name: str, value: float, unit: str, origin: Origin) -> None: ...
 
     def samples(self, name: str, values: Iterable[float], unit: str, origin: Origin) -> None:
         """Adds to the values kept under `name`. Their mean and percentiles become metrics."""
-
-    def fetch(self, file: str) -> Path:
-        """A local copy of an `InputFile` parameter, under its own name."""
 
     def keep(self, path: Path, name: str | None = None) -> None:
         """Stores a file as an artifact of the run."""
@@ -141,6 +154,12 @@ class Experiment(ABC, Generic[_Params]):
     roles: ClassVar[Mapping[str, BoardNeeds]] = {"main": BoardNeeds()}
     """The boards that a run leases, all or none. Empty for work on the lab host alone."""
     metrics: ClassVar[Mapping[str, MetricInfo]] = {}
+
+    def prepare(self, context: Preparing, params: _Params) -> None:
+        """Slow work on the lab host, which it should cache. The same instance then gets `run`.
+
+        It is called in every attempt, before any board is touched, and outside `timeout_s`.
+        """
 
     @abstractmethod
     def run(self, context: RunContext, params: _Params) -> None:
