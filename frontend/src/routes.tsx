@@ -116,7 +116,12 @@ const pages = [
     getParentRoute,
     path: "campaigns/$id",
     params: numbered,
-    validateSearch: searchOf({ page: positive, state: oneOf(RUN_STATES), ...CELLS_QUERY }),
+    validateSearch: searchOf({
+      page: positive,
+      state: oneOf(RUN_STATES),
+      run: positive,
+      ...CELLS_QUERY,
+    }),
     component: lazyRouteComponent(() => import("./campaigns/CampaignPage"), "CampaignPage"),
   }),
   createRoute({

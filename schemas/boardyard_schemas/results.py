@@ -1,15 +1,21 @@
 # SPDX-License-Identifier: Apache-2.0
 """Numbers with their unit and origin, and the typed views in which experiments show them."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from boardyard_schemas.analysis.exhibits import Exhibit
 from boardyard_schemas.base import Model, Origin
-from boardyard_schemas.names import Name
+from boardyard_schemas.names import Id, Name
 
 MAX_EXHIBITS = 50
+MAX_GRID_SIDE = 64
+MAX_VIEW_LANES = 16
+MAX_SPANS = 500
+MAX_VIEW_BYTES = 1 << 20
+VIEW_SUFFIX = ".view.json"
+"""A run's page shows the view in each artifact whose name ends so."""
 
 
 class Quantity(Model):
@@ -21,6 +27,7 @@ class Quantity(Model):
 class TableView(Model):
     kind: Literal["table"] = "table"
     title: str
+    note: str = ""
     columns: tuple[str, ...]
     rows: tuple[tuple[Quantity | str | int | None, ...], ...]
 
@@ -50,7 +57,108 @@ class PlotView(Model):
     series: tuple[PlotSeries, ...]
 
 
-View = Annotated[TableView | PlotView, Field(discriminator="kind")]
+class GridCell(Model):
+    value: float
+    marked: bool = False
+
+
+class GridView(Model):
+    """A small matrix of numbers, each printed on a shade of its size."""
+
+    kind: Literal["grid"] = "grid"
+    title: str
+    note: str = ""
+    quantity: str
+    """What the cells hold, with its unit."""
+    origin: Origin
+    row_label: str
+    column_label: str
+    rows: Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_GRID_SIDE)]
+    columns: Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_GRID_SIDE)]
+    cells: tuple[tuple[GridCell | None, ...], ...]
+    """By row, then by column."""
+    shades: Annotated[tuple[float, ...], Field(min_length=2, max_length=2)] | None = None
+    """The values of the palest shade and the deepest. By default, the least and the greatest."""
+    log: bool = False
+    mark_label: str = "marked"
+    """What a marked cell is."""
+    empty_label: str = "none"
+    """What a null cell is."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if [len(row) for row in self.cells] != [len(self.columns)] * len(self.rows):
+            raise ValueError("The cells do not fill the grid. Give one for each row and column.")
+        if self.shades and self.shades[0] >= self.shades[1]:
+            raise ValueError("The shades end before they start. Give the lesser value first.")
+        return self
+
+
+class Span(Model):
+    start: float
+    end: float
+    label: str
+    """Equal labels get one colour, in every lane."""
+    waiting: bool = False
+    """Time lost, not work done. It is hatched."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.end < self.start:
+            raise ValueError("The span ends before it starts. Swap its ends.")
+        return self
+
+
+class SpanLane(Model):
+    name: str
+    spans: Annotated[tuple[Span, ...], Field(max_length=MAX_SPANS)]
+
+
+class Moment(Model):
+    at: float
+    label: str
+
+
+class LanesView(Model):
+    """A short schedule, seen whole, on a time axis of its own."""
+
+    kind: Literal["lanes"] = "lanes"
+    title: str
+    note: str = ""
+    unit: str
+    origin: Origin
+    lanes: Annotated[tuple[SpanLane, ...], Field(min_length=1, max_length=MAX_VIEW_LANES)]
+    moments: Annotated[tuple[Moment, ...], Field(max_length=10)] = ()
+    """Lines across the lanes, such as a deadline."""
+
+
+class RunChoice(Model):
+    run_id: Id
+    values: tuple[str, ...]
+    """One for each factor."""
+
+
+class RunsView(Model):
+    """The views that runs kept, a run at a time, with a menu for each factor."""
+
+    kind: Literal["runs"] = "runs"
+    title: str
+    factors: Annotated[tuple[str, ...], Field(max_length=30)]
+    choices: Annotated[tuple[RunChoice, ...], Field(min_length=1)]
+    """It opens on the first."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if any(len(choice.values) != len(self.factors) for choice in self.choices):
+            raise ValueError("A choice does not fit the factors. Give it one value for each.")
+        return self
+
+
+RunView = Annotated[TableView | PlotView | GridView | LanesView, Field(discriminator="kind")]
+"""What one run may keep."""
+View = Annotated[
+    TableView | PlotView | GridView | LanesView | RunsView, Field(discriminator="kind")
+]
 
 
 class Summary(Model):

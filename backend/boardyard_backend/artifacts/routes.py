@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, HTTPException, Query, Request
 from fastapi.responses import FileResponse
+from pydantic import TypeAdapter, ValidationError
 
 from boardyard_backend.accounts.access import ANYONE_SIGNED_IN, PEOPLE_ONLY, Worker
 from boardyard_backend.artifacts.logs import read_log
@@ -16,6 +17,8 @@ from boardyard_schemas.agent_link import StreamPiece
 from boardyard_schemas.dispatch import StreamPosition
 from boardyard_schemas.images import Blob
 from boardyard_schemas.names import Id, Sha256
+from boardyard_schemas.problems import explain
+from boardyard_schemas.results import MAX_VIEW_BYTES, VIEW_SUFFIX, RunView
 from boardyard_schemas.runs import LogPage
 
 router = APIRouter(tags=["artifacts"])
@@ -23,6 +26,7 @@ router = APIRouter(tags=["artifacts"])
 _BYTES = "application/octet-stream"
 _BINARY = {"content": {_BYTES: {"schema": {"type": "string", "format": "binary"}}}}
 _DOWNLOAD: dict[str, Any] = {"response_class": FileResponse, "responses": {200: _BINARY}}
+_VIEW: TypeAdapter[RunView] = TypeAdapter(RunView)
 
 ByteOffset = Annotated[int, Query(ge=0, lt=2**53)]
 
@@ -61,6 +65,22 @@ def get_log(
     if artifact.kind != "log":
         raise HTTPException(404, f"Artifact {artifact_id} is not a log.")
     return read_log(backend.files.path(artifact), offset)
+
+
+@router.get("/views/{artifact_id}", dependencies=PEOPLE_ONLY)
+def get_view(artifact_id: Id, session: Reading, backend: TheBackend) -> RunView:
+    """The typed view that a run kept as a file."""
+    artifact = require(session, ArtifactRow, artifact_id)
+    if artifact.kind != "file" or not artifact.name.endswith(VIEW_SUFFIX):
+        raise HTTPException(404, f"Artifact {artifact_id} is not a view.")
+    path = backend.files.path(artifact)
+    if path.stat().st_size > MAX_VIEW_BYTES:
+        limit = f"{MAX_VIEW_BYTES >> 20} MiB"
+        raise HTTPException(409, f"{artifact.name} is over {limit}. Keep a smaller view.")
+    try:
+        return _VIEW.validate_json(path.read_bytes())
+    except ValidationError as error:
+        raise HTTPException(409, explain(error.errors()[0]).describe(artifact.name)) from error
 
 
 @router.patch("/streams/{artifact_id}")

@@ -4576,10 +4576,7 @@ export interface components {
              * Shades
              * @description The values of the palest shade and the deepest. By default, the least and the greatest.
              */
-            shades?: [
-                number,
-                number
-            ] | null;
+            shades?: number[] | null;
             /**
              * Log
              * @default false
@@ -4638,10 +4635,7 @@ export interface components {
              * Shades
              * @description The values of the palest shade and the deepest. By default, the least and the greatest.
              */
-            shades: [
-                number,
-                number
-            ] | null;
+            shades: number[] | null;
             /**
              * Log
              * @default false

@@ -3,6 +3,7 @@ import type { CampaignDetail } from "../api/generated";
 import { ExhibitPanel, Shelf } from "../exhibits/ExhibitPanel";
 import { liveRuns } from "../exhibits/queries";
 import { searchFor } from "../explorer/exhibit";
+import { AddToReport } from "../reports/AddToReport";
 import { ButtonLink } from "../ui/buttons";
 
 /** The tables and figures that the campaign's experiment brings. The first is its answer. */
@@ -17,13 +18,16 @@ export function CampaignExhibits({ campaign: { id, exhibits } }: { campaign: Cam
           exhibit={exhibit}
           runs={liveRuns([id])}
           actions={
-            <ButtonLink
-              variant="default"
-              to="/results"
-              search={{ campaigns: [id], ...searchFor(exhibit) }}
-            >
-              Open in explorer
-            </ButtonLink>
+            <>
+              <AddToReport question={{ source: { campaigns: [id] }, exhibit }} title={name} />
+              <ButtonLink
+                variant="default"
+                to="/results"
+                search={{ campaigns: [id], ...searchFor(exhibit) }}
+              >
+                Open in explorer
+              </ButtonLink>
+            </>
           }
         />
       ))}

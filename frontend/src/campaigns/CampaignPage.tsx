@@ -17,6 +17,7 @@ import { Elapsed, Moment } from "../ui/times";
 import { CampaignActions, useSteering } from "./CampaignActions";
 import { CampaignExhibits } from "./CampaignExhibits";
 import { CampaignSummary, Verdicts } from "./CampaignSummary";
+import { CampaignViews } from "./CampaignViews";
 import { RunList } from "./RunList";
 import { RunProgress } from "./RunProgress";
 
@@ -31,7 +32,7 @@ export function CampaignPage() {
 
 function Campaign({ campaign }: { campaign: CampaignDetail }) {
   const { id, experiment, owner, created_at, finished_at, remaining_s, spec } = campaign;
-  const hasExhibits = Object.keys(campaign.exhibits).length > 0;
+  const hasResults = Object.keys(campaign.exhibits).length + campaign.views.length > 0;
   const steering = useSteering(campaign);
   return (
     <Page
@@ -57,13 +58,14 @@ function Campaign({ campaign }: { campaign: CampaignDetail }) {
       <RemovedNotice campaignId={id} />
       {spec.description && <Text>{spec.description}</Text>}
       <Verdicts campaign={campaign} />
-      {hasExhibits && (
+      {hasResults && (
         <Group gap={10}>
           <RunProgress campaign={campaign} width={200} />
           <a href="#runs">Go to the runs</a>
         </Group>
       )}
       <CampaignExhibits campaign={campaign} />
+      <CampaignViews campaign={campaign} />
       <div id="runs" style={{ scrollMarginTop: 58 }}>
         <RunList campaign={campaign} />
       </div>

@@ -2,13 +2,11 @@
 import type { CampaignDetail, Verdict } from "../api/generated";
 import { hasEnded } from "../api/states";
 import { QuantityTable } from "../results/QuantityTable";
-import { ResultView } from "../results/ResultView";
 import { type Column, DataTable } from "../ui/DataTable";
 import { Empty } from "../ui/Empty";
 import { Badge, QuantityText } from "../ui/labels";
 import { Notice } from "../ui/Notice";
 import { Panel } from "../ui/Panel";
-import classes from "./CampaignSummary.module.css";
 
 const VERDICT_COLUMNS: Column<Verdict>[] = [
   { header: "Figure", cell: ({ figure }) => <code>{figure}</code> },
@@ -44,32 +42,23 @@ export function Verdicts({ campaign }: { campaign: CampaignDetail }) {
 }
 
 export function CampaignSummary({ campaign }: { campaign: CampaignDetail }) {
-  const { views, summary } = campaign;
   return (
-    <div className={classes.flow}>
-      {views.map((view, position) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: titles repeat, and the order is fixed
-        <ResultView key={position} view={view} />
-      ))}
-      <Panel
-        title="Summary"
-        note={
-          hasEnded(campaign.state) && "As the campaign ended. Later exclusions do not change it."
+    <Panel
+      title="Summary"
+      note={hasEnded(campaign.state) && "As the campaign ended. Later exclusions do not change it."}
+    >
+      <QuantityTable
+        label="Summary"
+        noun="Figure"
+        quantities={campaign.summary}
+        empty={
+          <Empty>
+            {hasEnded(campaign.state)
+              ? "This campaign gave no figures."
+              : "Figures, plots and verdicts appear once every run has ended."}
+          </Empty>
         }
-      >
-        <QuantityTable
-          label="Summary"
-          noun="Figure"
-          quantities={summary}
-          empty={
-            <Empty>
-              {hasEnded(campaign.state)
-                ? "This campaign gave no figures."
-                : "Figures, plots and verdicts appear once every run has ended."}
-            </Empty>
-          }
-        />
-      </Panel>
-    </div>
+      />
+    </Panel>
   );
 }

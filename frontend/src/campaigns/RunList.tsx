@@ -66,7 +66,7 @@ export function RunList({ campaign }: { campaign: CampaignDetail }) {
   const navigate = route.useNavigate();
   const runs = useQuery(queries.runs(campaign.id, page, state));
   const show = (search: { page?: number; state?: typeof state }) =>
-    navigate({ search, resetScroll: false });
+    navigate({ search: ({ run }) => ({ ...search, run }), resetScroll: false });
   const [chosen, setChosen] = useState<number[]>([]);
   const excluding = useExcluding();
   const overlaying = useRunOverlay();

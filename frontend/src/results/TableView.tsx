@@ -37,7 +37,7 @@ export function TableView({ view }: { view: TableViewOutput }) {
     });
   }
   return (
-    <Panel title={view.title}>
+    <Panel title={view.title} note={view.note}>
       <DataTable
         label={view.title}
         rows={view.rows}
