@@ -67,8 +67,11 @@ def _part(name: str, *, needs_port: int | None = None, stop_order: int = 0, **op
 
 def _environment(home: Path, api_port: int) -> dict[str, str]:
     direct = ",".join(filter(None, [LOOPBACK, os.environ.get("no_proxy")]))
+    # The parts run in another folder than the one in which this was typed.
+    datasets = os.environ.get("BOARDYARD_DATASETS")
     return {
         **os.environ,
+        **({"BOARDYARD_DATASETS": str(Path(datasets).expanduser().absolute())} if datasets else {}),
         "no_proxy": direct,
         "PYTHONUNBUFFERED": "1",
         "BOARDYARD_HOME": str(home),
