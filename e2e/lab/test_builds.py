@@ -91,6 +91,13 @@ def test_ctrl_c_cancels_a_build_and_ends_its_compiler(lab, sources, tmp_path):
     assert command.returncode == 1
     lab.until(lambda: not compilers_reading(pipe), 5)
 
-    edit(sources, PROGRAM)
-    assert lab.home.command("images", "build", "quick").returncode == 0
+
+def test_an_image_is_current_the_moment_that_its_build_has_passed(lab, sources):
+    for _ in range(3):  # the host's periodic reading cannot fall inside all of them
+        edit(sources, PROGRAM)
+        path = f"/builds/{lab.request('POST', '/builds', json={'image': 'quick'}).json()['id']}"
+        lab.until(lambda path=path: lab.get(path)["finished_at"])
+        assert {each["name"]: each["standing"] for each in lab.get("/recipes")}[
+            "quick"
+        ] == "current"
     assert "current" in lab.home.command("images", "list").stdout

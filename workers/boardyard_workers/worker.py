@@ -107,6 +107,7 @@ def _create_app(settings: CelerySettings, leases: LeaseProcesses, surveyor: Surv
 
     def hold(lease_id: int) -> None:
         leases.run(lease_id)
+        surveyor.forget()  # a build reports the sources too
 
     def summarize(campaign_id: int) -> None:
         _summarize(settings, campaign_id)

@@ -18,6 +18,7 @@ from boardyard_schemas.runs import RunState, Step
 from boardyard_workers.attempts.journal import Journal
 from boardyard_workers.builds import builder
 from boardyard_workers.builds.builder import Event
+from boardyard_workers.builds.survey import Surveyor
 from boardyard_workers.host_disk import blame_full_disk
 from boardyard_workers.leases.lease import Reason, Stopped
 from boardyard_workers.leases.tenancy import Tenancy
@@ -50,6 +51,8 @@ class BuildJob:
             if report.state is not RunState.PASSED and (full := blame_full_disk(tenancy.settings)):
                 report = BuildReport(state=RunState.ERROR, message=full)
             self._journal.log((report.message or "Built").partition("\n")[0])
+        # The worker's own watch may be seconds behind, and the new image would count as stale.
+        Surveyor(tenancy.client, tenancy.settings.host).report()
         tenancy.flush([self._task.log_stream])
         patiently(lambda: tenancy.client.tell("POST", f"{tenancy.path}/build", report))
 

@@ -42,6 +42,11 @@ class Surveyor:
                     logger.warning("cannot report the firmware sources: %s", error)
                 self._reported, self._complaint = None, str(error)
 
+    def forget(self) -> None:
+        """Another process may have told the backend otherwise, so the next reading is sent."""
+        with self._turn:
+            self._reported = None
+
     def keep_watch(self) -> None:
         while True:
             time.sleep(PERIOD_S)
