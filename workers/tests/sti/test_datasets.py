@@ -4,6 +4,7 @@
 import hashlib
 import io
 import json
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
@@ -85,11 +86,17 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture(autouse=True)
 def hub(monkeypatch, tmp_path):
     """Every test has it, so that none can reach the real one."""
+    really_connect = socket.create_connection
+
+    def connect(address, *arguments, **options):
+        assert address == server.server_address
+        return really_connect(address, *arguments, **options)
+
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.agents = []
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        address = f"http://127.0.0.1:{server.server_port}"
-        monkeypatch.setattr("huggingface_hub.constants.ENDPOINT", address)
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setattr(socket, "create_connection", connect)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.delenv("BOARDYARD_DATASETS", raising=False)
         monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))

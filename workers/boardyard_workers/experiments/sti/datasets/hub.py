@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Data sets that the Hugging Face hub keeps as Parquet."""
 
+import os
 from pathlib import Path
 
 import httpx
@@ -58,7 +59,7 @@ def _download(repository: str, patterns: list[str]) -> Path:
                 repository,
                 repo_type="dataset",
                 allow_patterns=patterns,
-                endpoint=constants.ENDPOINT,
+                endpoint=os.environ.get("HF_ENDPOINT"),
             )
         )
     except (OSError, ValueError, httpx.HTTPError) as error:
