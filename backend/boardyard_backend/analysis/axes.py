@@ -43,6 +43,7 @@ def names_along(headings: Headings, position: int) -> list[str]:
     return [
         f"{name} = {label}" if factor not in _SPEAK_FOR_THEMSELVES and _is_bare(label) else label
         for factor, name, label in parts
+        if label or factor == "metric"  # an empty label says that the factor does not apply
     ]
 
 

@@ -102,3 +102,10 @@ def test_an_overlay_draws_one_run_for_each_group_and_misses_those_without_a_trac
         ((drawn,), "2"),
         ((), "missing"),
     ]
+
+
+def test_a_legend_leaves_out_a_value_whose_label_is_empty(runs):
+    runs.add(1, method="plain")
+    runs.add(2, method="packed", bits=4)
+    chart = runs.ask(kind="bar", rows=["method", "bits"], labels={"bits=(unset)": ""}).chart
+    assert [series.name for series in chart.series] == ["packed, bits = 4", "plain"]
