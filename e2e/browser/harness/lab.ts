@@ -74,12 +74,12 @@ export async function startLab() {
   };
 }
 
-/** Lays two experiments out as pip would install a user's package. */
+/** Lays some experiments out as pip would install a user's package. */
 async function installExperiments(folder: string): Promise<string> {
   const packages = join(folder, "packages");
   const metadata = join(packages, "word_count-1.0.dist-info");
   await mkdir(metadata, { recursive: true });
-  for (const file of ["word_count.py", "yardstick.py"])
+  for (const file of ["word_count.py", "yardstick.py", "race.py"])
     await copyFile(here(file), join(packages, file));
   await writeFile(
     join(metadata, "METADATA"),
@@ -87,7 +87,7 @@ async function installExperiments(folder: string): Promise<string> {
   );
   await writeFile(
     join(metadata, "entry_points.txt"),
-    "[boardyard.experiments]\nword-count = word_count:WordCount\nyardstick = yardstick:Yardstick\n",
+    "[boardyard.experiments]\nword-count = word_count:WordCount\nyardstick = yardstick:Yardstick\nrace = race:Race\n",
   );
   return packages;
 }
