@@ -4,8 +4,9 @@ from itertools import permutations
 from hypothesis import given
 from hypothesis import strategies as st
 
+from boardyard_backend.farm.boards import FarmBoard
 from boardyard_backend.scheduling.matching import match_roles
-from boardyard_backend.store.tables import BoardRow, RolePlan
+from boardyard_backend.store.tables import RolePlan
 
 tag_sets = st.lists(st.sets(st.sampled_from("abc")), max_size=4)
 
@@ -17,8 +18,9 @@ def test_roles_are_seated_whenever_any_seating_exists(wanted, offered):
         f"role{n}": RolePlan(request={"tags": dict.fromkeys(tags, "y")}, needs={}, image=image)
         for n, tags in enumerate(wanted)
     }
+    blank = FarmBoard._make([None] * len(FarmBoard._fields))
     boards = [
-        BoardRow(name=str(n), tags=dict.fromkeys(tags, "y")) for n, tags in enumerate(offered)
+        blank._replace(name=str(n), tags=dict.fromkeys(tags, "y")) for n, tags in enumerate(offered)
     ]
     possible = any(
         all(map(set.issubset, wanted, way)) for way in permutations(offered, len(wanted))
@@ -28,5 +30,5 @@ def test_roles_are_seated_whenever_any_seating_exists(wanted, offered):
 
     assert (seats is not None) == possible
     if seats is not None:
-        assert len(set(seats.values())) == len(roles)
+        assert len({board.name for board in seats.values()}) == len(roles)
         assert all(roles[role].request.tags.keys() <= b.tags.keys() for role, b in seats.items())

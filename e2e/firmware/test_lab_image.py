@@ -1,8 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0
+import hashlib
+import random
 import re
 
 from boardyard_lab.building import firmware_dir
 from boardyard_lab.building.kernel import read_options
+from boardyard_lab.deadline import Deadline
 
 
 def test_the_running_kernel_has_what_the_platform_asks_for(booted):
@@ -22,6 +25,16 @@ def test_only_memory_can_be_written(booted):
     booted.output("touch /tmp/a /root/a /run/a /var/a")
     booted.output("su app -c 'touch /tmp/b ~/b'")
     assert "Permission denied" in booted.run("su app -c 'touch /run/b'")[1]
+
+
+def test_a_stored_file_is_read_from_the_disk_and_cannot_be_changed(booted, tmp_path):
+    content = random.Random(1).randbytes(3 << 20)
+    (tmp_path / "model").write_bytes(content)
+    stored = booted.board.open_store().add(tmp_path / "model", booted.runner, Deadline(120), print)
+    read = booted.output(f"dd if={stored} iflag=direct bs=1M 2>/dev/null | sha256sum")
+    assert read.split()[0] == hashlib.sha256(content).hexdigest()
+    assert "/dev/vda" in booted.output(f"df {stored}")
+    assert "Read-only file system" in booted.run(f"echo >{stored}")[1]
 
 
 def test_events_can_be_traced(booted):

@@ -18,13 +18,14 @@ import boardyard
 from boardyard_schemas.traces import Trace
 
 
-def test_the_link_signs_in_and_shows_two_boards(lab):
+def test_the_link_signs_in_and_shows_the_boards(lab):
     page, _, secret = lab.link.partition("#")
     with httpx.Client(base_url=lab.record["url"]) as browser:
         assert "text/html" in browser.get(page).headers["content-type"]
         browser.post("/api/session", json={"secret": secret}).raise_for_status()
         boards = browser.get("/api/boards").json()
     assert [(board["name"], board["state"]) for board in boards] == [
+        ("host", "idle"),
         ("virt-1", "idle"),
         ("virt-2", "idle"),
     ]

@@ -1,12 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0
 """Boards in the hands of whoever holds their lease."""
 
-import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 from boardyard_lab.deadline import Deadline
@@ -14,7 +13,7 @@ from boardyard_lab.debian import Progress, quietly
 from boardyard_lab.driving.strategy import BoardStrategy, State
 from boardyard_lab.driving.target import build_strategy, runner_address, service_address
 from boardyard_lab.driving.watcher import watch_console
-from boardyard_lab.errors import FirmwareError, ImageError, LabError, PowerLostError
+from boardyard_lab.errors import FirmwareError, ImageError, LabError, PowerLostError, cleaning_up
 from boardyard_lab.flashing.boot_firmware import FirmwareProgrammer, check_takes_firmware
 from boardyard_lab.flashing.methods import make_flasher
 from boardyard_lab.flashing.protocol import Flasher, FlashResult
@@ -33,7 +32,8 @@ from boardyard_lab.meters.sigrok import SigrokMeter
 from boardyard_lab.meters.virtual import VirtualMeter
 from boardyard_lab.places import Coordinator
 from boardyard_lab.runner import Runner, start_command
-from boardyard_lab.sites import Site, site_of
+from boardyard_lab.sites import Site, locked, site_of
+from boardyard_lab.storing.on_disk import DiskStore
 from boardyard_lab.virtual.qemu_build import build_qemu
 
 __all__ = ["Board", "FlashResult", "open_boards"]
@@ -43,8 +43,6 @@ _SERIAL_SERVER_S = 5
 _READ_BOOT_ID = "cat /proc/sys/kernel/random/boot_id"
 _IS_QEMU = "grep -qs linux,dummy-virt /sys/firmware/devicetree/base/compatible"
 
-_log = logging.getLogger(__name__)
-
 
 class Board:
     """A locked place. Failures are LabError or ImageError, with the last lines of the console.
@@ -53,12 +51,15 @@ class Board:
     or start over.
     """
 
+    working_folder = "/tmp/work"
+
     def __init__(self, strategy: BoardStrategy, site: Site, state_dir: Path) -> None:
         self.description = strategy.description
         self.strategy = strategy
         self._site = site
         self._state_dir = state_dir
         self._boot_id: str | None = None
+        self._booted: BootDisk | None = None
 
     @cached_property
     def flasher(self) -> Flasher:
@@ -110,7 +111,13 @@ class Board:
             with self._recognising(deadline):  # by the runner, which is quicker than the console
                 disk.identity.check(runner.output(f"{disk.identity.probe}; true", deadline))
             stack.pop_all()
+        self._booted = disk
         return runner
+
+    def open_store(self) -> DiskStore:
+        """Of a board that has booted."""
+        assert self._booted
+        return DiskStore(self.description.name, self._booted)
 
     def start_system(self, disk: BootDisk | None, deadline: Deadline) -> None:
         """Boot afresh to a shell. With no `disk`, whatever comes up will do."""
@@ -207,16 +214,14 @@ def open_boards(
         held = []
         for description in descriptions:
             site = site_of(description, coordinator)
-            places = stack.enter_context(closing(Coordinator(site.coordinator)))
-            stack.enter_context(_finally(partial(places.unlock, site.place, holder)))
-            places.lock(site.place, holder)
+            places = stack.enter_context(locked(site, holder))
             _await_serial_server(places, site.place)
             held.append((build_strategy(description, places, site.place), site))
         boards = []
         for strategy, site in held:
             stack.callback(strategy.target.cleanup)
             boards.append(Board(strategy, site, state_dir))
-            stack.enter_context(_finally(boards[-1].power_off))
+            stack.enter_context(cleaning_up(boards[-1].power_off))
         yield boards
 
 
@@ -228,17 +233,3 @@ def _await_serial_server(places: Coordinator, place: str) -> None:
         for each in places.resources(place)
     ):
         time.sleep(0.1)
-
-
-@contextmanager
-def _finally(clean_up: Callable[[], None]) -> Iterator[None]:
-    """Like `finally`, except that a failed clean-up does not hide the failure before it."""
-    try:
-        yield
-    except BaseException:
-        try:
-            clean_up()
-        except LabError as error:
-            _log.warning("Clean-up failed: %s", error)
-        raise
-    clean_up()

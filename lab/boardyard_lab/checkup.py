@@ -12,6 +12,8 @@ from boardyard_lab.deadline import Deadline
 from boardyard_lab.driving.strategy import State
 from boardyard_lab.driving.target import build_strategy
 from boardyard_lab.errors import LabError
+from boardyard_lab.host.board import open_host_board
+from boardyard_lab.host.facts import cpu_model
 from boardyard_lab.images.disk import BootDisk
 from boardyard_lab.inventory import BoardDescription
 from boardyard_lab.labgrid_files.environment import load_target
@@ -49,6 +51,9 @@ def _wrong(step: str, error: Exception) -> CheckFinding:
 
 def check_description(board: BoardDescription) -> CheckFinding:
     """Touches neither the network nor hardware, but runs an environment file's imports."""
+    if board.is_host:
+        text = f"the lab host's own {cpu_model()}; its numbers are {board.origin}"
+        return CheckFinding(step="description", verdict="ok", text=text)
     where = "a virtual board" if board.virtual else f"the place {board.place}"
     if board.environment:
         try:
@@ -94,9 +99,11 @@ class Checkup:
                 yield _wrong("clean-up", error)
 
     def _steps(self) -> dict[str, Callable[[], str]]:
+        finding = {"coordinator": self._coordinator, "place": self._place}
+        if self.description.is_host:
+            return {**finding, "commands": self._host_commands}
         return {
-            "coordinator": self._coordinator,
-            "place": self._place,
+            **finding,
             "resources": self._resources,
             "lock": self._lock,
             "power": self._power,
@@ -116,6 +123,17 @@ class Checkup:
         if fault := self._site.fault(self._places.status()):
             raise LabError(fault)
         return self._site.place
+
+    def _host_commands(self) -> str:
+        opening = open_host_board(
+            self.description,
+            coordinator=self.coordinator,
+            holder=self.holder,
+            state_dir=self.state_dir,
+        )
+        with opening as board, board.start() as runner:
+            runner.output("true", Deadline(self.description.timeouts.boot_s))
+        return f"they run in {board.working_folder}"
 
     def _resources(self) -> str:
         strategy = build_strategy(self.description, self._places, self._site.place)

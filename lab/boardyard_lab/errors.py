@@ -1,6 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0
 """Failures at a board, told apart by whose fault they are."""
 
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+_log = logging.getLogger(__name__)
+
 
 class LabError(Exception):
     """The lab's own fault, so another attempt may succeed."""
@@ -29,3 +35,17 @@ def in_words(error: BaseException) -> str:
 
 class BuildError(LabError):
     """The firmware sources do not build. Trying again will not help."""
+
+
+@contextmanager
+def cleaning_up(clean_up: Callable[[], None]) -> Iterator[None]:
+    """Like `finally`, except that a failed clean-up does not hide the failure before it."""
+    try:
+        yield
+    except BaseException:
+        try:
+            clean_up()
+        except LabError as error:
+            _log.warning("Clean-up failed: %s", error)
+        raise
+    clean_up()

@@ -36,6 +36,7 @@ from boardyard_lab.meters.settings import (
 from boardyard_lab.shipped import shipped_dir
 from boardyard_lab.validation import refusal
 from boardyard_schemas.base import Model, Origin
+from boardyard_schemas.experiments import HOST_KIND
 from boardyard_schemas.names import Name, Title
 from boardyard_schemas.problems import Problem
 from boardyard_schemas.yaml_files import load_model
@@ -141,6 +142,11 @@ class BoardDescription(Model):
     timeouts: Timeouts = Timeouts()
 
     @property
+    def is_host(self) -> bool:
+        """Whether it is the lab host's own CPU."""
+        return self.kind == HOST_KIND
+
+    @property
     def is_physical(self) -> bool:
         return not (self.virtual or self.emulated)
 
@@ -163,18 +169,25 @@ class BoardDescription(Model):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if not (self.virtual or self.place or self.environment):
+        if not (self.is_host or self.virtual or self.place or self.environment):
             raise ValueError(
                 "This does not say where the board is. "
                 "Add 'virtual: {}', a labgrid 'place' or an 'environment' file."
             )
-        faults = self._virtual_faults() if self.virtual else self._labgrid_faults()
         if problems := [
             Problem(path=tuple(key.split(".")), message=fault, fix="")
-            for key, fault in (*faults, *self._flashing_faults())
+            for key, fault in self._faults()
         ]:
             raise refusal(problems)
         return self
+
+    def _faults(self) -> Iterator[tuple[str, str]]:
+        if self.is_host:
+            for key in sorted(self.model_fields_set - {"name", "kind", "tags"}):
+                yield key, "The lab host's own CPU does not take this. Remove it, or change 'kind'."
+        else:
+            yield from self._virtual_faults() if self.virtual else self._labgrid_faults()
+            yield from self._flashing_faults()
 
     def _virtual_faults(self) -> Iterator[tuple[str, str]]:
         if self.kind != "virt":
@@ -223,6 +236,8 @@ class Inventory(Model):
         for (_, place), count in Counter((b.coordinator, b.place) for b in boards).items():
             if place and count > 1:
                 raise ValueError(f"{count} boards are at the place '{place}'. Keep one.")
+        if (count := sum(board.is_host for board in boards)) > 1:
+            raise ValueError(f"{count} boards are the lab host's own CPU. Keep one.")
         return boards
 
 

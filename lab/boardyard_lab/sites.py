@@ -1,11 +1,13 @@
 # SPDX-License-Identifier: Apache-2.0
 """Which place on which coordinator stands for each board, and how it is doing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
-from boardyard_lab.errors import LabError
+from boardyard_lab.errors import LabError, cleaning_up
 from boardyard_lab.inventory import BoardDescription
 from boardyard_lab.labgrid_files.environment import load_target
 from boardyard_lab.places import Coordinator, PlaceStatus
@@ -43,6 +45,8 @@ def site_of(board: BoardDescription, labs_coordinator: str) -> Site:
     """Raises LabError if the board's environment file cannot be loaded."""
     if board.virtual:
         return Site(labs_coordinator, board.name, "virtual")
+    if board.is_host:
+        return Site(labs_coordinator, board.name, "lock")
     place, coordinator = board.place, board.coordinator
     if board.environment:
         try:
@@ -55,6 +59,17 @@ def site_of(board: BoardDescription, labs_coordinator: str) -> Site:
         return Site(labs_coordinator, f"boardyard-{board.name}", "lock")
     coordinator = coordinator or labs_coordinator
     return Site(coordinator if ":" in coordinator else f"{coordinator}:20408", place, "foreign")
+
+
+@contextmanager
+def locked(site: Site, holder: str) -> Iterator[Coordinator]:
+    """Adopts a lock that `holder` already has, and gives it up whatever happens."""
+    with (
+        closing(Coordinator(site.coordinator)) as places,
+        cleaning_up(partial(places.unlock, site.place, holder)),
+    ):
+        places.lock(site.place, holder)
+        yield places
 
 
 class Sites:

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 # The boards of a lab with no hardware. docs/virtual-boards.md lists every key.
 boards:
+  - name: host
+    kind: host
   - name: virt-1
     kind: virt
     virtual: {cores: 2, memory_mib: 1024, disk_mib: 2048}

@@ -10,6 +10,7 @@ FIRST = "boards:\n  - {name: a, kind: virt, virtual: {}}\n"
 def test_the_shipped_boards_say_where_their_numbers_come_from():
     boards = load_inventory(default_inventory()).boards
     assert [(board.name, board.origin, board.power_origin) for board in boards] == [
+        ("host", "measured", None),
         ("virt-1", "emulated", "modelled"),
         ("virt-2", "emulated", "modelled"),
     ]
@@ -24,6 +25,8 @@ def test_the_shipped_boards_say_where_their_numbers_come_from():
         ("name: b, kind: rpi9, virtual: {}", 3, "Write 'kind: virt'"),
         ("name: b, kind: virt", 3, "a labgrid 'place' or an 'environment'"),
         ("name: b, kind: virt, virtual: {}, tags: {Rack: x}", 3, "labgrid does not accept"),
+        ("name: b, kind: host, meter: {type: virtual}", 3, "own CPU does not take this"),
+        ("name: b, kind: host}\n  - {name: c, kind: host", 1, "2 boards are the lab host's own"),
         ("name: a, kind: virt, virtual: {}", 1, "2 boards are named 'a'"),
     ],
 )

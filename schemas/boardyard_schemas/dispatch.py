@@ -43,7 +43,8 @@ class Claim(Model):
 class AssignedBoard(Model):
     role: str
     name: str
-    image: ImageContent
+    image: ImageContent | None
+    """Null for a lab host's own CPU."""
     trace_stream: int | None
 
 

@@ -9,6 +9,8 @@ from pydantic import AfterValidator, Field, JsonValue
 from boardyard_schemas.base import Model
 from boardyard_schemas.names import Name
 
+HOST_KIND = "host"
+"""The kind of board that is a lab host's own CPU."""
 FILE_FORMAT = "file"
 _FILE_REFERENCE = re.compile(r"sha256:(?P<sha256>[0-9a-f]{64})/(?P<name>[^/\0]{1,255})")
 
@@ -41,12 +43,15 @@ class BoardNeeds(Model):
     """What an experiment needs of the board in one role."""
 
     kinds: tuple[Name, ...] = ()
-    """The kinds of board that will do; any, if empty."""
+    """The kinds of board that will do; any, if empty. `host` has a field of its own."""
     host: bool = False
     """Whether the lab host's own CPU will do as well. Its commands then run as the lab's user."""
     meter: bool = False
     image: Name = "stock"
     """The image to flash when the campaign names none."""
+
+    def allows(self, kind: str) -> bool:
+        return self.host if kind == HOST_KIND else not self.kinds or kind in self.kinds
 
 
 class MetricInfo(Model):

@@ -45,8 +45,11 @@ class Placement(Model):
     board: str
     kind: str
     virtual: bool
-    image_id: str
-    image_name: str
+    image_id: str | None
+    """With its name, null for a lab host's own CPU."""
+    image_name: str | None
+    cpu: str | None = None
+    """The model, if the board has the tag `cpu`, as a lab host's own always has."""
 
 
 class Boot(Model):

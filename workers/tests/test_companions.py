@@ -46,6 +46,8 @@ def board_in(folder):
         findings=SimpleNamespace(add_companion=add_companion),
         scratch=folder,
         deadline=None,
+        storage=None,
+        folder="/tmp/work",
     )
 
 

@@ -8,6 +8,7 @@ from boardyard_backend.builds.jobs import log_of
 from boardyard_backend.builds.waits import OPEN_WAITS
 from boardyard_backend.catalog.images import newest_image
 from boardyard_backend.catalog.recipes import standing
+from boardyard_backend.farm.boards import why_stilled
 from boardyard_backend.farm.views import AWAITING_WORKER
 from boardyard_backend.store.build_tables import BuildRow, ImageWaitRow
 from boardyard_backend.store.tables import HostRow, StageRow
@@ -23,7 +24,7 @@ def build_view(session: Session, build: BuildRow) -> Build:
         owner=build.owner.name,
         cause=build.cause,
         state=build.state,
-        step=_step(build),
+        step=_step(session, build),
         message=build.message,
         image_id=build.image_digest,
         log_id=log_of(session, build),
@@ -67,11 +68,12 @@ def why_waiting(session: Session, stage: StageRow) -> str | None:
     return f"It builds the image {wait.image_name} first."
 
 
-def _step(build: BuildRow) -> str | None:
+def _step(session: Session, build: BuildRow) -> str | None:
     if build.state.ended:
         return None
     if build.lease is None:
         if not build.host.online:
             return f"Waiting for {build.host_name}, which is offline"
-        return f"Waiting for its turn on {build.host_name}"
+        turn = f"Waiting for its turn on {build.host_name}"
+        return f"{turn}. {why}" if (why := why_stilled(session, build.host_name)) else turn
     return AWAITING_WORKER if build.state is RunState.QUEUED else build.lease.step

@@ -28,7 +28,7 @@ def _run_rows(results: CampaignResults) -> Iterator[list[JsonValue]]:
     where = ["run", "state", "board", "image", "commit", "boot"]
     yield [*where, *swept, "repeat", "metric", "value", "unit", "origin", "excluded"]
     for run in results.runs:
-        images = ",".join(placement.image_id for placement in run.placements)
+        images = ",".join(filter(None, (placement.image_id for placement in run.placements)))
         boot = run.boot.id if run.boot else None
         facts: list[JsonValue] = [run.id, run.state, run.board, images, run.commit, boot]
         facts += [*map(run.cell.get, keys), run.repeat]

@@ -82,6 +82,9 @@ def _at_once(session: Session, experiment: str, roles: Mapping[str, RolePlan]) -
     if not roles:
         return len(hosts)
     usable = [board for board in pool.free + pool.leased if board.host in hosts]
+    # The host's own CPU and its virtual boards take turns, so they do not add up.
+    loading = {b.host for b in usable if b.virtual and any(suits(b, p) for p in roles.values())}
+    usable = [board for board in usable if not (board.is_host and board.host in loading)]
     suited = [{board.name for board in usable if suits(board, plan)} for plan in roles.values()]
     return min(*map(len, suited), len(set[str]().union(*suited)) // len(roles))
 

@@ -7,16 +7,21 @@ from sqlalchemy.orm import Session
 from boardyard_backend.builds.waits import await_images, recipe_to_follow
 from boardyard_backend.catalog.experiments import experiments_by_name, hosts_that_run
 from boardyard_backend.catalog.images import check_stored, resolve_image
-from boardyard_backend.farm.boards import all_boards
-from boardyard_backend.scheduling.matching import match_roles
+from boardyard_backend.farm.boards import FarmBoard, all_boards
+from boardyard_backend.scheduling.matching import match_roles, suits
 from boardyard_backend.store.blobs import BlobStore
 from boardyard_backend.store.database import announce
 from boardyard_backend.store.tables import CampaignRow, RolePlan, RunRow, StageRow
 from boardyard_schemas.campaigns.checks import check_campaign, requests_by_role
 from boardyard_schemas.campaigns.matrix import plan_runs
-from boardyard_schemas.campaigns.spec import CampaignSpec
+from boardyard_schemas.campaigns.spec import BoardRequest, CampaignSpec
 from boardyard_schemas.campaigns.status import CampaignState
-from boardyard_schemas.experiments import ExperimentInfo, parse_file_reference
+from boardyard_schemas.experiments import (
+    HOST_KIND,
+    BoardNeeds,
+    ExperimentInfo,
+    parse_file_reference,
+)
 from boardyard_schemas.problems import BadInputError, FieldPath
 
 
@@ -34,9 +39,14 @@ def vet_cells(session: Session, blobs: BlobStore, spec: CampaignSpec) -> Experim
 def vet(session: Session, blobs: BlobStore, spec: CampaignSpec) -> dict[str, RolePlan]:
     """Raises BadInputError unless this lab can run the campaign. Returns what each role takes."""
     experiment = vet_cells(session, blobs, spec)
-    roles = {}
+    roles, boards = {}, all_boards(session)
     for role, request in requests_by_role(spec, experiment).items():
         needs = experiment.roles[role]
+        if _only_the_host_will_do(spec, role, request, needs, boards):
+            roles[role] = RolePlan(request=request, needs=needs, image=None, host_only=True)
+            continue
+        if request.image or spec.image:  # the lab host would not run it
+            needs = needs.model_copy(update={"host": False})
         place = (*_place_of(spec, role), "image") if request.image else ("image",)
         name = request.image or spec.image or needs.image
         recipe = recipe_to_follow(session, name)
@@ -44,7 +54,7 @@ def vet(session: Session, blobs: BlobStore, spec: CampaignSpec) -> dict[str, Rol
         if image:
             check_stored(blobs, image, place)
         roles[role] = RolePlan(request=request, needs=needs, image=image, recipe=recipe)
-    _check_boards_exist(session, spec, roles)
+    _check_boards_exist(session, spec, roles, boards)
     return roles
 
 
@@ -62,8 +72,24 @@ def launch(
     return campaign
 
 
-def _check_boards_exist(session: Session, spec: CampaignSpec, roles: dict[str, RolePlan]) -> None:
-    boards = all_boards(session)
+def _only_the_host_will_do(
+    spec: CampaignSpec, role: str, request: BoardRequest, needs: BoardNeeds, boards: list[FarmBoard]
+) -> bool:
+    """Raises BadInputError if the campaign asks for it, and the experiment has not opted in."""
+    named = any(board.is_host and board.name == request.name for board in boards)
+    if (request.kind == HOST_KIND or named) and not needs.host:
+        raise BadInputError.at(
+            (*_place_of(spec, role), "name" if named else "kind"),
+            f"The experiment '{spec.experiment}' may not run on the lab host's own CPU.",
+            "Choose another board. Only an experiment with BoardNeeds(host=True) runs there.",
+        )
+    plan = RolePlan(request=request, needs=needs, image=None)
+    return {board.is_host for board in boards if suits(board, plan)} == {True}
+
+
+def _check_boards_exist(
+    session: Session, spec: CampaignSpec, roles: dict[str, RolePlan], boards: list[FarmBoard]
+) -> None:
     for host in hosts_that_run(session, spec.experiment):
         if match_roles(roles, [board for board in boards if board.host == host.name]) is not None:
             return

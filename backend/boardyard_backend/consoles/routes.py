@@ -122,6 +122,8 @@ class _Console:
         """Where the caller's keystrokes go, or why they go nowhere."""
         with self._backend.database.reading() as session:
             boards = all_boards(session, self._board)
+            if boards and boards[0].is_host:
+                return "The lab host's own CPU has no console."
             if not (boards and (lease_id := boards[0].lease_id)):
                 return "Take a lease to type here."
             lease = session.get_one(LeaseRow, lease_id)

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from boardyard_backend.store.columns import now
 from boardyard_backend.store.tables import BoardRow, HostRow, SeatRow
 from boardyard_schemas.base import Origin
+from boardyard_schemas.experiments import HOST_KIND
 from boardyard_schemas.farm import BoardState
 
 
@@ -27,6 +28,11 @@ class FarmBoard(NamedTuple):
     host: str
     online: bool
     lease_id: int | None
+
+    @property
+    def is_host(self) -> bool:
+        """Whether it is its lab host's own CPU."""
+        return self.kind == HOST_KIND
 
     @property
     def in_service(self) -> bool:
@@ -74,3 +80,20 @@ def all_boards(session: Session, *names: str) -> list[FarmBoard]:
     if names:
         boards = boards.where(BoardRow.name.in_(names))
     return [FarmBoard._make(row) for row in session.execute(boards)]
+
+
+def own_cpu(session: Session, host: str) -> str | None:
+    """The name of the board that is the host's own CPU, if it has one."""
+    return session.scalar(select(BoardRow.name).filter_by(host_name=host, kind=HOST_KIND))
+
+
+def why_stilled(session: Session, host: str) -> str | None:
+    """Why the host starts no build and no virtual board, if its own CPU is leased."""
+    own = own_cpu(session, host)
+    if own and all_boards(session, own)[0].lease_id:
+        return stilled_text(host, own)
+    return None
+
+
+def stilled_text(host: str, own: str) -> str:
+    return f"Nothing else may load {host} while a run is timed on its own CPU, the board {own}."

@@ -13,6 +13,7 @@ from boardyard_backend.store.board_tables import CheckRow
 from boardyard_backend.store.columns import now
 from boardyard_backend.store.database import announce
 from boardyard_backend.store.tables import BoardRow, SeatRow
+from boardyard_schemas.experiments import HOST_KIND
 from boardyard_schemas.health import CheckState
 from boardyard_schemas.images import ImageContent
 from boardyard_schemas.problems import BadInputError
@@ -47,6 +48,7 @@ def queue_due_checks(session: Session) -> None:
     leased = select(SeatRow.board_name).filter_by(released_at=None)
     being_checked = select(CheckRow.board_name).where(_UNFINISHED)
     due = select(BoardRow).filter_by(maintenance=None).where(BoardRow.check_due_at <= now())
+    due = due.where(BoardRow.kind != HOST_KIND)  # it may have been of another kind before
     due = due.where(BoardRow.host_name.is_not(None), BoardRow.name.not_in(being_checked))
     for board in session.scalars(due.where(BoardRow.name.not_in(leased))).all():
         cause = "It is in quarantine." if board.quarantine else "It has long been unused."

@@ -15,6 +15,7 @@ from boardyard_backend.paging import Limit
 from boardyard_backend.store.board_tables import CheckRow
 from boardyard_backend.store.database import announce
 from boardyard_backend.store.tables import BoardRow
+from boardyard_schemas.experiments import HOST_KIND
 from boardyard_schemas.health import HealthCheck, Maintenance, NewCheck
 from boardyard_schemas.names import Name
 
@@ -33,6 +34,9 @@ def check_board(name: Name, new: NewCheck, caller: Person, backend: TheBackend) 
     """It goes before waiting runs, and overwrites the board's disk."""
     with backend.database.writing() as session:
         board = _row(session, name)
+        if board.kind == HOST_KIND:
+            no_parts = "is the lab host's own CPU, with no switch, console or disk to check"
+            raise HTTPException(409, f"{name} {no_parts}. Run 'boardyard boards check' there.")
         # With a broken image, anyone could take a sound board out of service.
         if (new.image or board.maintenance) and not is_admin(caller):
             raise HTTPException(403, "Only an admin can choose the image, or check in maintenance.")

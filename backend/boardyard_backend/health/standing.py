@@ -25,6 +25,8 @@ def note_attempt(
     if suspect and attempt.run.state is RunState.QUEUED:
         attempt.run.avoids = ",".join(placement.board for placement in attempt.placements)
     for placement in attempt.placements:
+        if placement.image_id is None:  # the lab host's own CPU, which no check could release
+            continue
         board = session.get_one(BoardRow, placement.board)
         if suspect:
             board.errors_in_a_row += 1
@@ -39,7 +41,9 @@ def works_elsewhere(session: Session, attempt: AttemptRow) -> bool:
     """Whether its images last worked on other boards, and so are not what is at fault."""
     others = BoardRow.name.not_in([placement.board for placement in attempt.placements])
     proven = set(session.scalars(select(BoardRow.proven_image).where(others).distinct()))
-    return all(placement.image_id in proven for placement in attempt.placements)
+    return all(
+        placement.image_id in proven for placement in attempt.placements if placement.image_id
+    )
 
 
 def note_working(session: Session, board: BoardRow, image_id: str, period: timedelta) -> None:

@@ -53,6 +53,10 @@ def reserve_board(name: Name, time: Duration, caller: Person, backend: TheBacken
     """It gets the board before any waiting run, and its minutes count from then."""
     with backend.database.writing() as session:
         board = require_board(session, name)
+        if board.is_host:
+            raise HTTPException(
+                409, f"{name} is the lab host's own CPU, which only runs can lease."
+            )
         if not (board.in_service or is_admin(caller)):
             raise HTTPException(409, f"Only an admin can lease {name} now. {board.reason}")
         own = select(ReservationRow).filter_by(board_name=name, owner_id=caller.user_id)

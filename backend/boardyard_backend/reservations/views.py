@@ -3,7 +3,7 @@
 
 from sqlalchemy.orm import Session
 
-from boardyard_backend.farm.boards import all_boards
+from boardyard_backend.farm.boards import all_boards, why_stilled
 from boardyard_backend.reservations.queue import pending_action, waiting_reservations
 from boardyard_backend.store.board_tables import ReservationRow
 from boardyard_backend.store.room import Room
@@ -41,4 +41,5 @@ def _why_it_waits(session: Session, reservation: ReservationRow) -> str:
     ]
     if ahead:
         return f"Ahead of it: {', '.join(ahead)}."
-    return boards[0].reason or "It is next, once the board is free and clean."
+    stilled = why_stilled(session, boards[0].host) if boards[0].virtual else None
+    return boards[0].reason or stilled or "It is next, once the board is free and clean."

@@ -126,7 +126,8 @@ def _record(campaign: CampaignRow, row: Row[Any], metrics: dict[str, Reading]) -
         "commit": row.commit,
         "host": row.host_name if ended else None,
         **{
-            fact: ",".join(getattr(placement, key) for placement in placements) or None
+            fact: ",".join(filter(None, (getattr(placement, key) for placement in placements)))
+            or None
             for fact, key in _PLACEMENT_FACTS.items()
         },
         "repeat": row.repeat,

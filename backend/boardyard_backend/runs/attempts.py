@@ -18,17 +18,7 @@ from boardyard_schemas.runs import Placement, RunState
 def open_attempt(
     session: Session, run: RunRow, lease: LeaseRow, boards: Mapping[str, FarmBoard]
 ) -> AttemptRow:
-    placements = tuple(
-        Placement(
-            role=role,
-            board=board.name,
-            kind=board.kind,
-            virtual=board.virtual,
-            image_id=run.stage.roles[role].pinned.id,
-            image_name=run.stage.roles[role].pinned.name,
-        )
-        for role, board in boards.items()
-    )
+    placements = tuple(_placement(run, role, board) for role, board in boards.items())
     traces = [power_stream(lease, board.name) for board in boards.values() if board.power_origin]
     attempt = AttemptRow(
         number=len(run.attempts) + 1,
@@ -42,6 +32,19 @@ def open_attempt(
     note_run(session, run)
     announce(session, "leases", lease.id)
     return attempt
+
+
+def _placement(run: RunRow, role: str, board: FarmBoard) -> Placement:
+    image = run.stage.roles[role].image_for(board.kind)
+    return Placement(
+        role=role,
+        board=board.name,
+        kind=board.kind,
+        virtual=board.virtual,
+        image_id=image.id if image else None,
+        image_name=image.name if image else None,
+        cpu=board.tags.get("cpu"),
+    )
 
 
 def begin_attempt(session: Session, attempt: AttemptRow, software: dict[str, str]) -> None:

@@ -68,7 +68,7 @@ def assignment_of(session: Session, attempt: AttemptRow) -> Assignment:
         AssignedBoard(
             role=placement.role,
             name=placement.board,
-            image=stage.roles[placement.role].pinned,
+            image=stage.roles[placement.role].image_for(placement.kind),
             trace_stream=traces.get(placement.board),
         )
         for placement in attempt.placements

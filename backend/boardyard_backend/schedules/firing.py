@@ -100,12 +100,13 @@ def _vet(session: Session, blobs: BlobStore, schedule: ScheduleRow) -> dict[str,
     roles = vet(session, blobs, schedule.spec)
     if schedule.rules.image == "newest":
         return roles
-    if roles.keys() != schedule.roles.keys():
+    flashed = [role for role, plan in roles.items() if not plan.host_only]
+    if roles.keys() != schedule.roles.keys() or not all(schedule.roles[r].image for r in flashed):
         message = "The experiment's roles have changed since its images were pinned."
         raise BadInputError.at((), message, "Schedule the campaign again.")
-    return {
-        role: plan.model_copy(update={"image": schedule.roles[role].pinned, "recipe": None})
-        for role, plan in roles.items()
+    return roles | {
+        role: roles[role].model_copy(update={"image": schedule.roles[role].image, "recipe": None})
+        for role in flashed
     }
 
 

@@ -23,6 +23,7 @@ def schedule_view(session: Session, schedule: ScheduleRow) -> Schedule:
     coming = preview(
         schedule.rules, (schedule.next_at or schedule.created_at) - timedelta(seconds=1)
     )
+    flashed = (plan for plan in schedule.roles.values() if not plan.host_only)
     return Schedule(
         id=schedule.id,
         name=schedule.spec.name,
@@ -31,7 +32,7 @@ def schedule_view(session: Session, schedule: ScheduleRow) -> Schedule:
         paused=schedule.next_at is None,
         in_words=coming.in_words,
         next_times=coming.next_times if schedule.next_at else (),
-        images=tuple(dict.fromkeys(_image(schedule, plan) for plan in schedule.roles.values())),
+        images=tuple(dict.fromkeys(_image(schedule, plan) for plan in flashed)),
         flags=session.execute(flags).scalar_one(),
         last_state=session.scalar(last_state),
     )

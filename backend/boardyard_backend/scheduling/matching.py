@@ -13,7 +13,8 @@ def suits(board: FarmBoard, plan: RolePlan) -> bool:
         request.name in (None, board.name)
         and request.kind in (None, board.kind)
         and request.tags.items() <= board.tags.items()
-        and (not needs.kinds or board.kind in needs.kinds)
+        and needs.allows(board.kind)
+        and (board.is_host or not plan.host_only)
         and (not needs.meter or board.power_origin is not None)
     )
 
@@ -21,7 +22,19 @@ def suits(board: FarmBoard, plan: RolePlan) -> bool:
 def match_roles(
     roles: Mapping[str, RolePlan], boards: Sequence[FarmBoard]
 ) -> dict[str, FarmBoard] | None:
-    """A different board for every role, or None if there is no way."""
+    """A different board for every role, or None if there is no way.
+
+    A lab host's own CPU never goes with a virtual board, which would load it.
+    """
+    if len(roles) > 1 and any(board.is_host for board in boards):
+        others = _match(roles, [board for board in boards if not board.is_host])
+        return others or _match(roles, [board for board in boards if not board.virtual])
+    return _match(roles, boards)
+
+
+def _match(
+    roles: Mapping[str, RolePlan], boards: Sequence[FarmBoard]
+) -> dict[str, FarmBoard] | None:
     role_of: dict[str, str] = {}
 
     def seat(role: str, tried: set[str]) -> bool:

@@ -58,8 +58,8 @@ class Pool:
                 return Place(host, matched)
         return None
 
-    def take(self, place: Place) -> None:
-        for name in place.names:
+    def take(self, place: Place, but: Collection[str] = ()) -> None:
+        for name in place.names.difference(but):
             if board := self.take_board(name):
                 self.leased.append(board)
 

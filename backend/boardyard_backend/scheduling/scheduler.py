@@ -1,9 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """Gives leases to people, checks, builds and runs, in that order, and takes back what lapses."""
 
-from collections.abc import Iterable
 from datetime import datetime, timedelta
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
@@ -21,6 +20,7 @@ from boardyard_backend.runs.attempts import open_attempt
 from boardyard_backend.scheduling.broker import Broker
 from boardyard_backend.scheduling.holds import first_queued, hold_group, roles_within, waiting_holds
 from boardyard_backend.scheduling.pool import Place, Pool
+from boardyard_backend.scheduling.quiet import Quiet
 from boardyard_backend.scheduling.turns import take_turns
 from boardyard_backend.store.build_tables import ImageWaitRow
 from boardyard_backend.store.columns import now
@@ -78,31 +78,42 @@ class _Pass:
     def is_full(self) -> bool:
         return self._opened >= LEASES_A_PASS
 
+    @cached_property
+    def _quiet(self) -> Quiet:
+        return Quiet(self._session, self._pool())
+
     def give_out_boards(self) -> None:
         for reservation in waiting_reservations(self._session):
             name, owner = reservation.board_name, reservation.owner
-            if board := self._pool().take_board(name, to_mend=owner.role is Role.ADMIN):
+            if board := self._take_board(name, to_mend=owner.role is Role.ADMIN):
                 lease = self._open("person", board.host, [board], owner.id)
                 seat(self._session, reservation, lease, board)
         for check in queued_checks(self._session):
-            if board := self._pool().take_board(check.board_name, to_mend=True):
+            if board := self._take_board(check.board_name, to_mend=True):
                 check.lease = self._open("check", board.host, [board], None)
         for build in unleased_builds(self._session):
-            if build.host.online and build.host_name not in self._busy_without_boards():
+            if build.host.online and self._has_room_without_boards(build.host_name, None):
                 lease = self._open("build", build.host_name, [], build.owner_id)
                 give_lease(self._session, build, lease)
-        take_turns(self._session, self._start_run)
+        if take_turns(self._session, self._start_run) and self._quiet.could_go_out_of_turn:
+            take_turns(self._session, partial(self._start_run, out_of_turn=True))
 
-    def _start_run(self, stage: StageRow) -> bool:
+    def _take_board(self, name: str, *, to_mend: bool) -> FarmBoard | None:
+        if self._quiet.stills(name):
+            return None
+        return self._pool().take_board(name, to_mend=to_mend)
+
+    def _start_run(self, stage: StageRow, *, out_of_turn: bool = False) -> bool:
         pool = self._pool()
         if self.is_full or (stage.roles and not pool.free):
             return False
         holds = waiting_holds(self._session, stage)
+        barred = self._quiet.barred(stage, out_of_turn=out_of_turn)
         for held_to in holds:
-            if found := self._run_and_place(stage, held_to):
+            if found := self._run_and_place(stage, held_to, barred):
                 run, place = found
                 owner_id = stage.campaign.owner_id
-                lease = self._open("runs", place.host, place.boards.values(), owner_id)
+                lease = self._open("runs", place.host, list(place.boards.values()), owner_id)
                 open_attempt(self._session, run, lease, place.boards)
                 hold_group(self._session, run, place.boards)
                 pool.take(place)
@@ -110,36 +121,40 @@ class _Pass:
         # Or runs that need one board would take each as it came free, for ever.
         needs = roles_within(stage, holds[0]) if holds else {}
         if len(needs) > 1 and (later := pool.place_later(stage.experiment, needs)):
-            pool.take(later)
+            pool.take(later, but=barred)
         return False
 
-    def _run_and_place(self, stage: StageRow, held_to: str | None) -> tuple[RunRow, Place] | None:
+    def _run_and_place(
+        self, stage: StageRow, held_to: str | None, barred: set[str]
+    ) -> tuple[RunRow, Place] | None:
         pool, wanted = self._pool(), (stage.experiment, roles_within(stage, held_to))
-        place = pool.place_now(*wanted) if stage.roles else self._boardless_place(stage)
+        place = pool.place_now(*wanted, barred) if stage.roles else self._boardless_place(stage)
         if place is None or not (run := first_queued(self._session, stage, held_to=held_to)):
             return None
         # A broken board is the first to be free again, and would use up a run's retries.
         avoided = set((run.avoids or "").split(","))
         if not (place.names & avoided and pool.place_later(*wanted, avoided)):
             return run, place
-        if elsewhere := pool.place_now(*wanted, avoided):
+        if elsewhere := pool.place_now(*wanted, avoided | barred):
             return run, elsewhere
         other = first_queued(self._session, stage, held_to=held_to, avoids=None)
         return (other, place) if other else None
 
     def _boardless_place(self, stage: StageRow) -> Place | None:
-        busy, hosts = self._busy_without_boards(), self._pool().hosts(stage.experiment)
-        return next((Place(host, {}) for host in hosts if host not in busy), None)
+        hosts = self._pool().hosts(stage.experiment)
+        return next((Place(h, {}) for h in hosts if self._has_room_without_boards(h, stage)), None)
 
-    def _busy_without_boards(self) -> set[str]:
+    def _has_room_without_boards(self, host: str, stage: StageRow | None) -> bool:
         """A host takes one build or boardless run at a time, as no board limits them."""
-        boardless = select(LeaseRow.host_name).filter_by(settled=False)
-        return set(self._session.scalars(boardless.where(~LeaseRow.seats.any())))
+        boardless = select(LeaseRow.id).filter_by(settled=False, host_name=host)
+        busy = self._session.scalar(boardless.where(~LeaseRow.seats.any()).limit(1))
+        return not (busy or self._quiet.why_no_load(host, stage))
 
     def _open(
-        self, purpose: Purpose, host: str, boards: Iterable[FarmBoard], owner_id: int | None
+        self, purpose: Purpose, host: str, boards: list[FarmBoard], owner_id: int | None
     ) -> LeaseRow:
         self._opened += 1
+        self._quiet.note_lease(host, boards)
         return open_lease(
             self._session, purpose, host, boards, owner_id=owner_id, expires_at=self._expires_at
         )

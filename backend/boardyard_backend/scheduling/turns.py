@@ -24,10 +24,13 @@ _PRIORITIES = ("high", "normal", "low")
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
 
-def take_turns(session: Session, start_run: Callable[[StageRow], bool]) -> None:
-    """Offers each waiting stage one run at a time, until none can start another."""
-    if not (stages := _waiting_stages(session)):
-        return
+def take_turns(session: Session, start_run: Callable[[StageRow], bool]) -> bool:
+    """Offers each waiting stage one run at a time, until none can start another.
+
+    Says whether any stage waited.
+    """
+    if not (stages := waiting_stages(session)):
+        return False
     shares = _Shares(session, stages)
     for priority in _PRIORITIES:
         queues: dict[int, deque[StageRow]] = {}
@@ -42,11 +45,12 @@ def take_turns(session: Session, start_run: Callable[[StageRow], bool]) -> None:
                 queues[owner].append(stage)
             elif not queues[owner]:
                 del queues[owner]
+    return True
 
 
 def stages_ahead(session: Session, stage: StageRow) -> list[StageRow]:
     """Those whose turn would come before this one's, if it gave up one run's boards now."""
-    if not (others := [other for other in _waiting_stages(session) if other is not stage]):
+    if not (others := [other for other in waiting_stages(session) if other is not stage]):
         return []
     shares = _Shares(session, [stage, *others])
     shares.add(stage, -len(stage.roles))
@@ -86,7 +90,7 @@ class _Shares:
         self._served_at[stage.campaign.owner_id] = now()
 
 
-def _waiting_stages(session: Session) -> list[StageRow]:
+def waiting_stages(session: Session) -> list[StageRow]:
     queued = select(RunRow.id).where(
         RunRow.stage_id == StageRow.id, RunRow.state == RunState.QUEUED
     )
@@ -98,7 +102,7 @@ def _waiting_stages(session: Session) -> list[StageRow]:
         .options(contains_eager(StageRow.campaign))
         .order_by(StageRow.id)
     )
-    return [stage for stage in stages if all(plan.image for plan in stage.roles.values())]
+    return [stage for stage in stages if all(plan.is_ready for plan in stage.roles.values())]
 
 
 def _last_served(session: Session, owners: Iterable[int]) -> dict[int, datetime]:

@@ -9,7 +9,8 @@ from sqlalchemy.orm import Session
 from boardyard_backend.builds.views import why_waiting
 from boardyard_backend.scheduling.holds import roles_within
 from boardyard_backend.scheduling.matching import suits
-from boardyard_backend.scheduling.pool import Pool
+from boardyard_backend.scheduling.pool import Place, Pool
+from boardyard_backend.scheduling.quiet import Quiet
 from boardyard_backend.store.room import Room
 from boardyard_backend.store.tables import RunRow, StageRow
 from boardyard_schemas.runs import RunState
@@ -38,6 +39,10 @@ class WaitingReasons:
     def _pool(self) -> Pool:
         return Pool(self._session)
 
+    @cached_property
+    def _quiet(self) -> Quiet:
+        return Quiet(self._session, self._pool)
+
     def _reason(self, stage: StageRow, held_to: str | None) -> str:
         if stage.campaign.paused:
             return "The campaign is paused."
@@ -45,10 +50,11 @@ class WaitingReasons:
             return too_full
         if unbuilt := why_waiting(self._session, stage):
             return unbuilt
-        if not self._pool.hosts(stage.experiment):
+        if not (hosts := self._pool.hosts(stage.experiment)):
             return f"No lab host that runs '{stage.experiment}' is online."
         if not stage.roles:
-            return "A host takes one build, or run without a board, at a time."
+            usual = "A host takes one build, or run without a board, at a time."
+            return self._quiet.why_no_load(hosts[0], stage) or usual
         hold = (
             f"It is held to {held_to}, like the runs that it is compared with. " if held_to else ""
         )
@@ -57,14 +63,25 @@ class WaitingReasons:
     def _boards_reason(self, stage: StageRow, held_to: str | None) -> str:
         pool, roles = self._pool, roles_within(stage, held_to)
         suitable = [b for b in pool.boards if any(suits(b, plan) for plan in roles.values())]
-        if pool.place_now(stage.experiment, roles):
+        barred = self._quiet.barred(stage, out_of_turn=True)
+        if pool.place_now(stage.experiment, roles, barred):
             return "Boards are free, and it starts unless a run ahead of it needs them."
-        if pool.place_later(stage.experiment, roles):
+        if pool.place_later(stage.experiment, roles, barred):
             leased = (board for board in suitable if board.lease_id and board.in_service)
             return f"It waits its turn for {_listed((board.name for board in leased), ', ')}."
+        if place := pool.place_later(stage.experiment, roles):
+            return self._why_barred(stage, place)
         faults = ((board.name, board.reason) for board in suitable)
         listed = _listed((f"{name}: {fault}" for name, fault in faults if fault), " ")
         return f"No board can take it for now. {listed or 'None in the lab suits it any more.'}"
+
+    def _why_barred(self, stage: StageRow, place: Place) -> str:
+        if any(board.is_host for board in place.boards.values()):
+            load = _listed(self._quiet.load_on(place.host), ", ")
+            return (
+                f"It is timed on the CPU of {place.host}, so it waits for what loads that: {load}."
+            )
+        return self._quiet.why_no_load(place.host, stage) or ""
 
 
 def _listed(items: Iterable[str], separator: str) -> str:

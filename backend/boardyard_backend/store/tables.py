@@ -23,7 +23,7 @@ from boardyard_schemas.base import Model, Origin
 from boardyard_schemas.builds import Firmware
 from boardyard_schemas.campaigns.spec import BoardRequest, CampaignSpec
 from boardyard_schemas.campaigns.status import CampaignState, SummaryReport
-from boardyard_schemas.experiments import BoardNeeds
+from boardyard_schemas.experiments import HOST_KIND, BoardNeeds
 from boardyard_schemas.farm import Catalog, Purpose
 from boardyard_schemas.images import Blob, ImageContent, PartName
 from boardyard_schemas.runs import ArtifactKind, Boot, Placement, RunState, Step
@@ -110,12 +110,15 @@ class RolePlan(Model):
     """Null until the host that builds it has one of its present sources."""
     recipe: str | None = None
     """The image's name, if a lab host builds it."""
+    host_only: bool = False
+    """Only a lab host's own CPU will do, so there is no image."""
 
     @property
-    def pinned(self) -> ImageContent:
-        """No run starts without one."""
-        assert self.image
-        return self.image
+    def is_ready(self) -> bool:
+        return self.host_only or self.image is not None
+
+    def image_for(self, kind: str) -> ImageContent | None:
+        return None if kind == HOST_KIND else self.image
 
 
 class StageRow(Row):

@@ -55,7 +55,7 @@ def check(
         signal.signal(number, signal.default_int_handler)
     fine = []
     for board in boards:
-        disk = _disk(image, board, settings.state_dir) if image else None
+        disk = _disk(image, board, settings.state_dir) if image and not board.is_host else None
         checkup = Checkup(board, coordinator, holder, settings.state_dir, disk, flash)
         with closing(checkup.run()) as results:
             fine += [show_step(board.name, result) for result in results]

@@ -130,6 +130,7 @@ def _boards(client: Client, inventory: Inventory) -> str | None:
     """Boards that this lab does not start itself may be offline without holding it up."""
     states = {board.name: board.state for board in client.get("/boards", list[Board])}
     for board in inventory.boards:
-        if board.name not in states or (board.virtual and states[board.name] == BoardState.OFFLINE):
+        ours = board.virtual or board.is_host
+        if board.name not in states or (ours and states[board.name] == BoardState.OFFLINE):
             return "the boards"
     return None

@@ -13,7 +13,9 @@
 
 #include "command.h"
 #include "network.h"
+#include "partition.h"
 #include "session.h"
+#include "warden.h"
 
 // A host that vanishes is noticed within two minutes; an idle board wakes once a minute.
 #define KEEPALIVE_IDLE_S 60
@@ -106,10 +108,14 @@ int main(int argc, char **argv)
 
     if (argc > 0 && !strcmp(basename(argv[0]), COMMAND_NAME))
         return command_main(argc, argv);
-
-    struct options options = parse_options(argc, argv);
+    if (argc > 1 && !strcmp(argv[1], "--partition"))
+        return partition_main(argc - 2, argv + 2);
     if (!realpath("/proc/self/exe", program))
         err(EXIT_FAILURE, "cannot find itself; is /proc mounted?");
+    if (argc == 2 && !strcmp(argv[1], "--inherited"))
+        return warden_serve(STDIN_FILENO, program);
+
+    struct options options = parse_options(argc, argv);
     if (options.fallback_address)
         network_ensure_address(options.fallback_address);
 

@@ -2393,7 +2393,8 @@ export interface components {
             role: string;
             /** Name */
             name: string;
-            image: components["schemas"]["ImageContent"];
+            /** @description Null for a lab host's own CPU. */
+            image: components["schemas"]["ImageContent"] | null;
             /** Trace Stream */
             trace_stream: number | null;
         };
@@ -2636,7 +2637,7 @@ export interface components {
         "BoardNeeds-Input": {
             /**
              * Kinds
-             * @description The kinds of board that will do; any, if empty.
+             * @description The kinds of board that will do; any, if empty. `host` has a field of its own.
              * @default []
              */
             kinds?: string[];
@@ -2665,7 +2666,7 @@ export interface components {
         "BoardNeeds-Output": {
             /**
              * Kinds
-             * @description The kinds of board that will do; any, if empty.
+             * @description The kinds of board that will do; any, if empty. `host` has a field of its own.
              * @default []
              */
             kinds: string[];
@@ -5797,10 +5798,18 @@ export interface components {
             kind: string;
             /** Virtual */
             virtual: boolean;
-            /** Image Id */
-            image_id: string;
+            /**
+             * Image Id
+             * @description With its name, null for a lab host's own CPU.
+             */
+            image_id: string | null;
             /** Image Name */
-            image_name: string;
+            image_name: string | null;
+            /**
+             * Cpu
+             * @description The model, if the board has the tag `cpu`, as a lab host's own always has.
+             */
+            cpu: string | null;
         };
         /** PlotPoint */
         "PlotPoint-Input": {

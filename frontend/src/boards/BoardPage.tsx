@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
-import { Stack } from "@mantine/core";
+import { Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { getRouteApi, Link } from "@tanstack/react-router";
 import type { Board } from "../api/generated";
 import { BoardTags } from "../farm/BoardCard";
+import { isHost } from "../farm/kinds";
 import { LivePower, useRecentPower } from "../farm/LivePower";
 import { Occupant } from "../farm/Occupant";
 import { Loaded } from "../ui/Loaded";
@@ -33,10 +34,6 @@ export function BoardPage() {
 }
 
 function OneBoard({ board }: { board: Board }) {
-  const { hours = 24 } = route.useSearch();
-  const navigate = route.useNavigate();
-  const power = useRecentPower();
-  const reservations = useQuery(boardQueries.reservations(board.name));
   return (
     <Page
       title={board.name}
@@ -46,32 +43,79 @@ function OneBoard({ board }: { board: Board }) {
       actions={<MaintenanceButton board={board} />}
     >
       <ServiceNotices board={board} />
+      {isHost(board) ? <HostPanels board={board} /> : <BenchPanels board={board} />}
+    </Page>
+  );
+}
+
+function BenchPanels({ board }: { board: Board }) {
+  const reservations = useQuery(boardQueries.reservations(board.name));
+  return (
+    <>
       <div className={classes.desk}>
         <ConsolePanel board={board.name} />
         <Stack gap={12}>
-          <Panel title="Now" actions={<BoardTags board={board} />}>
-            <Stack px={14} py={10} gap={6}>
-              <LivePower board={board} window={power.error ? undefined : power.data} />
-              <ErrorNotice error={power.error} />
-            </Stack>
-            <Occupant board={board} />
-          </Panel>
+          <Now board={board} />
           <Loaded query={reservations}>
             {(all) => <LeasePanel board={board} reservations={all} />}
           </Loaded>
         </Stack>
       </div>
-      <HistoryPanel
-        board={board.name}
-        hours={hours}
-        onHours={(hours) => navigate({ search: { hours }, resetScroll: false })}
-      />
+      <History board={board} />
       <Columns>
         <ChecksPanel board={board} />
         <Panel title="People's leases">
           <Loaded query={reservations}>{(all) => <ReservationTable reservations={all} />}</Loaded>
         </Panel>
       </Columns>
-    </Page>
+    </>
+  );
+}
+
+function HostPanels({ board }: { board: Board }) {
+  return (
+    <>
+      <Columns>
+        <Now board={board} />
+        <Panel title="How it is used">
+          <Stack px={14} py={10} gap={6}>
+            <Text>
+              Only experiments that opt in run here. It has no console, power switch or image, and
+              people cannot lease it.
+            </Text>
+            <Text>
+              So that timings hold, it takes turns with the builds, virtual boards and runs without
+              a board on {board.host}.
+            </Text>
+          </Stack>
+        </Panel>
+      </Columns>
+      <History board={board} />
+    </>
+  );
+}
+
+function Now({ board }: { board: Board }) {
+  const power = useRecentPower();
+  return (
+    <Panel title="Now" actions={<BoardTags board={board} />}>
+      <Stack px={14} py={10} gap={6}>
+        <LivePower board={board} window={power.error ? undefined : power.data} />
+        <ErrorNotice error={power.error} />
+      </Stack>
+      <Occupant board={board} />
+    </Panel>
+  );
+}
+
+function History({ board }: { board: Board }) {
+  const { hours = 24 } = route.useSearch();
+  const navigate = route.useNavigate();
+  return (
+    <HistoryPanel
+      board={board.name}
+      hours={hours}
+      onHours={(hours) => navigate({ search: { hours }, resetScroll: false })}
+    />
   );
 }

@@ -5,6 +5,7 @@ import { queries } from "../api/queries";
 import { formatValue } from "../format/units";
 import { OriginTag, Reading } from "../ui/labels";
 import classes from "./farm.module.css";
+import { isHost } from "./kinds";
 import { presentPowerW, sparklinePath } from "./power";
 
 const AGEING_MS = 2000;
@@ -19,7 +20,12 @@ export function useRecentPower() {
 
 export function LivePower({ board, window }: { board: Board; window: PowerWindow | undefined }) {
   const origin = board.power_origin;
-  if (!origin) return <div className={`${classes.power} muted`}>This board has no meter.</div>;
+  if (!origin) {
+    const text = isHost(board)
+      ? "The lab host's own CPU, for real timings. It has no meter."
+      : "This board has no meter.";
+    return <div className={`${classes.power} muted`}>{text}</div>;
+  }
   const power = window?.boards.find((recent) => recent.board === board.name);
   const present = window && power && board.state === "busy" ? presentPowerW(power, window) : null;
   return (

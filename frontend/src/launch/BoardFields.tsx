@@ -4,6 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import type { BoardNeedsOutput, BoardRequestInput } from "../api/generated";
 import { queries } from "../api/queries";
 import { buildQueries } from "../builds/queries";
+import { allowsKind, isHost } from "../farm/kinds";
 import { bind } from "../forms/bind";
 import { ChoiceField, TextField } from "../forms/fields";
 import { FieldGroup, MappingField } from "../forms/groups";
@@ -53,23 +54,25 @@ function RoleFields({ label, needs, path, imagePath, request, onChange }: RolePr
   const images = useQuery(queries.images()).data ?? [];
   const recipes = useQuery(buildQueries.recipes()).data ?? [];
   const suitable = (useQuery(queries.boards()).data ?? []).filter(
-    (board) =>
-      (needs.kinds.length === 0 || needs.kinds.includes(board.kind)) &&
-      (!needs.meter || board.power_origin),
+    (board) => allowsKind(needs, board.kind) && (!needs.meter || board.power_origin),
   );
   const ofKind = suitable.filter((board) => board.kind === (request.kind ?? board.kind));
+  const chosen = ofKind.filter((board) => board.name === (request.name ?? board.name));
+  const takesImage = chosen.length === 0 || !chosen.every(isHost);
   const field = bind(request, (change) => onChange({ ...request, ...change }), path);
   return (
     <FieldGroup label={label} path={path} indented>
       <SimpleGrid cols={3} spacing={8}>
         <ChoiceField {...field("kind", "Kind")} unset="Any" choices={suitable.map((b) => b.kind)} />
         <ChoiceField {...field("name", "Place")} unset="Any" choices={ofKind.map((b) => b.name)} />
-        <ChoiceField
-          {...field("image", "Image")}
-          path={imagePath}
-          unset={`Default (${needs.image})`}
-          choices={[...images, ...recipes].map(({ name }) => name)}
-        />
+        {takesImage && (
+          <ChoiceField
+            {...field("image", "Image")}
+            path={imagePath}
+            unset={`Default (${needs.image})`}
+            choices={[...images, ...recipes].map(({ name }) => name)}
+          />
+        )}
       </SimpleGrid>
       <MappingField<unknown>
         {...field("tags", "Tags")}

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 import { Stack } from "@mantine/core";
 import { Link } from "@tanstack/react-router";
+import type { ReactNode } from "react";
 import type { Attempt, Boot, Placement, RunDetail } from "../api/generated";
 import { Facts, RawFacts } from "../ui/Facts";
 import { Columns, Panel } from "../ui/Panel";
@@ -41,12 +42,20 @@ function describeBoot({ id, position, flashed }: Boot): string {
   return `#${id}, ${flashed ? "after a flash" : "with no new flash"}; run ${position} on it`;
 }
 
-function Board({ role, board, kind, virtual, image_name, image_id }: Placement) {
-  const image = (
-    <Link to="/images/$name/$digest" params={{ name: image_name, digest: image_id }}>
-      {image_name}
-    </Link>
-  );
+function Board({ role, board, kind, virtual, image_name, image_id, cpu }: Placement) {
+  const facts: [string, ReactNode][] = [
+    ["Role", role],
+    ["Kind", `${kind}, ${virtual ? "virtual" : "physical"}`],
+  ];
+  if (cpu) facts.push(["CPU", cpu]);
+  if (image_name && image_id) {
+    const image = (
+      <Link to="/images/$name/$digest" params={{ name: image_name, digest: image_id }}>
+        {image_name}
+      </Link>
+    );
+    facts.push(["Image", image], ["Image id", <code key="id">{image_id}</code>]);
+  }
   return (
     <Panel
       title={
@@ -58,14 +67,7 @@ function Board({ role, board, kind, virtual, image_name, image_id }: Placement) 
         </>
       }
     >
-      <Facts
-        facts={[
-          ["Role", role],
-          ["Kind", `${kind}, ${virtual ? "virtual" : "physical"}`],
-          ["Image", image],
-          ["Image id", <code key="id">{image_id}</code>],
-        ]}
-      />
+      <Facts facts={facts} />
     </Panel>
   );
 }

@@ -52,6 +52,9 @@ class BootDisk:
     identity: Identity
     runner_bootstrap: str
     """A shell command that leaves the runner executable on the booted board, or fails."""
+    image_id: str
+    stamp_at: int
+    """Where the sector with that id is."""
     firmware: Path | None = None
     """The image's boot firmware, if it brings its own."""
 
@@ -90,7 +93,9 @@ def lay_out_disk(
         identity = _disk_identity(path, image_id, layout["stamp_at"])
     bootstrap = bootstrap_command(runner, layout["stamp_at"] + RUNNER_BLOCK)
     firmware = folder / "firmware.bin" if "firmware" in parts else None
-    return BootDisk(path, path.stat().st_size, identity, bootstrap, firmware)
+    return BootDisk(
+        path, path.stat().st_size, identity, bootstrap, image_id, layout["stamp_at"], firmware
+    )
 
 
 def _kernel_arguments(image_id: str, console: str, extra: str) -> str:

@@ -48,8 +48,9 @@ class Runner:
     def connect(cls, host: str, port: int, deadline: Deadline) -> Self:
         """Retry until a runner greets us: a forwarded port accepts before the board listens."""
         while True:
+            timeout_s = min(_GREETING_S, deadline.remaining_s + _RETRY_S)
             try:
-                return cls(_greeted(host, port, min(_GREETING_S, deadline.remaining_s + _RETRY_S)))
+                return cls.over(socket.create_connection((host, port), timeout_s), timeout_s)
             except (OSError, LabError) as error:
                 if deadline.expired:
                     raise LabError(
@@ -57,6 +58,11 @@ class Runner:
                         f"is up and that no firewall blocks the port. The last try: {error}"
                     ) from error
             time.sleep(_RETRY_S)
+
+    @classmethod
+    def over(cls, connected: socket.socket, timeout_s: float) -> Self:
+        """Waits for the runner's greeting. The socket is closed if none comes."""
+        return cls(_greeted(Link(connected), timeout_s))
 
     def __enter__(self) -> Self:
         return self
@@ -67,7 +73,14 @@ class Runner:
     def close(self) -> None:
         self._link.close()
 
-    def put(self, source: Path, remote: str, *, executable: bool = False) -> None:
+    def put(
+        self,
+        source: Path,
+        remote: str,
+        *,
+        executable: bool = False,
+        on_sent: Callable[[int], None] = lambda _: None,
+    ) -> None:
         """Copy a file to the board, creating its folder. It appears whole or not at all."""
         mode = 0o755 if executable else 0o644
         request = _request(FrameType.PUT, struct.pack("<I", mode), remote)
@@ -76,6 +89,7 @@ class Runner:
             while piece := file.read(PAYLOAD_MAX):
                 size, crc = size + len(piece), zlib.crc32(piece, crc)
                 self._link.send(Frame(FrameType.DATA, piece))
+                on_sent(size)
             self._link.send(Frame(FrameType.END, _FILE_SUMMARY.pack(size, crc)))
             _unless_error(self._link.receive(), f"write {remote}").expect(FrameType.OK)
 
@@ -171,8 +185,7 @@ class Runner:
             raise LabError(f"{remote} was damaged on its way from the board.")
 
 
-def _greeted(host: str, port: int, timeout_s: float) -> Link:
-    link = Link(socket.create_connection((host, port), timeout_s))
+def _greeted(link: Link, timeout_s: float) -> Link:
     with ExitStack() as on_failure:
         on_failure.callback(link.close)
         if not (greeting := link.poll(Deadline(timeout_s))):

@@ -5,14 +5,15 @@ import logging
 import time
 from collections.abc import Mapping
 
-from boardyard_lab.board import open_boards
 from boardyard_lab.errors import LabError
+from boardyard_lab.host.facts import cpu_model
 from boardyard_lab.inventory import BoardDescription
 from boardyard_lab.sites import BoardStatus, Sites
 from boardyard_schemas.agent_link import BoardReport, HostReport, LeaseOrder, Orders
 from boardyard_schemas.dispatch import holder_of
 from boardyard_workers.attempts.blob_cache import forget_unused_blobs
 from boardyard_workers.host_disk import why_too_full
+from boardyard_workers.leases.bench import open_any
 from boardyard_workers.settings import HostSettings
 from boardyard_workers.spool import Spool
 
@@ -86,12 +87,7 @@ class Keeper:
             logger.warning("lease %d: %s", order.lease_id, error)
 
     def _power_off(self, names: list[str], holder: str) -> None:
-        with open_boards(
-            [self._boards[name] for name in names],
-            coordinator=self._settings.coordinator,
-            holder=holder,
-            state_dir=self._settings.state_dir,
-        ):
+        with open_any([self._boards[name] for name in names], self._settings, holder):
             logger.info("powering off %s after %s", ", ".join(names), holder)
 
     def _forget_all_but(self, ordered: Mapping[int, LeaseOrder]) -> None:
@@ -109,7 +105,7 @@ def _report(board: BoardDescription, place: BoardStatus, too_full: str | None) -
     return BoardReport(
         name=board.name,
         kind=board.kind,
-        tags=board.tags,
+        tags={"cpu": cpu_model(), **board.tags} if board.is_host else board.tags,
         virtual=not board.is_physical,
         power_origin=board.power_origin,
         fault=place.fault or too_full,

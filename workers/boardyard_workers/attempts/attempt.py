@@ -132,8 +132,8 @@ class Attempt:
             raise CheckFailedError(str(refusal)) from error
 
     def _disk(self, assigned: AssignedBoard) -> BootDisk | None:
-        """None for a board that is already running."""
-        if self._assignment.start == "running":
+        """None for a board that is already running, as the lab host is."""
+        if assigned.image is None or self._assignment.start == "running":
             return None
         description = self._tenancy.bench.descriptions[assigned.name]
         with self.journal.step(f"Prepare the image for {assigned.name}") as show:
@@ -158,7 +158,8 @@ class Attempt:
         return Boot(
             id=self._assignment.attempt_id,
             position=1,
-            flashed=self._assignment.start == "flash",
+            flashed=self._assignment.start == "flash"
+            and any(each.image for each in self._assignment.boards),
             started_at=self.journal.started_at,
             took_s=self.journal.now_ns() / 1e9,
         )

@@ -3,6 +3,7 @@
 
 import posixpath
 import re
+import shlex
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
@@ -18,6 +19,7 @@ from boardyard_lab.clocks import ClockReading
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.inventory import BoardDescription
 from boardyard_lab.runner import Artifact, Event, Mark, Metric, Output, Runner, Sample
+from boardyard_lab.storing.protocol import Store
 from boardyard_schemas.base import Origin
 from boardyard_schemas.traces import MarkerKind
 from boardyard_workers.attempts.alignment import Aligner, best_reading
@@ -38,7 +40,6 @@ from boardyard_workers.experiments import (
     Tally,
 )
 
-WORKING_FOLDER = "/tmp/work"
 MAX_FILE_BYTES = 4 << 30
 _KEPT_OUTPUT_BYTES = 1 << 20
 _PHASE_NAME = re.compile("[A-Za-z][A-Za-z0-9_.-]{0,63}")  # as on the board
@@ -58,6 +59,9 @@ class LeasedBoard:
     findings: Findings
     scratch: Path
     deadline: Deadline
+    storage: Store
+    folder: str
+    """Where commands start, on the board."""
     _artifacts: dict[str, None] = field(default_factory=dict)
     _marking: bool = True
 
@@ -85,7 +89,7 @@ class LeasedBoard:
 
             status = self.runner.execute(
                 command,
-                cwd=WORKING_FOLDER,
+                cwd=self.folder,
                 env=env or {},
                 deadline=self.deadline,
                 on_event=on_event,
@@ -100,14 +104,15 @@ class LeasedBoard:
         return Completed(status, tails["stdout"].decode(errors="replace"))
 
     def put(self, source: Path, remote: str, *, executable: bool = False) -> None:
-        self.runner.put(source, posixpath.join(WORKING_FOLDER, remote), executable=executable)
+        self.runner.put(source, posixpath.join(self.folder, remote), executable=executable)
 
     def store(self, source: Path) -> str:
-        raise CheckFailedError(f"{self.description.name} has no storage for {source.name}.")
+        with self.journal.step(f"Store {source.name} on {self.description.name}") as show:
+            return self.storage.add(source, self.runner, self.deadline, show)
 
     def get(self, remote: str) -> Path:
         copy = Path(tempfile.mkdtemp(dir=self.scratch), posixpath.basename(remote) or "file")
-        self.runner.get(posixpath.join(WORKING_FOLDER, remote), copy, limit_bytes=MAX_FILE_BYTES)
+        self.runner.get(posixpath.join(self.folder, remote), copy, limit_bytes=MAX_FILE_BYTES)
         return copy
 
     @contextmanager
@@ -165,12 +170,12 @@ class LeasedBoard:
 
     def empty_working_folder(self) -> None:
         """Or an earlier run's files could pass for this one's."""
-        self.runner.output(f"rm -rf {WORKING_FOLDER}", self.deadline)
+        self.runner.output(f"rm -rf {shlex.quote(self.folder)}", self.deadline)
 
     def collect_artifacts(self) -> None:
         """Fetches what commands have named as artifacts, as it is now."""
         for remote in self._artifacts:
-            name = posixpath.normpath(remote).removeprefix(f"{WORKING_FOLDER}/").lstrip("/")
+            name = posixpath.normpath(remote).removeprefix(f"{self.folder}/").lstrip("/")
             self.findings.add_file(self.get(remote), self.prefix + name)
 
     def align_companions(self) -> None:

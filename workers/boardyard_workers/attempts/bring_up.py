@@ -9,6 +9,8 @@ from pathlib import Path
 from boardyard_lab.board import Board
 from boardyard_lab.clocks import ClockReading
 from boardyard_lab.deadline import Deadline
+from boardyard_lab.host.board import HostBoard
+from boardyard_lab.host.facts import cpu_model
 from boardyard_lab.images.disk import BootDisk
 from boardyard_lab.meters.settings import SensorSettings
 from boardyard_lab.runner import Runner
@@ -33,8 +35,16 @@ class BringUp:
     scratch: Path
     deadline: Deadline
 
-    def __call__(self, assigned: AssignedBoard, board: Board, disk: BootDisk | None) -> LeasedBoard:
+    def __call__(
+        self, assigned: AssignedBoard, board: Board | HostBoard, disk: BootDisk | None
+    ) -> LeasedBoard:
         """With no disk, the board is taken as the last attempt left it."""
+        if isinstance(board, HostBoard):
+            # The first start builds the runner, which is no part of the run's time.
+            with self.journal.step(f"Start on {assigned.name}") as show, self.deadline.paused():
+                runner = self.running.enter_context(board.start())
+                show(cpu_model())
+            return self._leased(assigned, board, runner, None)
         on_board = isinstance(board.description.meter, SensorSettings)
         capture = None if on_board else self._capture(assigned, board)
         runner = self._boot(assigned, board, disk, capture) if disk else self._rejoin(board)
@@ -44,7 +54,19 @@ class BringUp:
         if capture:
             capture.aligner.board_readings.append(best_reading(runner, at_least=1, patience_s=0.5))
             self.running.enter_context(reading_regularly(board.connect, capture.aligner))
-        leased = LeasedBoard(
+        leased = self._leased(assigned, board, runner, capture)
+        if self.assignment.start != "flash":
+            leased.empty_working_folder()
+        return leased
+
+    def _leased(
+        self,
+        assigned: AssignedBoard,
+        board: Board | HostBoard,
+        runner: Runner,
+        capture: Capture | None,
+    ) -> LeasedBoard:
+        return LeasedBoard(
             description=board.description,
             prefix=f"{assigned.role}." if len(self.assignment.boards) > 1 else "",
             runner=runner,
@@ -55,10 +77,9 @@ class BringUp:
             findings=self.findings,
             scratch=self.scratch,
             deadline=self.deadline,
+            storage=board.open_store(),
+            folder=board.working_folder,
         )
-        if self.assignment.start != "flash":
-            leased.empty_working_folder()
-        return leased
 
     def _boot(
         self, assigned: AssignedBoard, board: Board, disk: BootDisk, capture: Capture | None
@@ -70,7 +91,7 @@ class BringUp:
                 show(str(board.flash(disk, self.deadline.at_most(timeouts.flash_s), show)))
         with self.journal.step(f"Boot {assigned.name}") as show, phase("boot"):
             runner = board.boot(disk, self.deadline.at_most(timeouts.boot_s))
-            show(f"Image {assigned.image.id[:12]} came up")
+            show(f"Image {disk.image_id[:12]} came up")
             if self.assignment.may_be_followed:
                 board.remember_boot(runner, self.deadline)
         return runner

@@ -2,13 +2,14 @@
 """A lease's boards: locked when first needed, and off and unlocked when it is done with them."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property, partial
 from typing import BinaryIO
 
 from boardyard_lab.board import Board, open_boards
 from boardyard_lab.errors import LabError
+from boardyard_lab.host.board import HostBoard, open_host_board
 from boardyard_lab.inventory import BoardDescription, load_inventory
 from boardyard_schemas.dispatch import Grant, holder_of
 from boardyard_workers.settings import HostSettings
@@ -19,6 +20,25 @@ MAX_CONSOLE_BYTES = 256 << 20
 logger = logging.getLogger(__name__)
 
 
+@contextmanager
+def open_any(
+    descriptions: Sequence[BoardDescription], settings: HostSettings, holder: str
+) -> Iterator[list[Board | HostBoard]]:
+    """`open_boards`, for a lease that may hold the lab host's own CPU."""
+    coordinator, state_dir = settings.coordinator, settings.state_dir
+    others = [each for each in descriptions if not each.is_host]
+    with (
+        open_boards(others, coordinator=coordinator, holder=holder, state_dir=state_dir) as boards,
+        ExitStack() as stack,
+    ):
+        own = (
+            open_host_board(each, coordinator=coordinator, holder=holder, state_dir=state_dir)
+            for each in descriptions
+            if each.is_host
+        )
+        yield [*boards, *map(stack.enter_context, own)]
+
+
 class Bench:
     def __init__(self, settings: HostSettings, grant: Grant, spool: Spool) -> None:
         self.holder = holder_of(grant.lease_id)
@@ -26,7 +46,7 @@ class Bench:
         self._consoles = grant.consoles
         self._spool = spool
         self._held = ExitStack()
-        self._boards: dict[str, Board] = {}
+        self._boards: dict[str, Board | HostBoard] = {}
         self._listeners: dict[str, Callable[[bytes], None]] = {}
 
     @cached_property
@@ -36,21 +56,16 @@ class Bench:
             raise LabError(f"{missing[0]} is not in {self._settings.inventory}.")
         return {name: known[name] for name in self._consoles}
 
-    def open(self) -> dict[str, Board]:
+    def open(self) -> dict[str, Board | HostBoard]:
         """From here on, all that the boards print goes into their console streams."""
         if self._consoles and not self._boards:
             descriptions = list(self.descriptions.values())
             self._spool.driving.touch()
-            opening = open_boards(
-                descriptions,
-                coordinator=self._settings.coordinator,
-                holder=self.holder,
-                state_dir=self._settings.state_dir,
-            )
-            boards = self._held.enter_context(opening)
+            boards = self._held.enter_context(open_any(descriptions, self._settings, self.holder))
             self._boards = {board.description.name: board for board in boards}
             for board in boards:
-                self._held.enter_context(self.recording_console(board))
+                if isinstance(board, Board):
+                    self._held.enter_context(self.recording_console(board))
         return self._boards
 
     @contextmanager

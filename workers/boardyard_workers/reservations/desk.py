@@ -48,6 +48,7 @@ class Desk:
         lease = self._tenancy.lease
         with lease.doing(self), ExitStack() as metering:
             [board] = self._tenancy.bench.open().values()
+            assert isinstance(board, Board), "nobody can reserve the lab host's own CPU"
             with lease.interruptible():
                 self._start_meter(metering, board)
                 while True:
