@@ -19,6 +19,7 @@ from boardyard.commands import (
     schedules,
     serve,
     steering,
+    sti,
     storage,
     traces,
     users,
@@ -44,6 +45,7 @@ app.add_typer(schedules.app, name="schedule")
 app.add_typer(boards.app, name="boards")
 app.add_typer(images.app, name="images")
 app.add_typer(traces.app, name="trace")
+app.add_typer(sti.app, name="sti")
 app.add_typer(users.app, name="users")
 app.add_typer(users.worker_tokens, name="worker-tokens")
 app.add_typer(storage.app)
