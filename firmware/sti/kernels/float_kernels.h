@@ -141,9 +141,9 @@ KERNEL void gelu(float *values, uint32_t length)
 
 KERNEL void softmax(float *values, uint32_t length, float scale)
 {
-    floats most = load(values), sums[SUM_VECTORS] = {0};
+    floats most = splat(-INFINITY), sums[SUM_VECTORS] = {0};
     for (uint32_t at = 0; at < length; at += LANES)
-        most = larger(most, load(values + at));
+        most = larger(load(values + at), most);
     most = splat(largest(most));
     FOR_VECTORS(at, v, length) {
         floats weight = exponential((load(values + at) - most) * splat(scale));
