@@ -87,7 +87,7 @@ def results_of(spec, spoil=lambda params, run: None):
     """Accuracy spells out a run's parameters. Only STI at 20 MB/s and the baselines are late."""
     runs = []
     for number, planned in enumerate(plan_runs(spec), 1):
-        params = StiParams(**planned.params)
+        params = StiParams(**planned.params).settled()
         ours = params.method == "sti"
         accuracy = params.deadline_ms / (10 if ours else 20) + (params.flash_mb_s or 0) / 80
         values = dict.fromkeys([*METRICS, "latency_ms_p95", "latency_ms_samples"], 1) | {
@@ -137,6 +137,7 @@ def test_a_figure_is_missing_if_its_run_is():
 
     assert figures_of(results_of(SHIPPED, spoil)).keys() == {
         "deadline_miss_pct",
+        "timed",
         "paced_flash_mb_s",
     }
 
@@ -146,8 +147,10 @@ def test_another_campaign_is_judged_at_its_longest_deadline():
     assert figures_of(results_of(spec))["accuracy_pct"] == 90 + 1
 
 
-def test_the_shipped_campaign_has_the_papers_table():
-    answers = answers_of(results_of(SHIPPED))
+@pytest.mark.parametrize("from_the_form", [{}, StiParams().model_dump(mode="json")])
+def test_the_shipped_campaign_has_the_papers_table(from_the_form):
+    spec = SHIPPED.model_copy(update={"params": from_the_form | SHIPPED.params})
+    answers = answers_of(results_of(spec))
     pivot = answers["accuracy"].pivot
     assert [" ".join(filter(None, labels)) for labels in pivot.rows.labels] == [
         *("Load&Exec 32 bits", "StdPL 32 bits", "StdPL 6 bits", "StdPL 2 bits"),
@@ -179,7 +182,7 @@ cells = st.fixed_dictionaries({}, optional={k: st.sampled_from(v) for k, v in SW
 def test_any_campaigns_exhibits_are_answered_and_pool_nothing(cases):
     cases = [{name: [value] for name, value in case.items()} for case in cases]
     results = results_of(CampaignSpec(name="x", experiment="sti", cases=cases))
-    params = {run.id: StiParams(**run.params) for run in results.runs}
+    params = {run.id: StiParams(**run.params).settled() for run in results.runs}
     for found in answers_of(results).values():
         for cell in (cell for row in found.pivot.cells for cell in row):
             assert len({params[run] for run in cell.runs}) <= 1

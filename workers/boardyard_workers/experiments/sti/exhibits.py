@@ -38,8 +38,6 @@ def exhibits_of(study: Study, factors: Factors) -> Iterator[tuple[str, Exhibit]]
 
     title = f"Accuracy by method and deadline; {flash}"
     yield "accuracy", make(title, compared, "deadline_ms", mark_best=True, decimals=1)
-    title = f"Submodels chosen; {flash}"
-    yield "submodels", make(title, compared, "deadline_ms", "depth", "width", decimals=0)
     if len(deadlines) > 1:
         title = f"Accuracy against deadline; {flash}"
         yield "accuracy-deadline", make(title, compared, "deadline_ms", kind="line")
@@ -56,6 +54,8 @@ def exhibits_of(study: Study, factors: Factors) -> Iterator[tuple[str, Exhibit]]
         title = "Accuracy against paced flash speed"
         yield "accuracy-flash", make(title, swept, "flash_mb_s", kind="line", log_x=True)
 
+    title, sizes = f"Submodels chosen; {flash}", ("depth", "width")
+    yield "submodels", make(title, compared, "deadline_ms", *sizes, decimals=0, wide=True)
     title = f"Deadline misses, latency and peak memory; {flash}"
     costs = ("deadline_miss_pct", "latency_ms_p95", "peak_rss_mib")
     yield "costs", make(title, compared, "deadline_ms", *costs, decimals=1, wide=True)

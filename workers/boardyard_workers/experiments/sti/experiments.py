@@ -39,7 +39,7 @@ class Sti(Experiment[StiParams]):
     _inputs: Inputs
 
     def prepare(self, context: Preparing, params: StiParams) -> None:
-        if params.method != "sti" and params.bits not in params.recipe.fidelities:
+        if params.method != "sti" and params.settled().bits not in params.recipe.fidelities:
             raise CheckFailedError(
                 f"The recipe makes no shards of {params.bits} bits. "
                 f"Add that to recipe.bits, or use one of {params.recipe.fidelities}."
@@ -47,7 +47,7 @@ class Sti(Experiment[StiParams]):
         self._inputs = prepare_inputs(context, params)
 
     def run(self, context: RunContext, params: StiParams) -> None:
-        run_trial(context, params, self._inputs)
+        run_trial(context, params.settled(), self._inputs)
 
     def summarize(self, results: CampaignResults) -> Summary:
         return summarize(results)

@@ -55,7 +55,7 @@ class Factors:
         def order(member: tuple[StiParams, Run]) -> tuple[int, float, float, float]:
             params = member[0]
             rank = list(METHOD_NAMES).index(params.method)
-            return rank, -params.bits, params.buffer_mib, params.deadline_ms
+            return rank, -(params.bits or 0), params.buffer_mib or 0, params.deadline_ms
 
         ordered = Runs(tuple(sorted(runs, key=order)))
         return {name: self._seen(name, ordered) for name in self.varied if name in _NAMES}

@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0
 """What runs of the `sti-prepare` and `sti` experiments are given."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
 from boardyard_workers.experiments import Model
-from boardyard_workers.experiments.sti.preparation import Recipe
+from boardyard_workers.experiments.sti.preparation.recipe import FULL_BITS, Recipe
 
 DEFAULT_MODEL = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 DEFAULT_BUFFER_MIB = 1.0
@@ -33,11 +33,11 @@ class PrepareParams(Model):
 class StiParams(PrepareParams):
     method: Method = "sti"
     """STI, or a baseline: load and then execute; pipeline by layers; keep it all in memory."""
-    bits: Literal[2, 3, 4, 5, 6, 32] = 32
-    """For the baselines: the bits of every shard."""
+    bits: Literal[2, 3, 4, 5, 6, 32] | None = None
+    """For the baselines: the bits of every shard. Without it, 32."""
     deadline_ms: float = Field(default=200, gt=0, le=3_600_000)
-    buffer_mib: float = Field(default=DEFAULT_BUFFER_MIB, ge=0, le=65_536)
-    """For STI: the shards that stay in memory between inferences."""
+    buffer_mib: float | None = Field(default=None, ge=0, le=65_536)
+    """For STI: the shards that stay in memory between inferences. Without it, 1."""
     flash_mb_s: float | None = Field(default=None, ge=0.1, le=100_000)
     """Slows reads to this speed. Without it, the board's storage sets the pace."""
     threads: int = Field(default=1, ge=1, le=64)
@@ -50,3 +50,8 @@ class StiParams(PrepareParams):
     """How many of those are streamed and timed. Without it, all are."""
     seed: int = 0
     """Of both choices."""
+
+    def settled(self) -> Self:
+        """Bits and buffer have no default in the schema, or a form would give all runs both."""
+        buffer_mib = DEFAULT_BUFFER_MIB if self.buffer_mib is None else self.buffer_mib
+        return self.model_copy(update={"bits": self.bits or FULL_BITS, "buffer_mib": buffer_mib})

@@ -22,7 +22,7 @@ class Runs:
 
     @classmethod
     def of(cls, results: CampaignResults) -> Self:
-        return cls(tuple((StiParams.model_validate(run.params), run) for run in results.runs))
+        return cls(tuple((StiParams.model_validate(r.params).settled(), r) for r in results.runs))
 
     def __iter__(self) -> Iterator[tuple[StiParams, Run]]:
         return iter(self.members)

@@ -11,7 +11,7 @@ from boardyard_workers.experiments.sti.study import Runs, Study, mean
 from boardyard_workers.experiments.sti.views import describe_flash
 
 GAIN = "gain_over_load_exec_pp"
-PAPERS_GAIN = "19 to 21 pp: DynaBERT on four GLUE tasks and two boards (section 4.7.2)"
+PAPERS_GAIN = ("The STI paper, section 4.7.2: DynaBERT on four tasks and two boards", "19 to 21 pp")
 
 
 def summarize(results: CampaignResults) -> Summary:
@@ -26,11 +26,13 @@ def summarize(results: CampaignResults) -> Summary:
 
 def _figures(study: Study) -> Iterator[tuple[str, Quantity]]:
     if study.headline.passed():
-        for name in ("accuracy_pct", "peak_rss_mib", "weights_mib"):
+        for name in ("accuracy_pct", "scored", "peak_rss_mib", "weights_mib"):
             yield name, mean(study.headline.readings(name))
     if elastic := study.runs.at(method="sti").passed():
-        counts = [count.value for count in elastic.readings("latency_ms_samples")]
+        timed = elastic.readings("latency_ms_samples")
+        counts = [count.value for count in timed]
         yield "deadline_miss_pct", mean(elastic.readings("deadline_miss_pct"), counts)
+        yield "timed", timed[0].model_copy(update={"value": sum(counts)})
     if gains := _gains(study):
         yield GAIN, mean(gains)
     if study.flash_mb_s and study.main.passed():
@@ -61,8 +63,8 @@ def _beside_the_paper(study: Study, gain: Quantity) -> TableView:
     return TableView(
         title="Mean gain over Load&Exec",
         note=f"At {deadlines} ms; {describe_flash(study.flash_mb_s)}",
-        columns=("Here", "In the STI paper, for reference"),
-        rows=((gain, PAPERS_GAIN),),
+        columns=("Where", "Gain"),
+        rows=(("This campaign", gain), PAPERS_GAIN),
     )
 
 

@@ -13,12 +13,12 @@ from boardyard_schemas.results import (
     Span,
     SpanLane,
 )
+from boardyard_schemas.units import counted
 from boardyard_workers.experiments import Origin, Quantity, RunContext, TableView
 from boardyard_workers.experiments.sti.params import StiParams
-from boardyard_workers.experiments.sti.preparation.recipe import FULL_BITS
 from boardyard_workers.experiments.sti.reports import Inference, Info, Plan
 
-_FEWEST_BITS = 2
+_FEWEST_BITS, _MOST_QUANTISED_BITS = 2, 6
 
 
 def keep(context: RunContext, name: str, view: RunView) -> None:
@@ -32,7 +32,7 @@ def describe_flash(flash_mb_s: float | None) -> str:
 
 
 def describe_plan(chosen: Plan, params: StiParams) -> str:
-    forecast = f"{chosen.depth}x{chosen.width}, forecast to take {chosen.predicted_ms:.4g} ms"
+    forecast = f"{chosen.depth}x{chosen.width}, modelled to take {chosen.predicted_ms:.4g} ms"
     text = f"{forecast}; {describe_flash(params.flash_mb_s)}"
     if chosen.meets_deadline:
         return text
@@ -64,7 +64,7 @@ def plan(chosen: Plan, info: Info, params: StiParams, origin: Origin) -> GridVie
         quantity="Bits",
         origin=origin,
         cells=[[cell(layer, shard) for shard in range(info.heads)] for layer in range(info.layers)],
-        shades=(_FEWEST_BITS, FULL_BITS),
+        shades=(_FEWEST_BITS, max(_MOST_QUANTISED_BITS, *map(max, chosen.bits))),
         log=True,
         mark_label="preloaded",
         empty_label="not run",
@@ -79,8 +79,7 @@ def importance(info: Info) -> GridView:
         note="How much the logits change when one shard has the fewest bits, on training data",
         quantity="Percent of the largest",
         origin=Origin.MEASURED,
-        cells=[[GridCell(value=round(100 * v / most, 1)) for v in row] for row in info.importance],
-        log=True,
+        cells=[[GridCell(value=100 * v / most) for v in row] for row in info.importance],
     )
 
 
@@ -94,8 +93,8 @@ def submodels(info: Info) -> TableView:
     depths = range(1, info.layers + 1)
     return TableView(
         title="Submodels",
-        note="Accuracy by depth, on training data that was held out",
-        columns=("Shards", "Bits", *map(str, depths)),
+        note="Accuracy on training data that was held out",
+        columns=("Shards", "Bits", *(counted(depth, "layer") for depth in depths)),
         rows=tuple(
             (width, bits, *(accuracy.get((width, bits, depth)) for depth in depths))
             for width, bits in sorted({key[:2] for key in accuracy}, reverse=True)
@@ -109,7 +108,9 @@ def timeline(inferences: Sequence[Inference], params: StiParams, origin: Origin)
     reads = {name: layer.io for name, layer in layers.items()} | {"embeddings": shown.embedding.io}
     io = [Span(start=at[0], end=at[1], label=name) for name, at in reads.items() if at and at[1]]
     work = [Span(start=x.compute[0], end=x.compute[1], label=name) for name, x in layers.items()]
-    facts = f"{shown.tokens} tokens in {shown.latency_ms:.4g} ms, {shown.stall_ms:.3g} stalled"
+    facts = (
+        f"{shown.tokens} tokens in {shown.latency_ms:.4g} ms, {shown.stall_ms:.4g} of them stalled"
+    )
     return LanesView(
         title="The median inference",
         note=f"{facts}; {describe_flash(params.flash_mb_s)}",
