@@ -80,7 +80,7 @@ def test_files_metrics_and_marks_survive_a_noisy_console(lab):
 
 
 def test_a_running_attempt_shows_in_labgrid_and_influxdb_and_can_be_cancelled(lab):
-    assert lab.labgrid("places").split()[0] == "virt-1"
+    assert {"host", "virt-1"} <= set(lab.labgrid("places").split())
     with lab.home.start("run", lab.home.write_campaign("sleep 600"), "--json") as command:
         board = lab.holder_at("sleep 600")
         holder = board["holder"]
