@@ -64,7 +64,9 @@ struct outlier {
 };
 
 #define DICTIONARY_BYTES 64
-#define DICTIONARY_ZERO 64 /* entries are 0 to 127, so that two products fit in 16 bits */
+/* Entries are below twice this, so that 16 bits hold 8, 4 or 2 of their products with a byte. */
+#define DICTIONARY_ZERO(bits) ((bits) <= 3 ? 16 : (bits) == 4 ? 32 : 64)
+#define PRODUCTS_IN_16_BITS(bits) (128 / DICTIONARY_ZERO(bits))
 #define PANEL_ROWS 16
 #define GROUP_COLUMNS 32
 

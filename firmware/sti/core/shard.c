@@ -22,7 +22,7 @@ static const void *take(struct cursor *cursor, uint64_t size)
 static bool is_sound(const struct matrix *matrix)
 {
     for (uint32_t n = 0; n < DICTIONARY_BYTES; n++)
-        if (matrix->dictionary[n] >= 2 * DICTIONARY_ZERO ||
+        if (matrix->dictionary[n] >= 2 * DICTIONARY_ZERO(matrix->bits) ||
             matrix->dictionary[n] != matrix->dictionary[n % (1u << matrix->bits)])
             return false;
     for (uint32_t n = 0, row = 0; n < matrix->outlier_count; row = matrix->outliers[n++].row) {

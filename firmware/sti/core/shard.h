@@ -8,7 +8,7 @@
 /*
  * At full fidelity `weights` is floats, as [panel of 16 rows][column][row in panel].
  *
- * Otherwise a weight is scales[row] * (dictionary[index] - DICTIONARY_ZERO), and `weights` is
+ * Otherwise a weight is scales[row] * (dictionary[index] - DICTIONARY_ZERO(bits)), and `weights` is
  * [panel][group of 32 columns][`bits` planes][row in panel][4]. The byte at one place in each of a
  * group's planes makes a little-endian number of eight indexes, for every fourth column. So vectors
  * of any length decode with shifts alone, to the order that dot-product instructions take.

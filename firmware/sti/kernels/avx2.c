@@ -10,8 +10,8 @@
 #define LANES 8
 #define FLOAT_TILE_TOKENS 6
 #define TILE_VECTORS 1
-#define TILE_TOKENS 10
-#define DOT_STEPS 1
+#define TILE_TOKENS 9
+#define DOT_STEPS(bits) (PRODUCTS_IN_16_BITS(bits) / 2)
 
 typedef __m256 floats;
 typedef int32_t ints __attribute__((vector_size(32)));
@@ -71,11 +71,15 @@ INLINE bytes look_up(const dictionary *entries, bytes indexes, int bits)
     return _mm256_blendv_epi8(found, upper, _mm256_slli_epi16(indexes, 2));
 }
 
-INLINE sums dot(sums sum, const bytes *weights, const int8_t *levels)
+INLINE sums dot(sums sum, const bytes *weights, const int8_t *levels, const int steps)
 {
-    int32_t four;
-    memcpy(&four, levels, sizeof four);
-    __m256i pairs = _mm256_maddubs_epi16(*weights, _mm256_set1_epi32(four));
+    __m256i pairs = _mm256_setzero_si256();
+#pragma GCC unroll 4
+    for (int n = 0; n < steps; n++) {
+        int32_t four;
+        memcpy(&four, levels + 4 * n, sizeof four);
+        pairs = _mm256_add_epi16(pairs, _mm256_maddubs_epi16(weights[n], _mm256_set1_epi32(four)));
+    }
     sum += (sums)_mm256_madd_epi16(pairs, _mm256_set1_epi16(1));
     __asm__("" : "+x"(sum)); /* or the compiler regroups the additions, and spills */
     return sum;

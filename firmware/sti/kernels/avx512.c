@@ -12,7 +12,7 @@
 #define FLOAT_TILE_TOKENS 8
 #define TILE_VECTORS 2
 #define TILE_TOKENS 13
-#define DOT_STEPS 1
+#define DOT_STEPS(bits) 1
 
 typedef __m512 floats;
 typedef int32_t ints __attribute__((vector_size(64)));
@@ -45,8 +45,9 @@ INLINE bytes join(bytes low, bytes high, int low_bits)
                                      SECOND_IF_THIRD_ELSE_FIRST);
 }
 
-INLINE sums dot(sums sum, const bytes *weights, const int8_t *levels)
+INLINE sums dot(sums sum, const bytes *weights, const int8_t *levels, const int steps)
 {
+    (void)steps;
     int32_t four;
     memcpy(&four, levels, sizeof four);
     /* With the intrinsic, GCC 12 copies each sum to another register and back. */

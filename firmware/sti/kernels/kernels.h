@@ -33,12 +33,20 @@ struct float_matrix {
     uint32_t rows, columns;
 };
 
+/* Rows from `first_row` to before `end_row` of a shard's matrix, times each token's input. */
+struct product {
+    const struct matrix *matrix;
+    uint32_t first_row, end_row;
+    const struct operand *in;
+    uint32_t tokens;
+    struct rows out; /* column 0 is for the matrix's row 0 */
+};
+
 struct kernels {
     const char *name;
     bool (*is_supported)(void);
-    /* Both add the product to `out`. A quantised matrix's outliers are left to the caller. */
-    void (*multiply_quantised)(const struct matrix *matrix, const struct operand *in,
-                               uint32_t tokens, struct rows out);
+    /* Both add the product to `out`. */
+    void (*multiply_quantised)(const struct product *product);
     void (*multiply_floats)(const struct float_matrix *matrix, struct rows in, uint32_t tokens,
                             struct rows out);
     /* Makes one token's levels, scale and sum from its row. */
@@ -56,11 +64,6 @@ extern const struct kernels scalar_kernels, avx2_kernels, avx512_kernels, neon_k
 /* The nth best that this CPU can run, or NULL. */
 const struct kernels *kernels_supported(uint32_t nth);
 
-/* Adds to `out` the product of some rows of a shard's matrix, at any fidelity, with outliers. */
-void kernels_multiply(const struct kernels *kernels, const struct matrix *matrix,
-                      uint32_t first_row, uint32_t rows, const struct operand *in, uint32_t tokens,
-                      struct rows out);
-
 static inline float *row_of(struct rows rows, uint32_t token)
 {
     return rows.values + token * rows.stride;
@@ -69,6 +72,22 @@ static inline float *row_of(struct rows rows, uint32_t token)
 static inline struct rows columns_from(struct rows rows, uint32_t column)
 {
     return (struct rows){rows.values + column, rows.stride};
+}
+
+/* Adds it to `out`, at any fidelity. */
+static inline void kernels_multiply(const struct kernels *kernels, const struct product *product)
+{
+    const struct matrix *matrix = product->matrix;
+    if (matrix->bits != STI_FULL_BITS) {
+        kernels->multiply_quantised(product);
+        return;
+    }
+    const float *weights = matrix->weights;
+    size_t first = product->first_row, columns = matrix->columns;
+    struct float_matrix rows = {weights + first * columns, PANEL_ROWS * columns, PANEL_ROWS,
+                                product->end_row - first, columns};
+    kernels->multiply_floats(&rows, product->in->rows, product->tokens,
+                             columns_from(product->out, first));
 }
 
 #endif

@@ -6,7 +6,7 @@
 #define KERNEL static
 #define TILE_VECTORS 1
 #define TILE_TOKENS 9
-#define DOT_STEPS 2
+#define DOT_STEPS(bits) MIN(PRODUCTS_IN_16_BITS(bits), 4)
 
 #include "neon_vectors.h"
 
@@ -23,16 +23,18 @@ INLINE sums start_sums(int32_t value)
 
 #define end_sums(sum) vpaddq_s32((sum).low, (sum).high)
 
-/* Two products fit in 16 bits, so only every other one is widened. */
-INLINE sums dot(sums sum, const bytes *weights, const int8_t *levels)
+INLINE sums dot(sums sum, const bytes *weights, const int8_t *levels, const int steps)
 {
-    int32x4x2_t fours = vld2q_dup_s32((const int32_t *)levels);
-    int8x16_t first = (int8x16_t)weights[0], first_levels = (int8x16_t)fours.val[0];
-    int8x16_t second = (int8x16_t)weights[1], second_levels = (int8x16_t)fours.val[1];
-    int16x8_t low = vmull_s8(vget_low_s8(first), vget_low_s8(first_levels));
-    int16x8_t high = vmull_high_s8(first, first_levels);
-    low = vmlal_s8(low, vget_low_s8(second), vget_low_s8(second_levels));
-    high = vmlal_high_s8(high, second, second_levels);
+    int16x8_t low = vdupq_n_s16(0), high = low;
+#pragma GCC unroll 4
+    for (int n = 0; n < steps; n++) {
+        int32_t four;
+        memcpy(&four, levels + 4 * n, sizeof four);
+        int8x16_t a = (int8x16_t)weights[n], b = (int8x16_t)vdupq_n_s32(four);
+        low = n ? vmlal_s8(low, vget_low_s8(a), vget_low_s8(b))
+                : vmull_s8(vget_low_s8(a), vget_low_s8(b));
+        high = n ? vmlal_high_s8(high, a, b) : vmull_high_s8(a, b);
+    }
     return (sums){vpadalq_s16(sum.low, low), vpadalq_s16(sum.high, high)};
 }
 

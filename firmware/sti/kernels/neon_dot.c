@@ -8,7 +8,7 @@
 #define KERNEL static __attribute__((target("arch=armv8.2-a+dotprod")))
 #define TILE_VECTORS 2
 #define TILE_TOKENS 8
-#define DOT_STEPS 4
+#define DOT_STEPS(bits) 4
 
 #include "neon_vectors.h"
 
@@ -17,8 +17,9 @@ typedef int32x4_t sums;
 #define start_sums vdupq_n_s32
 #define end_sums(sum) (sum)
 
-INLINE sums dot(sums sum, const bytes *weights, const int8_t *levels)
+INLINE sums dot(sums sum, const bytes *weights, const int8_t *levels, const int steps)
 {
+    (void)steps;
     int8x16_t sixteen = vld1q_s8(levels);
     sum = vdotq_laneq_s32(sum, (int8x16_t)weights[0], sixteen, 0);
     sum = vdotq_laneq_s32(sum, (int8x16_t)weights[1], sixteen, 1);

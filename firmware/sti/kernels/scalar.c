@@ -39,13 +39,15 @@ static int weight_at(const struct matrix *matrix, uint32_t row, uint32_t column)
     for (uint32_t plane = 0; plane < matrix->bits; plane++)
         indexes |= (uint64_t)planes[plane * 64 + row % PANEL_ROWS * 4 + column % 4] << 8 * plane;
     indexes >>= column % GROUP_COLUMNS / 4 * matrix->bits;
-    return matrix->dictionary[indexes % (1u << matrix->bits)] - DICTIONARY_ZERO;
+    return matrix->dictionary[indexes % (1u << matrix->bits)] - DICTIONARY_ZERO(matrix->bits);
 }
 
-static void multiply_quantised(const struct matrix *matrix, const struct operand *in,
-                               uint32_t tokens, struct rows out)
+static void multiply_quantised(const struct product *product)
 {
-    for (uint32_t row = 0; row < matrix->rows; row++) {
+    const struct matrix *matrix = product->matrix;
+    const struct operand *in = product->in;
+    uint32_t tokens = product->tokens;
+    for (uint32_t row = product->first_row; row < product->end_row; row++) {
         int32_t sums[STI_MAX_TOKENS];
         memset(sums, 0, tokens * sizeof *sums);
         for (uint32_t column = 0; column < matrix->columns; column++) {
@@ -56,8 +58,17 @@ static void multiply_quantised(const struct matrix *matrix, const struct operand
                 sums[token] += weight * levels[token * GROUP_COLUMNS];
         }
         for (uint32_t token = 0; token < tokens; token++) {
-            float *to = row_of(out, token) + row;
+            float *to = row_of(product->out, token) + row;
             *to = fmaf((float)sums[token] * matrix->scales[row], in->scales[token], *to);
+        }
+    }
+    for (uint32_t n = 0; n < matrix->outlier_count; n++) {
+        struct outlier outlier = matrix->outliers[n];
+        if (outlier.row < product->first_row || outlier.row >= product->end_row)
+            continue;
+        for (uint32_t token = 0; token < tokens; token++) {
+            float *to = row_of(product->out, token) + outlier.row;
+            *to = fmaf(outlier.excess, row_of(in->rows, token)[outlier.column], *to);
         }
     }
 }

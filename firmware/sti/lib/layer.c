@@ -28,8 +28,8 @@ static void project(const struct step *step, uint32_t shard, uint32_t tokens, st
         &step->weights->shards[shard].matrices[READING_HALF][step->sublayer];
     for (uint32_t token = 0; token < tokens; token++)
         memcpy(row_of(out, token), matrix->bias, matrix->rows * sizeof(float));
-    kernels_multiply(step->engine->kernels, matrix, 0, matrix->rows, &step->engine->space.hidden,
-                     tokens, out);
+    struct product product = {matrix, 0, matrix->rows, &step->engine->space.hidden, tokens, out};
+    kernels_multiply(step->engine->kernels, &product);
 }
 
 static void clear(struct rows rows, uint32_t tokens, uint32_t columns)
@@ -107,11 +107,13 @@ static void write_back(void *context, uint32_t part, uint32_t worker)
     const struct workspace *space = &step->engine->space;
     uint32_t slices = space->hidden.columns / DIMENSION_STEP;
     uint32_t first = part_start(step, slices, part) * DIMENSION_STEP;
-    uint32_t rows = part_start(step, slices, part + 1) * DIMENSION_STEP - first;
-    for (uint32_t shard = 0; shard < step->width; shard++)
-        kernels_multiply(step->engine->kernels,
-                         &step->weights->shards[shard].matrices[WRITING_HALF][step->sublayer],
-                         first, rows, &space->inner[shard], step->outputs, space->hidden.rows);
+    uint32_t end = part_start(step, slices, part + 1) * DIMENSION_STEP;
+    for (uint32_t shard = 0; shard < step->width; shard++) {
+        const struct matrix *matrices = step->weights->shards[shard].matrices[WRITING_HALF];
+        struct product product = {&matrices[step->sublayer], first,         end,
+                                  &space->inner[shard],      step->outputs, space->hidden.rows};
+        kernels_multiply(step->engine->kernels, &product);
+    }
 }
 
 static void normalise(void *context, uint32_t part, uint32_t worker)

@@ -69,7 +69,7 @@ static void add_matrix(uint32_t rows, uint32_t columns, uint32_t bits, bool has_
         return;
     uint8_t *dictionary = add(DICTIONARY_BYTES);
     for (uint32_t n = 0; n < DICTIONARY_BYTES; n++)
-        dictionary[n] = n % (1 << bits) * (128 >> bits);
+        dictionary[n] = n % (1 << bits) * (2 * DICTIONARY_ZERO(bits) >> bits);
     add_floats(rows, 0.003f);
     *(uint32_t *)add(sizeof(uint32_t)) = 1;
     *(struct outlier *)add(sizeof(struct outlier)) = (struct outlier){rows - 1, columns - 1, 0.5f};

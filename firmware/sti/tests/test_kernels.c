@@ -44,13 +44,14 @@ static struct matrix make_matrix(uint32_t bits, bool extreme)
     }
     memset(packed, 0, sizeof packed);
     fill_floats(row_scales, ROWS, 0.02f);
+    int zero = DICTIONARY_ZERO(bits), most = 2 * zero - 1;
     for (uint32_t n = 0; n < DICTIONARY_BYTES; n++)
-        dictionary[n] = n >> bits ? dictionary[n % (1 << bits)] : extreme ? 127 : between(0, 127);
+        dictionary[n] = n >> bits ? dictionary[n % (1 << bits)] : extreme ? most : rand() % most;
     for (uint32_t row = 0; row < ROWS; row++) {
         for (uint32_t column = 0; column < COLUMNS; column++) {
             uint32_t index = rand() % (1 << bits);
             pack_index(row, column, bits, index);
-            weights[row][column] = row_scales[row] * (dictionary[index] - 64);
+            weights[row][column] = row_scales[row] * (dictionary[index] - zero);
         }
         if (rand() % 3 == 0) {
             struct outlier outlier = {row, rand() % COLUMNS, between(2, 9)};
@@ -90,8 +91,8 @@ static void multiplies(uint32_t bits, uint32_t tokens)
         memcpy(out, before, sizeof out);
         for (uint32_t token = 0; token < tokens; token++)
             kernels->quantise(&operand, token);
-        kernels_multiply(kernels, &matrix, first, rows, &operand, tokens,
-                         (struct rows){*out, ROWS});
+        struct product product = {&matrix, first, first + rows, &operand, tokens, {*out, ROWS}};
+        kernels_multiply(kernels, &product);
         if (nth == 0)
             memcpy(reference, out, sizeof out);
         assert(!memcmp(reference, out, sizeof out));

@@ -6,15 +6,15 @@ import struct
 import numpy as np
 from numpy.typing import NDArray
 
-from boardyard_workers.experiments.sti.preparation.quantising import Quantised
-from boardyard_workers.experiments.sti.preparation.transformer import Floats
+from boardyard_workers.experiments.sti.preparation.cores import Floats
+from boardyard_workers.experiments.sti.preparation.quantising import Quantised, dictionary_zero
 
 Matrices = Floats | Quantised
 """One for each shard."""
 
 _ALIGNMENT = 64
 _PANEL_ROWS = 16
-_DICTIONARY_BYTES = _DICTIONARY_ZERO = 64
+_DICTIONARY_BYTES = 64
 _OUTLIER = np.dtype([("row", "<u2"), ("column", "<u2"), ("excess", "<f4")])
 
 
@@ -32,9 +32,10 @@ def _quantised_arrays(matrices: Quantised, shard: int) -> list[bytes]:
     excess = matrices.excess[shard]
     rows, columns = np.nonzero(excess)
     outliers = np.rec.fromarrays([rows, columns, excess[rows, columns]], dtype=_OUTLIER)
+    bits = len(matrices.dictionary).bit_length() - 1
     return [
-        _planes(matrices.indexes[shard], bits=len(matrices.dictionary).bit_length() - 1),
-        np.resize(matrices.dictionary + _DICTIONARY_ZERO, _DICTIONARY_BYTES).tobytes(),
+        _planes(matrices.indexes[shard], bits),
+        np.resize(matrices.dictionary + dictionary_zero(bits), _DICTIONARY_BYTES).tobytes(),
         matrices.scales[shard].tobytes(),
         struct.pack("<I", len(outliers)),
         outliers.tobytes(),

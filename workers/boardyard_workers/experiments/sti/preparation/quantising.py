@@ -6,20 +6,25 @@ inputs can stand in for it (GPTQ, Frantar et al. 2023). No error is passed to an
 shards at any bits can be mixed.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from boardyard_workers.experiments.sti.preparation.transformer import Floats
+from boardyard_workers.experiments.sti.preparation.cores import Floats, spread
 
-LARGEST_ENTRY = 63
 OUTLIER_SHARE = 0.001
 
 _BLOCK_COLUMNS = 32
 _DAMPING = 0.01
 _LLOYD_ROUNDS = 50
 _QUANTILES = 8192
+
+
+def dictionary_zero(bits: int) -> int:
+    """Entries are smaller than this in size. The kernels rely on it: see core/format.h."""
+    return 16 if bits <= 3 else 32 if bits == 4 else 64
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,7 @@ class Quantised:
 class Quantiser:
     def __init__(self, weights: Floats, inputs: Floats) -> None:
         """`weights` is [matrix, row, column], and `inputs` [matrix, token, column]."""
-        moments = np.array([each.T @ each for each in inputs], np.float64)
+        moments = np.array(spread(lambda each: each.T @ each, inputs), np.float64)
         energies = np.diagonal(moments, axis1=1, axis2=2)
         # The busiest columns go first, while many others are left to take their errors.
         self._order = np.argsort(-energies, axis=1, kind="stable")
@@ -71,9 +76,12 @@ class Quantiser:
             ((np.arange(_QUANTILES) + 0.5) * len(usual) // _QUANTILES).astype(int)
         ]
 
+    def at_each(self, all_bits: Sequence[int]) -> dict[int, Quantised]:
+        return dict(zip(all_bits, spread(self.at, all_bits), strict=True))
+
     def at(self, bits: int) -> Quantised:
         centroids = _centroids(self._quantiles, 2**bits)
-        step = np.float32(max(np.abs(centroids).max(), 1e-6) / LARGEST_ENTRY)
+        step = np.float32(max(np.abs(centroids).max(), 1e-6) / (dictionary_zero(bits) - 1))
         dictionary = np.rint(centroids / step).astype(np.int8)
         indexes, excess = self._round(self._columns / step, dictionary)
         back = np.argsort(self._order, axis=1)[:, :, None]
@@ -91,7 +99,7 @@ class Quantiser:
         """Leaves in `columns` what each weight was out by when it was rounded."""
         entries = dictionary.astype(np.float32)
         # Entries are whole, so the nearest one is the same throughout each half of a step.
-        halves = np.arange(-LARGEST_ENTRY, LARGEST_ENTRY, 0.5) + 0.25
+        halves = np.arange(entries[0], entries[-1] + 1, 0.5) + 0.25
         nearest = np.abs(halves[:, None] - entries).argmin(axis=1).astype(np.uint8)
         indexes, errors = np.empty(columns.shape, np.uint8), np.empty_like(columns)
         for start in range(0, columns.shape[1], _BLOCK_COLUMNS):
@@ -100,7 +108,7 @@ class Quantiser:
             for at in range(block.start, block.stop):
                 column = columns[:, at]
                 column -= (self._passing[:, at, None, start:at] @ errors[:, start:at])[:, 0]
-                half = (2 * (column + LARGEST_ENTRY)).astype(np.intp)
+                half = (2 * (column - entries[0])).astype(np.intp)
                 indexes[:, at] = nearest.take(half, mode="clip")
                 column -= entries.take(indexes[:, at])
                 errors[:, at] = np.where(self._outliers[:, at], 0, column)
