@@ -7,7 +7,9 @@ from importlib import import_module
 
 _NEEDED_BEFORE_POWER_ON = (
     "boardyard_workers.leases.process",
+    "boardyard_workers.experiments.psbox",
     "boardyard_workers.experiments.shell",
+    "boardyard_workers.experiments.sti.experiments",
     "encodings.idna",
     "grpc._channel",
     "httpcore",

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from boardyard_workers.experiments.sti.datasets.folders import read_folder
 from boardyard_workers.experiments.sti.datasets.rows import DataSet, refusal
+from boardyard_workers.experiments.sti.hub import NotOnHubError
 
 SHELF_VARIABLE = "BOARDYARD_DATASETS"
 SAMPLE = "sample"
@@ -40,7 +41,7 @@ def _find_on(shelf: Path, name: str) -> Path | None:
 
 def _from_hub(name: str, not_here: str) -> DataSet:
     # Its libraries are slow to load.
-    from boardyard_workers.experiments.sti.datasets.hub import SHORT_NAMES, NotOnHubError, read_hub
+    from boardyard_workers.experiments.sti.datasets.hub import SHORT_NAMES, read_hub
 
     hub_name = SHORT_NAMES.get(_plain(name), name)
     not_there = "is no name on the Hugging Face hub, which would be OWNER/NAME"

@@ -1,13 +1,10 @@
 # SPDX-License-Identifier: Apache-2.0
 """Data sets that the Hugging Face hub keeps as Parquet."""
 
-import os
 from pathlib import Path
 
-import httpx
 import pyarrow as pa
 import pyarrow.parquet as pq
-from huggingface_hub import constants, snapshot_download
 
 from boardyard_workers.experiments.sti.datasets.rows import (
     LABEL_FIX,
@@ -18,14 +15,11 @@ from boardyard_workers.experiments.sti.datasets.rows import (
     refusal,
     row_of,
 )
+from boardyard_workers.experiments.sti.hub import download
 
 _GLUE_TASKS = ("cola", "mnli", "mrpc", "qnli", "qqp", "rte", "wnli")
 SHORT_NAMES = {"sst2": "stanfordnlp/sst2"} | {task: f"nyu-mll/glue/{task}" for task in _GLUE_TASKS}
 _TRAIN, _DEV = ("train",), ("validation", "validation_matched")
-
-
-class NotOnHubError(Exception):
-    """The hub does not have it, or cannot be reached and has left no copy in its cache."""
 
 
 def read_hub(name: str) -> DataSet:
@@ -33,7 +27,7 @@ def read_hub(name: str) -> DataSet:
     owner, repository, *subset = name.split("/", 2)
     folder = subset[0] if subset else "*"
     patterns = [f"{folder}/{split}-*.parquet" for split in _TRAIN + _DEV]
-    snapshot = _download(f"{owner}/{repository}", patterns)
+    snapshot = download(f"{owner}/{repository}", "dataset", patterns)
     source = f"{name} on the Hugging Face hub"
 
     def split_of(splits: tuple[str, ...]) -> list[Row]:
@@ -49,28 +43,6 @@ def read_hub(name: str) -> DataSet:
         return rows
 
     return DataSet(source, split_of(_TRAIN), split_of(_DEV))
-
-
-def _download(repository: str, patterns: list[str]) -> Path:
-    constants.HF_HUB_DISABLE_TELEMETRY = True  # its variable is read only at the first import
-    try:
-        return Path(
-            snapshot_download(
-                repository,
-                repo_type="dataset",
-                allow_patterns=patterns,
-                endpoint=os.environ.get("HF_ENDPOINT"),
-            )
-        )
-    except (OSError, ValueError, httpx.HTTPError) as error:
-        raise NotOnHubError(_reason(error)) from error
-
-
-def _reason(error: BaseException) -> str:
-    for cause in (error, error.__cause__):
-        if (response := getattr(cause, "response", None)) is not None:
-            return f"it answered {response.status_code}"
-    return "it cannot be reached"
 
 
 def _read_parquet(path: Path, source: str) -> list[Row]:

@@ -5,6 +5,8 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from boardyard_lab.builds import Input, kept_build
 from boardyard_lab.debian import Progress, quietly
 from boardyard_workers.experiments.sti.preparation.recipe import Example, PreparationError, Recipe
@@ -36,7 +38,8 @@ def prepare(
         from boardyard_workers.experiments.sti.preparation.stages import make_shard_file
 
         try:
-            make_shard_file(source, chosen, recipe, folder / _FILE_NAME, progress)
+            with threadpool_limits(1):  # cores.py says why
+                make_shard_file(source, chosen, recipe, folder / _FILE_NAME, progress)
         except OSError as error:
             raise PreparationError(f"Cannot write the shard file: {error}.") from error
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import safetensors
 
+from boardyard_workers.experiments.sti.preparation.cores import Floats
 from boardyard_workers.experiments.sti.preparation.source import MAX_LABELS, Source
 from boardyard_workers.experiments.sti.preparation.transformer import (
     Classifier,
     Embeddings,
-    Floats,
     Layer,
     Linear,
     Norm,
@@ -20,6 +20,7 @@ from boardyard_workers.experiments.sti.preparation.transformer import (
 
 MAX_TOKENS = 512
 _ANY = -1
+_MISMATCH = "Check that config.json belongs with the weights."
 
 
 class _Names(NamedTuple):
@@ -75,8 +76,7 @@ class _Checkpoint:
         if len(found) != len(shape) or any(
             want not in (_ANY, have) or not have for want, have in zip(shape, found, strict=True)
         ):
-            fix = "Check that config.json belongs with the weights."
-            raise self._source.refusal(f"{name} has the shape {found}. {fix}")
+            raise self._source.refusal(f"{name} has the shape {found}. {_MISMATCH}")
         if kind not in ("F32", "F16", "BF16"):
             raise self._source.refusal(f"{name} is of {kind}. Give the model unquantised.")
         if kind == "BF16":  # the upper half of a float
@@ -127,6 +127,14 @@ class _Checkpoint:
             sublayer((names.neurons,), config.neurons, names.feed_forward),
         )
 
+    def layers(self) -> list[Layer]:
+        layers = [self.layer(index) for index in range(self._config.layers)]
+        if any(name.startswith(f"{self._names.layer}.{len(layers)}.") for name in self._tensors):
+            raise self._source.refusal(
+                f"The weights have more layers than config.json. {_MISMATCH}"
+            )
+        return layers
+
     def classifier(self) -> Classifier:
         hidden = self._config.hidden
         output = self.linear("classifier", _ANY, hidden)
@@ -142,7 +150,7 @@ def read_transformer(source: Source) -> Transformer:
     classifier = checkpoint.classifier()
     return Transformer(
         checkpoint.embeddings(),
-        [checkpoint.layer(index) for index in range(config.layers)],
+        checkpoint.layers(),
         classifier,
         [config.id2label.get(n, f"LABEL_{n}") for n in range(len(classifier.output.bias))],
     )

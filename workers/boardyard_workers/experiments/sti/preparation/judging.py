@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import log_softmax
 
+from boardyard_workers.experiments.sti.preparation.cores import Floats
 from boardyard_workers.experiments.sti.preparation.transformer import (
     Batch,
-    Floats,
     Layer,
     Linear,
     Sublayer,

@@ -4,27 +4,45 @@
 from dataclasses import replace
 
 import numpy as np
-import scipy.linalg
+from numpy.typing import NDArray
 
-from boardyard_workers.experiments.sti.preparation.transformer import Floats, Sublayer
+from boardyard_workers.experiments.sti.preparation.cores import Floats, product
+from boardyard_workers.experiments.sti.preparation.transformer import Batch, Sublayer
 
-# The original weights count for as much as this many tokens for each column.
-_PRIOR_TOKENS = 0.2
+_PRIOR_TOKENS = 2
+"""What the original weights count for in a fit."""
+_FIRST_TOKEN_WEIGHT = 3
+"""It is what classifiers read."""
 
 
-def ordered(sublayer: Sublayer, inner: Floats) -> Sublayer:
-    """The same function, with the heads or neurons whose output varies most put first."""
+class _Regression:
+    """Ridge regression of what a writer should give on what it is given."""
+
+    def __init__(self, inner: Floats, wanted: Floats, batch: Batch) -> None:
+        weights = np.ones(len(inner), np.float32)
+        weights[batch.starts] = _FIRST_TOKEN_WEIGHT
+        self.inner_mean, self.wanted_mean = (weights @ x / weights.sum() for x in (inner, wanted))
+        roots = np.sqrt(weights)[:, None]
+        centred = (inner - self.inner_mean) * roots
+        self._gram = product(centred.T, centred).astype(np.float64)
+        ridge = _PRIOR_TOKENS * np.trace(self._gram) / len(inner) + 1e-9
+        self._gram[np.diag_indices_from(self._gram)] += ridge
+        self._cross = product(centred.T, wanted * roots)
+
+    def solve(self) -> Floats:
+        return np.linalg.solve(self._gram, self._cross).astype(np.float32)
+
+    def explained_by(self, columns: NDArray[np.intp]) -> float:
+        cross = self._cross[columns]
+        return float(np.sum(cross * np.linalg.solve(self._gram[np.ix_(columns, columns)], cross)))
+
+
+def ordered(sublayer: Sublayer, inner: Floats, batch: Batch) -> Sublayer:
+    """The same function, with the heads or neurons that matter most put first."""
     if sublayer.is_attention:
-        contexts = (inner - inner.mean(axis=0)).reshape(len(inner), len(sublayer.reader), -1)
-        variances = [
-            np.sum((context.T @ context) * (writer.T @ writer))
-            for context, writer in zip(
-                contexts.swapaxes(0, 1), sublayer.writer.swapaxes(0, 1), strict=True
-            )
-        ]
-        return sublayer.with_shards(np.argsort(-np.array(variances), kind="stable"))
-    spread = inner.var(axis=0) * np.square(sublayer.flat_writer).sum(axis=0)
-    order = np.argsort(-spread, kind="stable")
+        return sublayer.with_shards(_order_of_heads(sublayer, inner, batch))
+    variances = inner.var(axis=0) * np.square(sublayer.flat_writer).sum(axis=0)
+    order = np.argsort(-variances, kind="stable")
     return replace(
         sublayer,
         reader=sublayer.reader.reshape(len(order), -1)[order].reshape(sublayer.reader.shape),
@@ -33,17 +51,22 @@ def ordered(sublayer: Sublayer, inner: Floats) -> Sublayer:
     )
 
 
-def repaired(narrow: Sublayer, inner: Floats, shortfall: Floats) -> Sublayer:
-    """Refits the writer, by ridge regression, to make up what its output falls short by."""
-    tokens, columns = inner.shape
-    inner_mean, shortfall_mean = inner.mean(axis=0), shortfall.mean(axis=0)
-    centred = inner - inner_mean
-    gram = (centred.T @ centred).astype(np.float64)
-    gram[np.diag_indices(columns)] += _PRIOR_TOKENS * np.trace(gram) / tokens + 1e-9
-    change = scipy.linalg.cho_solve(scipy.linalg.cho_factor(gram), centred.T @ shortfall)
-    change = change.astype(np.float32)
+def _order_of_heads(attention: Sublayer, contexts: Floats, batch: Batch) -> NDArray[np.intp]:
+    """Heads overlap, so the next is the one that explains most of what is still unexplained."""
+    regression = _Regression(contexts, product(contexts, attention.flat_writer.T), batch)
+    columns = np.arange(contexts.shape[1]).reshape(len(attention.reader), -1)
+    order: list[int] = []
+    while left := [head for head in range(len(columns)) if head not in order]:
+        order.append(max(left, key=lambda h: regression.explained_by(columns[[*order, h]].ravel())))
+    return np.array(order)
+
+
+def repaired(narrow: Sublayer, inner: Floats, shortfall: Floats, batch: Batch) -> Sublayer:
+    """Refits the writer to make up what its output falls short by."""
+    regression = _Regression(inner, shortfall, batch)
+    change = regression.solve()
     return replace(
         narrow,
         writer=narrow.writer + change.T.reshape(narrow.writer.shape),
-        writer_bias=narrow.writer_bias + shortfall_mean - inner_mean @ change,
+        writer_bias=narrow.writer_bias + regression.wanted_mean - regression.inner_mean @ change,
     )

@@ -8,9 +8,10 @@ from typing import BinaryIO
 
 import numpy as np
 
+from boardyard_workers.experiments.sti.preparation.cores import Floats
 from boardyard_workers.experiments.sti.preparation.judging import Head
 from boardyard_workers.experiments.sti.preparation.source import MAX_SHARDS
-from boardyard_workers.experiments.sti.preparation.transformer import Floats, Layer, Transformer
+from boardyard_workers.experiments.sti.preparation.transformer import Layer, Transformer
 from boardyard_workers.experiments.sti.preparation.vocabulary import Vocabulary
 
 VERSION = 1

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-import httpx
-from huggingface_hub import constants, snapshot_download
 from pydantic import AliasChoices, BaseModel, Field, PositiveInt, ValidationError
 
 from boardyard_lab.debian import Progress
 from boardyard_schemas.problems import problems_of
+from boardyard_workers.experiments.sti.hub import NotOnHubError, download
 from boardyard_workers.experiments.sti.preparation.recipe import PreparationError
 
 DIMENSION_STEP = 32
@@ -144,14 +143,10 @@ def _fetch(model: str, *names: str, revision: str | None = None) -> Path:
     folder = Path(os.path.expanduser(model))  # noqa: PTH111 (Path's raises for an unknown user)
     if os.path.isdir(folder):  # noqa: PTH112 (and for too long a name)
         return folder
-    constants.HF_HUB_DISABLE_TELEMETRY = True  # its variable is read only at the first import
     try:
-        endpoint = os.environ.get("HF_ENDPOINT")
-        return Path(
-            snapshot_download(model, allow_patterns=[*names], revision=revision, endpoint=endpoint)
-        )
-    except (OSError, ValueError, httpx.HTTPError) as error:
+        return download(model, "model", names, revision)
+    except NotOnHubError as error:
         raise PreparationError(
             f"{model}: This is no folder on the lab host, and the Hugging Face hub did not give "
-            f"such a model ({type(error).__name__}). Check the name, or download it to a folder."
+            f"such a model: {error}. Check the name, or download the model to a folder."
         ) from error

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from boardyard_lab.debian import Progress
 from boardyard_workers.experiments.sti.preparation.checkpoint import read_transformer
+from boardyard_workers.experiments.sti.preparation.cores import Floats
 from boardyard_workers.experiments.sti.preparation.judging import Sample, fit_head, importances
 from boardyard_workers.experiments.sti.preparation.narrowing import ordered, repaired
 from boardyard_workers.experiments.sti.preparation.packing import Matrices, packed_matrix
@@ -16,7 +17,6 @@ from boardyard_workers.experiments.sti.preparation.shard_file import ShardFile
 from boardyard_workers.experiments.sti.preparation.source import Source
 from boardyard_workers.experiments.sti.preparation.transformer import (
     Batch,
-    Floats,
     Layer,
     Sublayer,
     Transformer,
@@ -72,7 +72,7 @@ def _order(
         sublayers = []
         for sublayer in layer:
             inner = sublayer.activate(hidden, batch)
-            sublayers.append(ordered(sublayer, inner))
+            sublayers.append(ordered(sublayer, inner, batch))
             hidden = sublayer.norm(sublayer.add_to(hidden, inner))
         layers.append(tuple(sublayers))
     return replace(model, layers=layers), Sample(batch, model.classifier(hidden, batch), labels)
@@ -124,7 +124,7 @@ class _Sharder:
                     readers.append(self._quantise_reader(sublayer, submodel.hidden))
                     wanted.append(summed)
                 else:
-                    sublayer = repaired(sublayer, inner, wanted[at] - summed)
+                    sublayer = repaired(sublayer, inner, wanted[at] - summed, self._fitting.batch)
                     summed = sublayer.add_to(submodel.hidden, inner)
                 submodel.hidden = sublayer.norm(summed)
                 narrow.append(sublayer)
@@ -138,14 +138,14 @@ class _Sharder:
     def _quantise_reader(self, sublayer: Sublayer, hidden: Floats) -> Versions:
         """All shards' rows have the same inputs, so they go as one matrix."""
         quantiser = Quantiser(sublayer.reader.reshape(1, -1, hidden.shape[1]), hidden[None])
-        shards = len(sublayer.reader)
-        versions = {bits: quantiser.at(bits).reshaped(shards) for bits in self._fidelities[:-1]}
+        found = quantiser.at_each(self._fidelities[:-1])
+        versions = {bits: each.reshaped(len(sublayer.reader)) for bits, each in found.items()}
         return {**versions, FULL_BITS: sublayer.reader}
 
     def _quantise_writer(self, sublayer: Sublayer, inner: Floats) -> Versions:
         weights = sublayer.writer.swapaxes(0, 1)
         quantiser = Quantiser(weights, inner.reshape(len(inner), len(weights), -1).swapaxes(0, 1))
-        return {**{bits: quantiser.at(bits) for bits in self._fidelities[:-1]}, FULL_BITS: weights}
+        return {**quantiser.at_each(self._fidelities[:-1]), FULL_BITS: weights}
 
     def _write_readers(self, depth: int, layer: Layer, readers: Sequence[Versions]) -> None:
         for bits in self._fidelities:

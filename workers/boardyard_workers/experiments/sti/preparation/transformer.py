@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from boardyard_workers.experiments.sti.preparation.cores import Floats, product
 
 _ROWS_IN_CACHE = 64
 
@@ -81,16 +81,23 @@ class Sublayer:
 
     def activate(self, hidden: Floats, batch: Batch) -> Floats:
         """What the writer takes: the heads' contexts, or the neurons' outputs."""
-        read: Floats = hidden @ self.reader.reshape(-1, hidden.shape[1]).T
-        read += self.reader_bias.ravel()
-        return _attend(read, len(self.reader), batch) if self.is_attention else _gelu(read)
+
+        def finish(block: Floats, _: slice) -> None:
+            block += self.reader_bias.ravel()
+            if not self.is_attention:
+                _apply_gelu(block)
+
+        read = product(hidden, self.reader.reshape(-1, hidden.shape[1]).T, finish)
+        return _attend(read, len(self.reader), batch) if self.is_attention else read
 
     def add_to(self, hidden: Floats, inner: Floats) -> Floats:
         """The new hidden state, before its norm."""
-        summed: Floats = inner @ self.flat_writer.T
-        summed += self.writer_bias
-        summed += hidden
-        return summed
+
+        def finish(block: Floats, rows: slice) -> None:
+            block += self.writer_bias
+            block += hidden[rows]
+
+        return product(inner, self.flat_writer.T, finish)
 
     def __call__(self, hidden: Floats, batch: Batch) -> Floats:
         return self.norm(self.add_to(hidden, self.activate(hidden, batch)))
@@ -161,8 +168,8 @@ def _attend(projected: Floats, heads: int, batch: Batch) -> Floats:
     return contexts
 
 
-def _gelu(values: Floats) -> Floats:
-    """In place. The tanh form is five times as quick as erf, and near enough for fitting."""
+def _apply_gelu(values: Floats) -> None:
+    """The tanh form is five times as quick as erf, and near enough for fitting."""
     slope = math.sqrt(2 / math.pi)
     for start in range(0, len(values), _ROWS_IN_CACHE):
         block = values[start : start + _ROWS_IN_CACHE]
@@ -174,4 +181,3 @@ def _gelu(values: Floats) -> Floats:
         gate += 1
         block *= gate
         block *= 0.5
-    return values
