@@ -26,6 +26,12 @@ EMULATOR = ToolSet(
     without=("libasound2", "libcacard0", "libgstreamer*", "libspice-server1"),
 )
 
+USER_EMULATOR = ToolSet(
+    name="user-emulator",
+    packages=("qemu-user",),
+    programs=_programs("usr/bin", "qemu-aarch64"),
+)
+
 COMPILERS = ToolSet(
     name="compilers",
     packages=("gcc", "libc6-dev", "gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross", "e2fsprogs"),
@@ -216,6 +222,6 @@ _FOR_LABS = (
     QEMU_TOOLS,
     CARD_TOOLS,
 )
-_FOR_TESTS = (CHECKS, BROWSER, POSTGRES, COMPOSE, PROXY, TEX)
+_FOR_TESTS = (CHECKS, BROWSER, POSTGRES, COMPOSE, PROXY, TEX, USER_EMULATOR)
 
 BY_NAME = {each.name: each for each in (*_FOR_LABS, *_FOR_TESTS)}
