@@ -68,12 +68,17 @@ def fused_graph(folder):
             "SkipLayerNormalization", product, hidden, *graph.pair(norm), bias, epsilon=epsilon
         )
 
-    for layer in range(config.get("n_layers") or config["num_hidden_layers"]):
+    layers = config.get("n_layers") or config["num_hidden_layers"]
+    for layer in range(layers):
         *projections, output, first_norm, up, down, second_norm = layer_names(kind, layer)
         weights, biases = (
             np.concatenate(x) for x in zip(*map(graph.pair, projections), strict=True)
         )
         context = graph.fused("Attention", hidden, weights.T.copy(), biases, num_heads=heads)
+        if layer == layers - 1:  # only the first token goes on, as in STI
+            context, hidden = (
+                graph.node("Gather", x, np.array([0]), axis=1) for x in (context, hidden)
+            )
         hidden = write_back(context, output, first_norm)
         hidden = write_back(graph.fused("BiasGelu", *graph.multiply(hidden, up)), down, second_norm)
 

@@ -38,7 +38,7 @@ static uint64_t cost_layer(const struct planner *planner, const struct sti_plan 
     const struct sti_profile *profile = planner->profile ? planner->profile : &timeless;
     const int64_t *layer_ns = profile->layer_ns[model_width_index(planner->model, plan->width)];
     uint64_t streamed = 0;
-    double io_ns = 0, compute_ns = 0;
+    double io_ns = 0, compute_ns = 0, reader_ns = 0;
     for (uint32_t shard = 0; shard < plan->width; shard++) {
         int fidelity = model_fidelity(planner->model, plan->bits[layer][shard]);
         compute_ns += layer_ns[fidelity];
@@ -47,9 +47,10 @@ static uint64_t cost_layer(const struct planner *planner, const struct sti_plan 
         uint64_t bytes = shard_bytes(planner->model, plan, layer, shard);
         streamed += bytes;
         io_ns += (double)bytes * profile->read_ns_per_mib[fidelity] / MIB;
+        reader_ns += (double)bytes * profile->reader_cpu_ns_per_mib[fidelity] / MIB;
     }
     work->io_ns[layer] = ceil(io_ns);
-    work->compute_ns[layer] = ceil(compute_ns / plan->width);
+    work->compute_ns[layer] = ceil(compute_ns / plan->width + (plan->serial ? 0 : reader_ns));
     work->lead_ns = profile->embedding_ns;
     return streamed;
 }

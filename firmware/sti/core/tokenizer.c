@@ -7,6 +7,8 @@
 #include <string.h>
 
 #define MAX_WORD_CHARACTERS 100
+/* Past the limit, a count only tells which of a pair is longer, and so gets an odd last token. */
+#define COUNTED_TOKENS (4 * STI_MAX_TOKENS)
 #define CONTINUATION "##"
 #define CONTINUATION_BYTES 2
 
@@ -45,6 +47,7 @@ static bool index_pieces(struct tokenizer *tokenizer, size_t size, uint32_t voca
             return false;
         tokenizer->starts[id + 1] = end + 1 - tokenizer->pieces;
         *slot_of(tokenizer, piece, end - piece) = id + 1;
+        tokenizer->longest_piece = MAX(tokenizer->longest_piece, (size_t)(end - piece));
     }
     return true;
 }
@@ -103,7 +106,7 @@ static bool add_pieces(struct sentence *sentence)
     char *next = sentence->word + CONTINUATION_BYTES, *end = next + sentence->word_bytes;
     for (char *marked = next; next < end; marked = next - CONTINUATION_BYTES) {
         memcpy(next - CONTINUATION_BYTES, CONTINUATION, CONTINUATION_BYTES);
-        char *stop = end;
+        char *stop = marked + MIN((size_t)(end - marked), sentence->tokenizer->longest_piece);
         uint32_t slot = 0;
         while (stop > next && !(slot = *slot_of(sentence->tokenizer, marked, stop - marked)))
             stop--;
@@ -196,7 +199,8 @@ static enum sti_status read_sentence(struct sentence *sentence, const char *text
         if (!(length = utf8_decode(text + at, size - at, &character)))
             return fail(STI_BAD_INPUT, "The text is not UTF-8, at byte %zu. Save it as UTF-8.",
                         at + 1);
-        add_character(sentence, character);
+        if (sentence->count < COUNTED_TOKENS)
+            add_character(sentence, character);
     }
     end_word(sentence);
     return STI_OK;

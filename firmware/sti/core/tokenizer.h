@@ -36,6 +36,7 @@ struct tokenizer {
     uint32_t *starts; /* of each piece, and one past the last */
     uint32_t *slots;  /* a hash table of ids plus one */
     uint32_t slot_mask;
+    size_t longest_piece;
 };
 
 /* `bytes` must outlive the tokenizer. Free it whether or not this succeeds. */

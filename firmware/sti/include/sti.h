@@ -98,6 +98,8 @@ struct sti_profile {
     uint32_t tokens;
     int64_t embedding_ns;
     int64_t read_ns_per_mib[STI_MAX_FIDELITIES];
+    /* What reading takes from computing, when there is no core to spare for it. */
+    int64_t reader_cpu_ns_per_mib[STI_MAX_FIDELITIES];
     int64_t layer_ns[STI_MAX_SHARDS][STI_MAX_FIDELITIES]; /* by place in `widths` and `bits` */
 };
 

@@ -8,11 +8,16 @@
 
 #define SECOND_NS 1000000000
 
-static inline int64_t now_ns(void)
+static inline int64_t time_on(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (int64_t)now.tv_sec * SECOND_NS + now.tv_nsec;
+}
+
+static inline int64_t now_ns(void)
+{
+    return time_on(CLOCK_MONOTONIC);
 }
 
 static inline void sleep_until(int64_t time_ns)

@@ -4,6 +4,7 @@
 
 #include "clock.h"
 
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +18,7 @@ struct trial {
     struct sti_tokens tokens;
     struct sti_plan plan;
     struct layer_weights weights;
+    int64_t cpu_ns; /* of the calling thread, for each try of the last action */
 };
 
 static int compare_times(const void *a, const void *b)
@@ -30,12 +32,14 @@ static enum sti_status time_of(enum sti_status (*action)(struct trial *), struct
                                int64_t *time_ns)
 {
     int64_t times_ns[MOST_TRIES], spent_ns = 0;
+    int64_t cpu_before_ns = time_on(CLOCK_THREAD_CPUTIME_ID);
     size_t tries = 0;
     while (tries < MOST_TRIES && spent_ns < ENOUGH_NS) {
         int64_t start_ns = now_ns();
         TRY(action(trial));
         spent_ns += times_ns[tries++] = now_ns() - start_ns;
     }
+    trial->cpu_ns = (time_on(CLOCK_THREAD_CPUTIME_ID) - cpu_before_ns) / (int64_t)tries;
     qsort(times_ns, tries, sizeof *times_ns, compare_times);
     *time_ns = times_ns[(tries - 1) / 2] * HEADROOM;
     return STI_OK;
@@ -72,13 +76,26 @@ static enum sti_status compute_layer(struct trial *trial)
     return STI_OK;
 }
 
-static uint64_t layer_bytes(const struct trial *trial)
+static bool has_spare_core(const struct sti *engine)
 {
-    uint64_t bytes = 0;
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) || CPU_COUNT(&cores) > (int)engine->workers;
+}
+
+static enum sti_status measure_reading(struct trial *trial, uint32_t fidelity,
+                                       struct sti_profile *profile)
+{
+    double mib = 0;
     for (uint32_t shard = 0; shard < trial->plan.width; shard++)
         for (int half = 0; half < HALVES; half++)
-            bytes += model_shard(&trial->engine->model, &trial->plan, 0, shard)[half].size;
-    return bytes;
+            mib +=
+                (double)model_shard(&trial->engine->model, &trial->plan, 0, shard)[half].size / MIB;
+    int64_t read_ns;
+    TRY(time_of(read_layer, trial, &read_ns));
+    profile->read_ns_per_mib[fidelity] = read_ns / mib;
+    if (!has_spare_core(trial->engine))
+        profile->reader_cpu_ns_per_mib[fidelity] = trial->cpu_ns / mib;
+    return STI_OK;
 }
 
 static enum sti_status measure(struct trial *trial, struct sti_profile *profile)
@@ -92,13 +109,7 @@ static enum sti_status measure(struct trial *trial, struct sti_profile *profile)
         for (uint32_t fidelity = 0; fidelity < header->fidelity_count; fidelity++) {
             trial->plan = (struct sti_plan){.depth = 1, .width = header->widths[width]};
             memset(trial->plan.bits, header->bits[fidelity], sizeof trial->plan.bits);
-            if (width == 0) {
-                int64_t read_ns;
-                TRY(time_of(read_layer, trial, &read_ns));
-                profile->read_ns_per_mib[fidelity] = (double)read_ns * MIB / layer_bytes(trial);
-            } else {
-                TRY(load(trial, &unpaced));
-            }
+            TRY(width == 0 ? measure_reading(trial, fidelity, profile) : load(trial, &unpaced));
             TRY(time_of(compute_layer, trial, &profile->layer_ns[width][fidelity]));
         }
     }
@@ -112,6 +123,7 @@ static uint32_t seal_of(const struct sti *engine, const struct sti_profile *prof
         engine->model.header->checksum,
         checksum(kernels, strlen(kernels)),
         engine->workers,
+        has_spare_core(engine),
         checksum(&engine->flash.mb_s, sizeof engine->flash.mb_s),
         checksum(&profile->tokens, sizeof *profile - offsetof(struct sti_profile, tokens)),
     };

@@ -78,6 +78,15 @@ static void in_figure_4_6_the_whole_budget_is_spent_and_the_important_shard_gets
     assert(!memcmp(plan.bits[1], (uint8_t[]){3, 4, 3}, 3));
 }
 
+static void on_a_shared_core_reading_delays_computing(void)
+{
+    set_up_figure_4_6();
+    profile.reader_cpu_ns_per_mib[0] = 10 * MS;
+    struct sti_plan plan = {.depth = 2, .width = 3, .bits = {{2, 2, 2}, {2, 2, 2}}};
+    assert(planner_complete(&planner, &plan) == STI_OK);
+    assert(plan.predicted_ns == 2060 * MS && !plan.meets_deadline);
+}
+
 /* All times are whole numbers of ticks, so that the pipeline can be played tick by tick. */
 #define TICK_NS 600
 static int64_t ticks_a_bit;
@@ -210,6 +219,7 @@ int main(void)
     srand(1);
     figure_4_6_accepts_a_and_b_and_rejects_c();
     in_figure_4_6_the_whole_budget_is_spent_and_the_important_shard_gets_most();
+    on_a_shared_core_reading_delays_computing();
     no_accepted_plan_stalls_past_its_deadline_or_its_memory();
     with_no_time_to_spare_a_plan_is_accepted_only_if_it_never_waits();
     a_limit_on_working_memory_is_kept_or_refused();

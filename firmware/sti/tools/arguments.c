@@ -171,18 +171,39 @@ static void take_option(int letter, const char *name, struct arguments *argument
     }
 }
 
+/* `given` has each option's letter. */
+static void check_agreement(const char *given, const struct arguments *arguments)
+{
+    bool is_baseline = arguments->goal.method != STI_ELASTIC;
+    if (strchr(given, 'i') && (!is_baseline || arguments->is_pinned))
+        refuse(
+            "--bits is for a baseline that plans. Give --method and no --plan, or leave it out.");
+    if (strchr(given, 'w') && (is_baseline || arguments->is_pinned))
+        refuse("--working-mib is for STI's own planning. Leave it out.");
+    if (strchr(given, 'b') && (is_baseline || arguments->resident))
+        refuse("--buffer-mib means nothing beside a baseline or --resident. Leave it out.");
+    if (arguments->resident && is_baseline)
+        refuse("--resident means nothing beside a baseline. Leave one out.");
+}
+
 void parse_arguments(int count, char **words, struct arguments *arguments)
 {
+    char given[sizeof options / sizeof *options] = "";
     *arguments = (struct arguments){
         .goal = {STI_ELASTIC, 400 * MS_NS, 1 * MIB, 10 * MIB, STI_FULL_BITS},
         .tokens = 128,
     };
     for (int letter, at = 0; (letter = getopt_long(count, words, ":h", options, &at)) != -1;) {
+        if (letter == '?' && optopt && strncmp(words[optind - 1], "--", 2))
+            refuse("'-%c' is no option. Options start with two dashes.", optopt);
         if (letter == '?' || letter == ':')
             refuse("'%s' %s. See 'sti --help'.", words[optind - 1],
                    letter == '?' ? "is no option" : "needs a value");
         take_option(letter, options[at].name, arguments);
+        if (!strchr(given, letter))
+            given[strlen(given)] = letter;
     }
+    check_agreement(given, arguments);
     if (count - optind != 2)
         refuse("Give a command and a shard file. See 'sti --help'.");
     arguments->command = words[optind];

@@ -115,7 +115,7 @@ static void classify(void)
     struct sti_result result;
     for (struct sti_text text; flush(), read_text(&text);) {
         must(sti_classify(engine, &text, &result));
-        print_result(engine, &plan, &result);
+        print_result(engine, &plan, &result, arguments.goal.deadline_ns);
     }
     print_peak_memory();
 }

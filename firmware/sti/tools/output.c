@@ -140,11 +140,11 @@ static void print_span(const char *name, struct sti_span span)
 }
 
 void print_result(const struct sti *engine, const struct sti_plan *plan,
-                  const struct sti_result *result)
+                  const struct sti_result *result, int64_t deadline_ns)
 {
     printf("{\"label\":%u,\"name\":", result->label);
     print_text(sti_label(engine, result->label));
-    printf(",\"logits\":[");
+    printf(",\"late\":%s,\"logits\":[", truth(result->latency_ns > deadline_ns));
     for (uint32_t label = 0; sti_label(engine, label); label++)
         printf("%s%.9g", comma(label), result->logits[label]);
     printf("],\"tokens\":%u,\"truncated\":%s,\"latency_ms\":%.3f,\"io_ms\":%.3f,"

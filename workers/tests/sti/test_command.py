@@ -127,6 +127,7 @@ def test_labels_keep_their_names(model):
     assert model.lines("info")[0]["labels"] == ["no", 'a "quote"', "ja ✓"]
     for answer in model.lines("classify", "--plan", "1x2@4", inputs=model.inputs)[1:-1]:
         assert answer["label"] == np.argmax(answer["logits"])
+        assert answer["name"] == ("no", 'a "quote"', "ja ✓")[answer["label"]]
 
 
 def test_reads_are_never_quicker_than_the_flash(model):
@@ -160,7 +161,7 @@ def test_each_method_plans_as_it_should_and_the_profile_is_kept(model, tmp_path)
 def test_a_deadline_that_cannot_be_met_is_said_and_the_text_answered(model):
     done = model.run("classify", "--deadline-ms", 0.001, "--tokens", 4, given=b"good")
     assert b"cannot be met. The quickest plan takes" in done.stderr
-    assert (done.returncode, done.stdout.count(b'"logits"')) == (0, 1)
+    assert (done.returncode, done.stdout.count(b'"late":true,"logits"')) == (0, 1)
 
 
 def test_input_reads_the_same_as_windows_saves_it(model):
@@ -204,6 +205,9 @@ def test_no_changed_byte_gives_a_wrong_answer(model, tmp_path):
         ("plan --threads 1.5", b"", "Give a whole number."),
         ("plan --kernels mmx", b"", "scalar."),
         ("plan --threads", b"", "needs a value"),
+        ("plan -threads 2", b"", "'-t' is no option."),
+        ("plan --bits 4", b"", "--bits is for a baseline"),
+        ("plan --resident --method preload", b"", "Leave one out."),
         ("answer", b"", "'answer' is no command."),
     ],
 )

@@ -141,12 +141,15 @@ def test_a_model_that_cannot_run_is_refused(folder, config, message):
         ("model.safetensors", None, "It has no model.safetensors."),
         ("model.safetensors", b"version https://git-lfs", "model.safetensors is damaged"),
         ("vocab.txt", b"good\nbad\n", "vocab.txt is not this model's"),
+        ("vocab.txt", b"[UNK]\n[CLS]\n[SEP]\n", "vocab.txt is not this model's"),
+        ("added_tokens.json", b'{"covid": 500}', "has added tokens"),
+        ("tokenizer_config.json", b'{"added_tokens_decoder": {"500": {}}}', "has added tokens"),
         ("vocab.txt", b"caf\xe9", "not UTF-8"),
         ("tokenizer_config.json", b'{"tokenizer_class": "BertJapaneseTokenizer"}', "not BERT's"),
     ],
 )
 def test_a_missing_or_damaged_file_is_named(folder, name, content, message):
-    (folder / name).unlink()
+    (folder / name).unlink(missing_ok=True)
     if content:
         (folder / name).write_bytes(content)
     with pytest.raises(PreparationError, match=message):
@@ -158,9 +161,10 @@ def test_unusable_weights_and_data_are_refused(folder):
         prepare(str(folder), EXAMPLES[:5], QUICK)
     with pytest.raises(PreparationError, match="no class 2"):
         prepare(str(folder), [Example("good", None, 2)] * 30, QUICK)
-    change_weights(folder, lambda w: w | {"classifier.bias": np.float32([0, np.nan])})
-    with pytest.raises(PreparationError, match=r"classifier\.bias holds NaN"):
-        prepare(str(folder), EXAMPLES, QUICK)
+    for value in (np.nan, 1e30):
+        change_weights(folder, lambda w, v=value: w | {"classifier.bias": np.float32([0, v])})
+        with pytest.raises(PreparationError, match=r"classifier\.bias holds NaN, or absurdly"):
+            prepare(str(folder), EXAMPLES, QUICK)
 
 
 def test_half_precision_weights_are_read(folder):

@@ -19,6 +19,8 @@ from boardyard_workers.experiments.sti.preparation.transformer import (
 )
 
 MAX_TOKENS = 512
+_FEWEST_TOKENS = 4
+_LARGEST_WEIGHT = 1e4  # so that no sum of squares can overflow
 _ANY = -1
 _MISMATCH = "Check that config.json belongs with the weights."
 
@@ -83,8 +85,9 @@ class _Checkpoint:
             values = (np.frombuffer(tensor["data"], "<u2").astype("<u4") << 16).view("<f4")
         else:
             values = np.frombuffer(tensor["data"], "<f4" if kind == "F32" else "<f2")
-        if not np.isfinite(values).all():
-            raise self._source.refusal(f"{name} holds NaN or infinity. Train the model again.")
+        if not float(np.abs(values).max()) < _LARGEST_WEIGHT:
+            fix = "Train the model again."
+            raise self._source.refusal(f"{name} holds NaN, or absurdly large numbers. {fix}")
         return np.asarray(values.reshape(found), np.float32)
 
     def linear(self, name: str, rows: int, columns: int) -> Linear:
@@ -103,7 +106,9 @@ class _Checkpoint:
 
         segments = table("token_type")[:2] if kind == "bert" else np.empty((0, hidden), np.float32)
         norm = self.norm(f"{kind}.embeddings.LayerNorm")
-        return Embeddings(table("word"), table("position")[:MAX_TOKENS], segments, norm)
+        if len(positions := table("position")[:MAX_TOKENS]) < _FEWEST_TOKENS:
+            raise self._source.refusal(f"It takes only {len(positions)} tokens. Choose another.")
+        return Embeddings(table("word"), positions, segments, norm)
 
     def layer(self, index: int) -> Layer:
         names, config = self._names, self._config

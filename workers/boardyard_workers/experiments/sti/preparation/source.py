@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from pydantic import AliasChoices, BaseModel, Field, PositiveInt, ValidationError
+from pydantic import AliasChoices, BaseModel, Field, PositiveInt, RootModel, ValidationError
 
 from boardyard_lab.debian import Progress
 from boardyard_schemas.problems import problems_of
@@ -21,6 +21,7 @@ MAX_SHARDS = 16
 MAX_LABELS = 256
 
 _CONFIG, _TOKENIZER_CONFIG = "config.json", "tokenizer_config.json"
+_ADDED_TOKENS = "added_tokens.json"
 _WEIGHTS, _VOCABULARY = "model.safetensors", "vocab.txt"
 _Settings = TypeVar("_Settings", bound=BaseModel)
 
@@ -52,6 +53,8 @@ class Casing(BaseModel):
     tokenize_chinese_chars: bool = True
     do_basic_tokenize: bool = True
     tokenizer_class: str = "BertTokenizer"
+    added_tokens_decoder: dict[int, object] = {}
+    """By id. BERT's special tokens are among them."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,7 @@ class Source:
 
 def describe(model: str) -> Source:
     """Its weights and vocabulary may not be there yet."""
-    folder = _fetch(model, _CONFIG, _TOKENIZER_CONFIG)
+    folder = _fetch(model, _CONFIG, _TOKENIZER_CONFIG, _ADDED_TOKENS)
     kind = _read(model, folder / _CONFIG, _Kind)
     made_for = (kind.architectures or ["ForSequenceClassification"])[0]
     if kind.model_type not in ("bert", "distilbert") or "SequenceClassification" not in made_for:
@@ -89,6 +92,10 @@ def describe(model: str) -> Source:
         raise PreparationError(f"{model}: This is a {found}. {fix}")
     cased = folder / _TOKENIZER_CONFIG
     casing = _read(model, cased, Casing) if cased.exists() else Casing()
+    if (folder / _ADDED_TOKENS).exists():  # where they used to be saved
+        added = _read(model, folder / _ADDED_TOKENS, RootModel[dict[str, int]]).root
+        by_id = casing.added_tokens_decoder | {number: name for name, number in added.items()}
+        casing = casing.model_copy(update={"added_tokens_decoder": by_id})
     source = Source(model, folder, _read(model, folder / _CONFIG, Config), casing)
     if oddity := _unsupported(source.config, casing):
         raise source.refusal(f"STI cannot run this model: {oddity}. Choose another.")

@@ -14,6 +14,7 @@ from boardyard_workers.experiments.sti.preparation.source import Source
 from boardyard_workers.experiments.sti.preparation.transformer import Batch
 
 _SPECIALS = ("[UNK]", "[CLS]", "[SEP]")
+_PADDING_ROWS = 128  # some models round their word table up
 _SYLLABLES = range(0xAC00, 0xD7A4)
 _ASSIGNED = (range(0xD800), range(0xE000, 0x32400), range(0xE0000, 0xE0200))
 _PRIVATE_PLANES = ((0xF0000, 0xFFFFD), (0x100000, 0x10FFFD))
@@ -37,9 +38,11 @@ class Vocabulary:
         self._pieces = [line.rstrip() for line in text.rstrip("\r\n").split("\n")]
         self._ids = {piece: number for number, piece in enumerate(self._pieces)}
         self._casing = source.casing
-        if len(self._pieces) > rows or not self._ids.keys() >= set(_SPECIALS):
-            wanted = f"at most {rows:,} pieces, with {', '.join(_SPECIALS)}"
-            raise source.refusal(f"vocab.txt is not this model's. Give one of {wanted}.")
+        if any(number >= len(self._pieces) for number in source.casing.added_tokens_decoder):
+            raise source.refusal("Its tokenizer has added tokens, which STI lacks. Choose another.")
+        if not (0 <= rows - len(self._pieces) < _PADDING_ROWS and self._ids.keys() >= {*_SPECIALS}):
+            wanted = f"{rows:,} pieces, with {', '.join(_SPECIALS)}"
+            raise source.refusal(f"vocab.txt is not this model's. Give the one of {wanted}.")
 
     def __len__(self) -> int:
         return len(self._pieces)
