@@ -2,7 +2,7 @@
 name: sti
 description: >-
   STI beside its paper's baselines, with DistilBERT on all of SST-2's dev set: three deadlines with flash
-  paced to 80 MB/s, then other buffers and flash speeds. It takes about 12 minutes once the model is prepared.
+  paced to 80 MB/s, then other buffers and flash speeds. It takes 7 minutes once the model is prepared.
 experiment: sti
 board: {kind: host}
 params: {dataset: sst2, flash_mb_s: 80, timed: 25}

@@ -28,7 +28,7 @@ static enum sti_status load_half(struct shard_weights *weights, struct job *job,
     struct block *block = &weights->blocks[half];
     uint32_t bits = plan->bits[layer][shard];
     char name[80];
-    snprintf(name, sizeof name, "shard %u of layer %u at %u bits", shard, layer, bits);
+    snprintf(name, sizeof name, "shard %u of layer %u at %u bits", shard + 1, layer + 1, bits);
     TRY(job_load(job, extent, name, block));
     if (shard_parse_half(model->header, half, bits, block->bytes, extent.size,
                          weights->matrices[half]))

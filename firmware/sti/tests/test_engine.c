@@ -122,7 +122,7 @@ static void after_a_damaged_shard_the_engine_goes_on(void)
     sample_save();
     for (int n = 0; n < 2; n++) {
         assert(sti_classify(engine, &text, &result) == STI_BAD_FILE);
-        assert(strstr(sti_error(), "shard 1 of layer 2 at 5 bits"));
+        assert(strstr(sti_error(), "shard 2 of layer 3 at 5 bits"));
     }
     assert(sti_verify(engine) == STI_BAD_FILE);
     *byte ^= 1;
