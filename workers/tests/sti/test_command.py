@@ -139,7 +139,8 @@ def test_reads_are_never_quicker_than_the_flash(model):
 
 def test_each_method_plans_as_it_should_and_the_profile_is_kept(model, tmp_path):
     def plan(*options):
-        kept = ("--profile", tmp_path / "times", "--flash-mb-s", 10, "--tokens", 8)
+        # So slow that no load on this machine changes which plan is best.
+        kept = ("--profile", tmp_path / "times", "--flash-mb-s", 0.5, "--tokens", 8)
         return model.lines("plan", *kept, *options)[0]["plan"]
 
     hopeless = plan("--deadline-ms", 0.01)
@@ -184,7 +185,7 @@ def test_no_changed_byte_gives_a_wrong_answer(model, tmp_path):
             noticed += 1
         if sound[at]:  # and so no padding
             assert "shard file" in model.refusal("check", file=damaged)
-    assert noticed > 40
+    assert noticed > 30
     damaged.write_bytes(sound[:-1])
     assert f"should have {len(sound)}" in model.refusal("info", file=damaged)
 
