@@ -3,7 +3,7 @@
 
 from boardyard_lab.builds import cache_dir
 
-AFTER_THE_KERNEL = ("system-", "root-", "runner-", "disk-")
+AFTER_THE_KERNEL = ("system-", "root-", "boardyard-runner-", "disk-")
 THE_KERNEL = ("kernel-", "linux-objects-")
 
 

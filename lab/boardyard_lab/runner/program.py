@@ -4,28 +4,22 @@
 import ipaddress
 from pathlib import Path
 
-from boardyard_lab.builds import Input, cached_build, run_tool
-from boardyard_lab.debian import COMPILERS, Progress, provide, quietly
+from boardyard_lab.debian import Progress, quietly
 from boardyard_lab.shipped import shipped_dir
+from boardyard_lab.static_programs import ARM64_COMPILER, build_static
 
 PATH_ON_BOARD = "/tmp/boardyard/bin/boardyard-runner"
 
-_FLAGS = ("-std=c11", "-D_GNU_SOURCE", "-O2", "-Wall", "-Wextra", "-Werror", "-static", "-s")
 
-
-def build_runner(progress: Progress = quietly, *, compiler: str = "aarch64-linux-gnu-gcc") -> Path:
-    """The runner as a static program, which needs nothing of an image but its kernel."""
-    tools = provide(COMPILERS, progress)
-    folder = shipped_dir("firmware") / "platform/runner"
-    sources = sorted(path.name for path in folder.glob("*.c"))
-
-    def compile_into(out: Path) -> None:
-        progress("Compiling the on-board runner")
-        program = out / "boardyard-runner"
-        run_tool([tools.program(compiler), *_FLAGS, *sources, "-o", program], cwd=folder)
-
-    inputs: list[Input] = [compiler, repr(tools.versions), *_FLAGS, *sorted(folder.glob("*.[ch]"))]
-    return cached_build("runner", inputs, compile_into) / "boardyard-runner"
+def build_runner(progress: Progress = quietly, *, compiler: str = ARM64_COMPILER) -> Path:
+    return build_static(
+        "boardyard-runner",
+        shipped_dir("firmware") / "platform/runner",
+        compiler=compiler,
+        flags=["-s"],
+        progress=progress,
+        title="the on-board runner",
+    )
 
 
 def start_command(port: int, address: ipaddress.IPv4Interface | None) -> str:
