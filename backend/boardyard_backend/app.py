@@ -30,6 +30,8 @@ from boardyard_backend.imports import routes as imports
 from boardyard_backend.leases import routes as leases
 from boardyard_backend.limits import BodyLimit
 from boardyard_backend.periodic import repeating
+from boardyard_backend.recordings import device_routes, inspection_routes, signature_routes
+from boardyard_backend.recordings import routes as recordings
 from boardyard_backend.reports import item_routes
 from boardyard_backend.reports import routes as reports
 from boardyard_backend.reservations import routes as reservations
@@ -97,6 +99,10 @@ ROUTERS = (
     overlays.router,
     lanes.router,
     imports.router,
+    recordings.router,
+    inspection_routes.router,
+    device_routes.router,
+    signature_routes.router,
     upkeep.router,
     console.router,
 )

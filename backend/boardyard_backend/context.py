@@ -10,6 +10,8 @@ from sqlalchemy.orm import Session
 from starlette.requests import HTTPConnection
 
 from boardyard_backend.changes import ChangeFeed
+from boardyard_backend.recordings.open_recordings import OpenRecordings
+from boardyard_backend.recordings.signing_key import LabKey
 from boardyard_backend.results.records import RunRecords
 from boardyard_backend.series.influx import Influx
 from boardyard_backend.settings import Settings
@@ -37,6 +39,8 @@ class Backend:
         self.blobs = BlobStore(settings.blob_dir, self.room)
         self.files = ArtifactFiles(settings.stream_dir, self.blobs)
         self.traces = OpenTraces()
+        self.recordings = OpenRecordings(self.database)
+        self.signing_key = LabKey(settings.signing_key_file)
         self.records = RunRecords()
         self.influx = Influx(settings.influx_url) if settings.influx_url else None
 

@@ -55,5 +55,9 @@ class Settings(BaseSettings):
         return self.home / "streams"
 
     @property
+    def signing_key_file(self) -> Path:
+        return self.home / "signing-key.pem"
+
+    @property
     def health_check_period(self) -> timedelta:
         return timedelta(hours=self.health_check_hours)

@@ -176,6 +176,7 @@ class Outcome(Model):
     metrics: dict[Annotated[str, Field(max_length=200)], Quantity] = {}
     samples: Annotated[tuple[UploadedSamples, ...], Field(max_length=MAX_SAMPLED_NAMES)] = ()
     files: tuple[UploadedFile, ...] = ()
+    recordings: tuple[UploadedFile, ...] = ()
     companions: tuple[UploadedCompanion, ...] = ()
     streams: dict[Id, Sha256] = {}
     """The hash of each finished stream, which the backend's copy must match."""

@@ -19,6 +19,8 @@ Topic = Literal[
     "runs",
     "artifacts",
     "traces",
+    "recordings",
+    "devices",
     "schedules",
     "leases",
     "reservations",

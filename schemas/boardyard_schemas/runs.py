@@ -66,7 +66,7 @@ class Boot(Model):
     """From then until every board was up, by the lab host's clock."""
 
 
-ArtifactKind = Literal["log", "trace", "file", "console", "lanes", "observed"]
+ArtifactKind = Literal["log", "trace", "file", "console", "lanes", "observed", "recording"]
 
 
 class Artifact(Model):

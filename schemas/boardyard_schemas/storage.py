@@ -23,12 +23,14 @@ class PinTarget(Model):
 
     campaign_id: Id | None = None
     trace_id: Id | None = None
+    recording_id: Id | None = None
     image_id: Sha256 | None = None
 
     @model_validator(mode="after")
     def _names_one(self) -> Self:
-        if [self.campaign_id, self.trace_id, self.image_id].count(None) != 2:
-            raise ValueError("A pin holds one thing. Give campaign_id, trace_id or image_id.")
+        if [self.campaign_id, self.trace_id, self.recording_id, self.image_id].count(None) != 3:
+            keys = "campaign_id, trace_id, recording_id or image_id"
+            raise ValueError(f"A pin holds one thing. Give {keys}.")
         return self
 
 

@@ -25,6 +25,7 @@ REFUSED_SIGN_INS_FROM_AN_ADDRESS = 100
 
 _CHANGE_NOTHING = ("/preview", "/parse", "/forecast")
 _SIGN_INS = ("sign_in", "sign_in_with_password", "accept_invitation")
+_BY_WORKERS_TOO = ("sign_recording",)
 _MAX_TEXT = 300
 
 logger = logging.getLogger(__name__)
@@ -77,7 +78,9 @@ class Auditing:
         if route.name in _SIGN_INS:
             if status >= 400 and self._refusals.take({address: REFUSED_SIGN_INS_FROM_AN_ADDRESS}):
                 return
-        elif caller is None or caller.user.role is Role.WORKER:
+        elif caller is None or (
+            caller.user.role is Role.WORKER and route.name not in _BY_WORKERS_TOO
+        ):
             return
         detail = getattr(state, "audit_detail", _made(reply) if status == 201 else "")
         entry = AuditRow(

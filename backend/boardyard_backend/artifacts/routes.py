@@ -54,7 +54,10 @@ def download_artifact(artifact_id: Id, session: Reading, backend: TheBackend) ->
     artifact = require(session, ArtifactRow, artifact_id)
     if artifact.sha256 is None:
         raise HTTPException(409, f"{artifact.name} is still being written. Wait for the run's end.")
-    return FileResponse(backend.files.path(artifact), media_type=_BYTES, filename=artifact.name)
+    name = artifact.name
+    if artifact.kind == "recording":  # an import bears the name of what it was read from
+        name = f"{name.removesuffix('.rec')}.rec"
+    return FileResponse(backend.files.path(artifact), media_type=_BYTES, filename=name)
 
 
 @router.get("/logs/{artifact_id}", dependencies=PEOPLE_ONLY)

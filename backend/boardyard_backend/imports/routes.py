@@ -6,11 +6,11 @@ from pathlib import Path
 from fastapi import APIRouter
 
 from boardyard_backend.accounts.access import PEOPLE_ONLY, Person
+from boardyard_backend.artifacts.shelves import uploaded
 from boardyard_backend.context import Backend, TheBackend
 from boardyard_backend.store.database import announce
 from boardyard_backend.store.tables import ArtifactRow
 from boardyard_backend.traces.views import trace_listing
-from boardyard_schemas.problems import BadInputError
 from boardyard_schemas.traces.catalog import TraceListing
 from boardyard_schemas.traces.importing.models import ImportLimits, ImportPreview, ImportRequest
 
@@ -31,7 +31,7 @@ def preview_import(request: ImportRequest, backend: TheBackend) -> ImportPreview
     from boardyard_schemas.traces.importing import importer
 
     return importer.preview_import(
-        _uploaded(backend, "blob", request.blob),
+        uploaded(backend, "blob", request.blob),
         request.options,
         name=request.name,
         marks=_marks(backend, request),
@@ -44,7 +44,7 @@ def create_import(request: ImportRequest, caller: Person, backend: TheBackend) -
     """Reads the whole file, so it may meet a problem that the preview did not."""
     from boardyard_schemas.traces.importing import importer
 
-    source, marks = _uploaded(backend, "blob", request.blob), _marks(backend, request)
+    source, marks = uploaded(backend, "blob", request.blob), _marks(backend, request)
     backend.room.require()
     with backend.blobs.workspace() as folder:
         target = Path(folder, "imported.trace")
@@ -62,7 +62,7 @@ def create_import(request: ImportRequest, caller: Person, backend: TheBackend) -
         with backend.database.writing() as session:
             artifact = ArtifactRow(kind="trace", name=request.name, sha256=blob.sha256)
             artifact.source_sha256, artifact.importer_id = request.blob, caller.user_id
-            _uploaded(backend, "blob", request.blob)  # a long import outlasts an upload's grace
+            uploaded(backend, "blob", request.blob)  # a long import outlasts an upload's grace
             session.add(artifact)
             session.flush()
             announce(session, "traces")
@@ -70,10 +70,4 @@ def create_import(request: ImportRequest, caller: Person, backend: TheBackend) -
 
 
 def _marks(backend: Backend, request: ImportRequest) -> Path | None:
-    return _uploaded(backend, "marks_blob", request.marks_blob) if request.marks_blob else None
-
-
-def _uploaded(backend: Backend, field: str, sha256: str) -> Path:
-    if backend.blobs.find(sha256) is None:
-        raise BadInputError.at((field,), "This blob is not here.", "Upload it first.")
-    return backend.blobs.path(sha256)
+    return uploaded(backend, "marks_blob", request.marks_blob) if request.marks_blob else None

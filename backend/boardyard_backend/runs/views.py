@@ -98,7 +98,7 @@ def _attempt_view(attempt: AttemptRow, files: ArtifactFiles) -> Attempt:
         steps=attempt.steps,
         metrics=_metrics(attempt),
         # A log or trace that never got a byte is not worth showing.
-        artifacts=tuple(a for a in artifacts if a.size or a.kind == "file"),
+        artifacts=tuple(a for a in artifacts if a.size or a.kind in ("file", "recording")),
         started_at=attempt.started_at,
         finished_at=attempt.finished_at,
     )

@@ -26,6 +26,7 @@ from boardyard_schemas.campaigns.status import CampaignState, SummaryReport
 from boardyard_schemas.experiments import HOST_KIND, BoardNeeds
 from boardyard_schemas.farm import Catalog, Purpose
 from boardyard_schemas.images import Blob, ImageContent, PartName
+from boardyard_schemas.recordings.models import Summary
 from boardyard_schemas.runs import ArtifactKind, Boot, Placement, RunState, Step
 
 
@@ -266,6 +267,13 @@ class TraceExtent(Model):
     duration_s: float
 
 
+class RecordingContents(Model):
+    """One or the other."""
+
+    summary: Summary | None = None
+    damage: str | None = None
+
+
 class ArtifactRow(Row):
     __tablename__ = "artifacts"
     # The id names a stream's file, so it must never be used twice.
@@ -277,7 +285,7 @@ class ArtifactRow(Row):
     )
     id: Mapped[Key]
     attempt_id: Mapped[int | None] = mapped_column(ForeignKey("attempts.id"), index=True)
-    """Null for an imported trace, a console, and the power of a person's lease."""
+    """Null for an import, a console, and the power of a person's lease."""
     lease_id: Mapped[int | None] = mapped_column(ForeignKey("leases.id"))
     """The lease under which it came as a stream."""
     kind: Mapped[ArtifactKind]
@@ -287,6 +295,8 @@ class ArtifactRow(Row):
     """Null while it is an open stream."""
     extent: Mapped[TraceExtent | None] = mapped_column(Document(TraceExtent))
     """Of a trace that was streamed, so that a list need not open it."""
+    contents: Mapped[RecordingContents | None] = mapped_column(Document(RecordingContents))
+    """Of a recording, likewise."""
     series_from_ns: Mapped[int | None] = mapped_column(BigInteger, index=True)
     """Where a trace's roll-up to InfluxDB goes on from; null when nothing is owed."""
     source_sha256: Mapped[str | None]

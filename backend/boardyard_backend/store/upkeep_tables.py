@@ -16,21 +16,24 @@ from boardyard_schemas.storage import CleanupRules
 
 
 class PinRow(Row):
-    """It holds one of a campaign, a trace and an image."""
+    """It holds one of a campaign, a trace, a recording and an image."""
 
     __tablename__ = "pins"
     # A page that is out of date must not unpin something else.
     __table_args__ = ({"sqlite_autoincrement": True},)
     id: Mapped[Key]
     campaign_id: Mapped[int | None] = mapped_column(ForeignKey("campaigns.id"), unique=True)
-    trace_id: Mapped[int | None] = mapped_column(ForeignKey("artifacts.id"), unique=True)
+    artifact_id: Mapped[int | None] = mapped_column(
+        "trace_id", ForeignKey("artifacts.id"), unique=True
+    )
+    """A trace or a recording."""
     image_id: Mapped[str | None] = mapped_column(unique=True)
     """A digest, under whichever names."""
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     created_at: Mapped[CreatedAt]
 
     campaign: Mapped[CampaignRow | None] = relationship()
-    trace: Mapped[ArtifactRow | None] = relationship()
+    artifact: Mapped[ArtifactRow | None] = relationship()
     user: Mapped[UserRow] = relationship(lazy="joined")
 
 

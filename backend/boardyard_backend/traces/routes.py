@@ -4,19 +4,16 @@
 from pathlib import PurePath
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Query, Request
+from fastapi import APIRouter, Query, Request
 from fastapi.responses import StreamingResponse
-from sqlalchemy import func, select
-from sqlalchemy.orm import joinedload
 
-from boardyard_backend.accounts.access import PEOPLE_ONLY, Person, check_owner
-from boardyard_backend.accounts.auditing import note_detail
+from boardyard_backend.accounts.access import PEOPLE_ONLY, Person
+from boardyard_backend.artifacts.shelves import delete_import, newest_first
 from boardyard_backend.context import Reading, TheBackend
 from boardyard_backend.downloads import Download
 from boardyard_backend.paging import Limit, Offset
 from boardyard_backend.store.database import announce
-from boardyard_backend.store.tables import ArtifactRow, AttemptRow, RunRow, StageRow
-from boardyard_backend.store.upkeep_tables import PinRow
+from boardyard_backend.store.tables import ArtifactRow
 from boardyard_backend.traces.lanes import lanes_under
 from boardyard_backend.traces.lookup import Span, TheGauge, TheRow, TheTrace, trace_row
 from boardyard_backend.traces.views import trace_listing
@@ -41,18 +38,8 @@ def list_traces(
     """Newest first."""
     # The power of a person's lease is kept only to be shown live.
     kept = ArtifactRow.attempt_id.is_not(None) | ArtifactRow.lease_id.is_(None)
-    wanted = [ArtifactRow.kind == "trace", kept]
-    if imported is not None:
-        wanted.append(ArtifactRow.importer_id.is_not(None) == imported)
-    newest = ArtifactRow.id.desc()
-    ids = select(ArtifactRow.id).where(*wanted).order_by(newest).offset(offset).limit(limit)
-    page = select(ArtifactRow).where(ArtifactRow.id.in_(ids)).order_by(newest)
-    attempts = joinedload(ArtifactRow.attempt).load_only(AttemptRow.run_id, AttemptRow.number)
-    campaigns = (
-        attempts.joinedload(AttemptRow.run).selectinload(RunRow.stage).joinedload(StageRow.campaign)
-    )
-    rows = session.scalars(page.options(campaigns))
-    total = session.execute(select(func.count(ArtifactRow.id)).where(*wanted)).scalar_one()
+    traces = (ArtifactRow.kind == "trace") & kept
+    rows, total = newest_first(session, traces, imported, offset, limit)
     return Page(items=tuple(trace_listing(backend, row) for row in rows), total=total)
 
 
@@ -65,16 +52,7 @@ def get_trace(trace: TheTrace) -> TraceInfo:
 def delete_trace(artifact_id: Id, caller: Person, request: Request, backend: TheBackend) -> None:
     """Only an import: a run's trace is the evidence for its figures."""
     with backend.database.writing() as session:
-        artifact = trace_row(session, artifact_id)
-        if artifact.attempt is not None:
-            raise HTTPException(409, f"This trace belongs to run {artifact.attempt.run_id}.")
-        note_detail(request, artifact.name)
-        check_owner(caller, artifact.importer_id)
-        if artifact.sha256 is None:
-            raise HTTPException(409, "This trace is still being written.")
-        if pin := session.scalar(select(PinRow).filter_by(trace_id=artifact_id)):
-            raise HTTPException(409, f"{pin.user.name} has pinned this trace. Unpin it first.")
-        session.delete(artifact)
+        delete_import(session, trace_row(session, artifact_id), "trace", caller, request)
         announce(session, "traces")
 
 

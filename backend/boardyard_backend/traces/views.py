@@ -31,7 +31,7 @@ def trace_listing(backend: Backend, artifact: ArtifactRow) -> TraceListing:
         samples=extent.samples if extent else None,
         size=backend.files.size(artifact),
         live=artifact.sha256 is None,
-        run=_run(artifact),
+        run=run_of(artifact),
         source_sha256=artifact.source_sha256,
         importer=artifact.importer.name if artifact.importer else None,
         observed=observed_series(artifact.name) if artifact.kind == "observed" else None,
@@ -39,7 +39,7 @@ def trace_listing(backend: Backend, artifact: ArtifactRow) -> TraceListing:
     )
 
 
-def _run(artifact: ArtifactRow) -> TraceRun | None:
+def run_of(artifact: ArtifactRow) -> TraceRun | None:
     if (attempt := artifact.attempt) is None:
         return None
     campaign = attempt.run.stage.campaign

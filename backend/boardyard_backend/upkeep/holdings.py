@@ -34,6 +34,7 @@ _READ_BY_NAME = {"artifacts", "campaigns", "stages", "images"}
 _ONLY_HISTORY = {
     *("runs", "attempts", "metrics", "leases", "seats"),
     *("exclusions", "firings", "audit_log", "removed_artifacts", "builds", "image_waits"),
+    "devices",
 }
 _UNTIL_ENDED = {
     "reservations": ReservationRow.state != "ended",
@@ -72,7 +73,7 @@ _CAMPAIGN_KEPT = case(
 )
 ARTIFACT_KEPT = case(
     (ArtifactRow.sha256.is_(None), "unfinished"),
-    (ArtifactRow.id.in_(select(PinRow.trace_id)), "pinned"),
+    (ArtifactRow.id.in_(select(PinRow.artifact_id)), "pinned"),
     else_=_CAMPAIGN_KEPT,
 )
 """Why an artifact must stay, or null. For `select_artifacts`."""

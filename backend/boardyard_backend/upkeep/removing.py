@@ -76,11 +76,11 @@ def _remove_artifacts(backend: Backend, ids: Collection[int]) -> set[int]:
             | {"campaign_id": campaign_id, "size": size}
             for artifact, campaign_id in found
             # No page ever showed a stream that stayed empty.
-            if (size := backend.files.size(artifact)) or artifact.kind == "file"
+            if (size := backend.files.size(artifact)) or artifact.kind in ("file", "recording")
         ]
         if records:
             session.execute(insert(RemovedArtifactRow), records)
-        for topic in ("campaigns", "runs", "traces"):
+        for topic in ("campaigns", "runs", "traces", "recordings"):
             announce(session, topic)
     for artifact_id in removed:
         backend.files.drop_stream(artifact_id)  # if its lease has yet to settle
@@ -117,6 +117,8 @@ def _discard(backend: Backend, sizes: Mapping[str, int]) -> dict[str, int]:
         h: size for h, size in sizes.items() if h not in held and backend.blobs.discard(h, since)
     }
     backend.traces.forget()  # a file that is still open keeps its room
+    for sha256 in gone:
+        backend.recordings.forget(backend.blobs.path(sha256))
     return gone
 
 

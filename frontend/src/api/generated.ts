@@ -2083,6 +2083,389 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/recordings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Recordings
+         * @description Newest first.
+         */
+        get: operations["list_recordings"];
+        put?: never;
+        /**
+         * Import Recording
+         * @description The .rec file that this makes is at /artifacts/{id}.
+         */
+        post: operations["import_recording"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/recordings/{recording_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Recording */
+        get: operations["get_recording"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Recording
+         * @description Only an import: a run's recording is the evidence for its figures.
+         */
+        delete: operations["delete_recording"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/recordings/{recording_id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Events */
+        get: operations["list_events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/recordings/{recording_id}/position": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Locate Event
+         * @description The event's row under the filter; else the nearest later row, or the last.
+         */
+        get: operations["locate_event"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/recordings/{recording_id}/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Search Events
+         * @description The first row that matches from the event `start` on, wrapping round.
+         */
+        get: operations["search_events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/recordings/{recording_id}/events/{index}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Event */
+        get: operations["get_event"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/recordings/{recording_id}/timeline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Recording Timeline
+         * @description By default, of the whole recording.
+         */
+        get: operations["get_recording_timeline"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/recordings/{recording_id}/spans": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Spans */
+        get: operations["list_spans"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/recordings/{recording_id}/spans/{span_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Span
+         * @description Only jobs and requests have settings.
+         */
+        get: operations["get_span"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/recordings/{recording_id}/statistics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Register Statistics */
+        get: operations["get_register_statistics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/recordings/{recording_id}/address-space": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Address Space */
+        get: operations["get_address_space"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/recordings/{recording_id}/memory": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Memory
+         * @description As uploaded up to the event `at`; by default, up to the end.
+         */
+        get: operations["get_memory"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/recordings/{recording_id}/template": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Recording Template */
+        get: operations["get_recording_template"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/recordings/{recording_id}/verdict": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Recording Verdict
+         * @description The one key that it trusts is the lab's.
+         */
+        get: operations["get_recording_verdict"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/recordings/{recording_id}/diff/{other_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Diff Recordings
+         * @description This recording is A, and the other is B.
+         */
+        get: operations["diff_recordings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/recordings/{recording_id}/diff/{other_id}/rows": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Diff Rows */
+        get: operations["list_diff_rows"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/devices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Devices */
+        get: operations["list_devices"];
+        put?: never;
+        /**
+         * Add Device
+         * @description Replaces one of the same name, if the caller added that or is an admin.
+         */
+        post: operations["add_device"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/devices/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Device */
+        get: operations["get_device"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Device
+         * @description Its recordings stay, and show offsets in place of names.
+         */
+        delete: operations["delete_device"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/signing-key": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Signing Key */
+        get: operations["get_signing_key"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/signatures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Sign Recording
+         * @description Stores a signed copy of a sound recording.
+         */
+        post: operations["sign_recording"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/pins": {
         parameters: {
             query?: never;
@@ -2264,6 +2647,50 @@ export interface components {
             /** Has Password */
             has_password: boolean;
         };
+        /**
+         * Activity
+         * @description How a job or a request starts and ends. Its registers are all in one block.
+         */
+        Activity: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "job" | "request";
+            /** Name */
+            name: string;
+            start: components["schemas"]["Trigger"];
+            end: components["schemas"]["Trigger"];
+            /**
+             * Settings
+             * @description The registers whose last written values describe it.
+             * @default []
+             */
+            settings: string[];
+            /**
+             * Descriptor At
+             * @description The registers that hold its first descriptor's address, the low word first.
+             * @default []
+             */
+            descriptor_at: string[];
+        };
+        /** AddressSpace */
+        AddressSpace: {
+            /** Total */
+            total: number;
+            /**
+             * Regions
+             * @description The first 5,000, by address.
+             */
+            regions: components["schemas"]["Region"][];
+            /** Buffers */
+            buffers: components["schemas"]["Buffer"][];
+            /**
+             * Peak Bytes
+             * @description The most that is mapped at once.
+             */
+            peak_bytes: number;
+        };
         /** AlignedTrace */
         AlignedTrace: {
             trace: components["schemas"]["TraceListing"];
@@ -2373,7 +2800,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "log" | "trace" | "file" | "console" | "lanes" | "observed";
+            kind: "log" | "trace" | "file" | "console" | "lanes" | "observed" | "recording";
             /** Size */
             size: number;
             /**
@@ -2538,6 +2965,52 @@ export interface components {
             categories: string[] | null;
         };
         /**
+         * Bank
+         * @description A window of registers that the recording touches.
+         */
+        Bank: {
+            /** Name */
+            name: string;
+            /** Device */
+            device: string | null;
+            /** Base */
+            base: string | null;
+            /** Size */
+            size: number;
+            /**
+             * Named
+             * @description Whether a register map is known for it.
+             */
+            named: boolean;
+        };
+        /**
+         * Bar
+         * @description A span, or several that fall within a pixel.
+         */
+        Bar: {
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+            /** Count */
+            count: number;
+            /**
+             * First
+             * @description The first event of the first span.
+             */
+            first: number;
+            /**
+             * Span
+             * @description The first span's id.
+             */
+            span: number;
+            /**
+             * Label
+             * @description Null for several.
+             */
+            label: string | null;
+        };
+        /**
          * Baseline
          * @description Each cell is compared with the one that has these values and is otherwise the same.
          */
@@ -2569,12 +3042,50 @@ export interface components {
              */
             relation: "ratio" | "percent" | "points" | "difference";
         };
+        /** BitField */
+        BitField: {
+            /** Name */
+            name: string;
+            /** Low */
+            low: number;
+            /**
+             * Width
+             * @default 1
+             */
+            width: number;
+            /**
+             * Values
+             * @default {}
+             */
+            values: {
+                [key: string]: string;
+            };
+            /** Varies */
+            varies: ("data" | "address" | "volatile") | null;
+        };
         /** Blob */
         Blob: {
             /** Sha256 */
             sha256: string;
             /** Size */
             size: number;
+        };
+        /**
+         * Block
+         * @description Registers that a driver maps as one window.
+         */
+        Block: {
+            /** Name */
+            name: string;
+            /** Size */
+            size: number;
+            /**
+             * Base
+             * @description Its physical address, if that is fixed.
+             */
+            base: number | null;
+            /** Registers */
+            registers: components["schemas"]["Register"][];
         };
         /** Board */
         Board: {
@@ -2807,6 +3318,24 @@ export interface components {
              * @description Another figure, which this one must stay under.
              */
             below: string | null;
+        };
+        /** Buffer */
+        Buffer: {
+            /** Name */
+            name: string;
+            /**
+             * Role
+             * @description Synced: the runtime exchanged it with the GPU, and it is neither of the others.
+             * @enum {string}
+             */
+            role: "input" | "output" | "synced";
+            /** Address */
+            address: string | null;
+            /**
+             * Size
+             * @description Null if it depends on the parameters.
+             */
+            size: number | null;
         };
         /** Build */
         Build: {
@@ -3431,7 +3960,7 @@ export interface components {
              * Topic
              * @enum {string}
              */
-            topic: "boards" | "power" | "images" | "builds" | "catalog" | "campaigns" | "runs" | "artifacts" | "traces" | "schedules" | "leases" | "reservations" | "checks" | "reports";
+            topic: "boards" | "power" | "images" | "builds" | "catalog" | "campaigns" | "runs" | "artifacts" | "traces" | "recordings" | "devices" | "schedules" | "leases" | "reservations" | "checks" | "reports";
             /**
              * Id
              * @description The id of the campaign, run, build or other subject; null if any may have changed.
@@ -3734,6 +4263,19 @@ export interface components {
             action: "on" | "off" | "cycle" | "flash";
             image: components["schemas"]["ImageContent"] | null;
         };
+        /** Constraint */
+        Constraint: {
+            /** Text */
+            text: string;
+            /**
+             * Holds
+             * @description For the recorded values.
+             */
+            holds: boolean;
+            /** Depends On */
+            depends_on: string[];
+            source: components["schemas"]["SourceLocation"] | null;
+        };
         /** Credentials */
         Credentials: {
             /** Name */
@@ -3851,6 +4393,140 @@ export interface components {
             /** Error */
             error: string | null;
         };
+        /** Descriptor */
+        Descriptor: {
+            /** Address */
+            address: string;
+            /** Words */
+            words: components["schemas"]["Word"][];
+            /**
+             * Garbage
+             * @description Why this cannot be a descriptor. The chain is not followed past it.
+             */
+            garbage: string | null;
+        };
+        /** DescriptorLayout */
+        DescriptorLayout: {
+            /** Size */
+            size: number;
+            /** Alignment */
+            alignment: number;
+            /** Words */
+            words: components["schemas"]["Register"][];
+            /**
+             * Next
+             * @description The word that points to the next descriptor, or is 0.
+             */
+            next: string;
+            /**
+             * Checked
+             * @description Fields that must hold one of their named values, or else this is no descriptor.
+             * @default []
+             */
+            checked: string[];
+        };
+        /** Device */
+        Device: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /**
+             * Drivers
+             * @description How the names of its drivers' functions begin, by which a log's device is guessed.
+             * @default []
+             */
+            drivers: string[];
+            /** Blocks */
+            blocks: components["schemas"]["Block"][];
+            /**
+             * Activities
+             * @default []
+             */
+            activities: components["schemas"]["Activity"][];
+            /**
+             * Interrupts
+             * @default []
+             */
+            interrupts: components["schemas"]["InterruptLine"][];
+            descriptor: components["schemas"]["DescriptorLayout"] | null;
+        };
+        /** DeviceListing */
+        DeviceListing: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /** Blocks */
+            blocks: string[];
+            /** Registers */
+            registers: number;
+            /** Built In */
+            built_in: boolean;
+            /**
+             * Importer
+             * @description Who added it. Null if it is built in.
+             */
+            importer: string | null;
+        };
+        /** Diff */
+        Diff: {
+            /** Same */
+            same: boolean;
+            /** @description The first real divergence. */
+            first: components["schemas"]["DiffRow"] | null;
+            /**
+             * Explanation
+             * @description That divergence in a sentence, or that there is none.
+             */
+            explanation: string;
+            /** Rows */
+            rows: number;
+            /** Changed */
+            changed: number;
+            /** Only A */
+            only_a: number;
+            /** Only B */
+            only_b: number;
+            /** Total Differences */
+            total_differences: number;
+            /**
+             * Differences
+             * @description The first 1,000.
+             */
+            differences: components["schemas"]["RecordingDifference"][];
+            /**
+             * Ignored
+             * @description What differs and was let pass, with counts.
+             */
+            ignored: string[];
+            /** Warnings */
+            warnings: string[];
+        };
+        /** DiffPage */
+        DiffPage: {
+            /** Total */
+            total: number;
+            /** Offset */
+            offset: number;
+            /** Rows */
+            rows: components["schemas"]["DiffRow"][];
+        };
+        /** DiffRow */
+        DiffRow: {
+            /**
+             * Change
+             * @enum {string}
+             */
+            change: "same" | "changed" | "only_a" | "only_b";
+            a: components["schemas"]["Event"] | null;
+            b: components["schemas"]["Event"] | null;
+            /**
+             * Fields
+             * @description The fields in which a changed value differs.
+             */
+            fields: string[];
+        };
         /**
          * Difference
          * @description A trace's measurement, and how far its energy lies above that of the first trace.
@@ -3953,6 +4629,111 @@ export interface components {
              * @default
              */
             why: string;
+        };
+        /**
+         * Event
+         * @description A row of the event table.
+         */
+        Event: {
+            /** Index */
+            index: number;
+            /** Time Ns */
+            time_ns: number | null;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "read" | "write" | "poll" | "wait_irq" | "delay" | "dma_alloc" | "random" | "timestamp" | "page_table" | "map" | "unmap" | "upload" | "copy_in" | "copy_out" | "mark";
+            /**
+             * Target
+             * @description A register's name, else its bank and offset; an address or its expression; or nothing.
+             */
+            target: string;
+            /**
+             * Value
+             * @description Null if the event has none, or it is an expression.
+             */
+            value: string | null;
+            /**
+             * Text
+             * @description The rest in a line: the fields that are set, an expression, a size, a mark's words.
+             */
+            text: string;
+            /**
+             * Folded
+             * @description How many reads just before this poll were earlier turns of its loop.
+             */
+            folded: number;
+            /**
+             * Repeat
+             * @description It is one of those earlier turns.
+             */
+            repeat: boolean;
+            /**
+             * Context
+             * @enum {string}
+             */
+            context: "task" | "interrupt" | "softirq";
+            /**
+             * Inferred
+             * @description The importer concluded it, or that this read ended a loop.
+             */
+            inferred: boolean;
+            source: components["schemas"]["SourceLocation"] | null;
+        };
+        /** EventDetail */
+        EventDetail: {
+            event: components["schemas"]["Event"];
+            /**
+             * Action
+             * @description As the papers write it, such as RegReadWait(AS_STATUS, 0x1, 0x0, 100 us).
+             */
+            action: string;
+            /** Bank */
+            bank: string | null;
+            /**
+             * Address
+             * @description An offset in the bank, or an address in memory if there is no bank.
+             */
+            address: string | null;
+            /** Width */
+            width: number | null;
+            /** Description */
+            description: string | null;
+            /** Varies */
+            varies: ("data" | "address" | "volatile") | null;
+            /** Fields */
+            fields: components["schemas"]["FieldValue"][];
+            /** Mask */
+            mask: string | null;
+            /** Size */
+            size: number | null;
+            /** Timeout Us */
+            timeout_us: number | null;
+            /** Replayed */
+            replayed: boolean;
+            /**
+             * Line
+             * @description In the log that it was imported from.
+             */
+            line: number | null;
+            yields: components["schemas"]["Variable"] | null;
+            /** Formulas */
+            formulas: components["schemas"]["Formula"][];
+            /** Within */
+            within: components["schemas"]["RecordingSpan"][];
+        };
+        /** EventPage */
+        EventPage: {
+            /**
+             * Total
+             * @description Rows that pass the filter.
+             */
+            total: number;
+            /** Offset */
+            offset: number;
+            /** Events */
+            events: components["schemas"]["Event"][];
         };
         /** Exclusion */
         Exclusion: {
@@ -4309,6 +5090,24 @@ export interface components {
              */
             values: components["schemas"]["JsonValue"][];
         };
+        /** FieldValue */
+        FieldValue: {
+            /** Name */
+            name: string;
+            /** High */
+            high: number;
+            /** Low */
+            low: number;
+            /** Value */
+            value: string;
+            /**
+             * Meaning
+             * @description The name that the map gives this value.
+             */
+            meaning: string | null;
+            /** Varies */
+            varies: ("data" | "address" | "volatile") | null;
+        };
         /** FigureCheck */
         FigureCheck: {
             /** Figure */
@@ -4383,6 +5182,23 @@ export interface components {
              * @enum {string}
              */
             template?: "acm" | "ieee" | "usenix";
+        };
+        /** Finding */
+        Finding: {
+            /**
+             * Severity
+             * @enum {string}
+             */
+            severity: "error" | "warning";
+            /** Message */
+            message: string;
+            /**
+             * Event
+             * @description The first that it is true of.
+             */
+            event: number | null;
+            /** Count */
+            count: number;
         };
         /** Firing */
         Firing: {
@@ -4472,6 +5288,26 @@ export interface components {
              * @default []
              */
             builds: string[];
+        };
+        /** Formula */
+        Formula: {
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "address" | "value" | "size" | "constraint";
+            /** Text */
+            text: string;
+            /**
+             * Recorded
+             * @description What it comes to with the recorded values. Null if it divides by zero.
+             */
+            recorded: string | null;
+            /**
+             * Depends On
+             * @description The variables that it names, and those that their events depend on in turn.
+             */
+            depends_on: components["schemas"]["Variable"][];
         };
         /** FrozenItem */
         FrozenItem: {
@@ -5018,6 +5854,16 @@ export interface components {
             marks_blob?: string | null;
         };
         /**
+         * InterruptLine
+         * @description For logs that do not say which accesses a handler made.
+         */
+        InterruptLine: {
+            /** Name */
+            name: string;
+            raised: components["schemas"]["Trigger"];
+            cleared: components["schemas"]["Trigger"];
+        };
+        /**
          * Interval
          * @description A stretch of a board's history. Nothing is known of one that is left out.
          */
@@ -5099,6 +5945,17 @@ export interface components {
             /** @description Null if there is none. */
             news: components["schemas"]["News"] | null;
         };
+        /**
+         * Job
+         * @description A job or a request.
+         */
+        Job: {
+            span: components["schemas"]["RecordingSpan"];
+            /** Settings */
+            settings: components["schemas"]["Word"][];
+            /** Descriptors */
+            descriptors: components["schemas"]["Descriptor"][];
+        };
         JsonValue: unknown;
         /**
          * Keyboard
@@ -5116,6 +5973,18 @@ export interface components {
              * @description Why it is locked.
              */
             reason: string | null;
+        };
+        /** Lane */
+        Lane: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "job" | "request" | "interrupt" | "wait" | "phase";
+            /** Total */
+            total: number;
+            /** Bars */
+            bars: components["schemas"]["Bar"][];
         };
         /**
          * LaneRow
@@ -5336,6 +6205,16 @@ export interface components {
             /** @description The whole board: the total rail if there is one, or else the sum of the rails' power. */
             total: components["schemas"]["Figures"];
         };
+        /** Memory */
+        Memory: {
+            /** Address */
+            address: string;
+            /**
+             * Data
+             * @description A byte is null where nothing was dumped.
+             */
+            data: (number | null)[];
+        };
         /** MetricInfo */
         "MetricInfo-Input": {
             /** Unit */
@@ -5406,6 +6285,19 @@ export interface components {
              */
             image?: string | null;
         };
+        /** NewDevice */
+        NewDevice: {
+            /**
+             * Blob
+             * @description A CMSIS-SVD or YAML file, as uploaded to /api/blobs.
+             */
+            blob: string;
+            /**
+             * Name
+             * @description The file's name. The device's own is in the file.
+             */
+            name: string;
+        };
         /** NewExclusion */
         NewExclusion: {
             /** Reason */
@@ -5450,6 +6342,25 @@ export interface components {
             exhibit: components["schemas"]["Exhibit-Input"];
             /** Name */
             name: string;
+        };
+        /** NewRecording */
+        NewRecording: {
+            /**
+             * Blob
+             * @description A log, a zip or tar of a Mali folder, or a .rec file, as uploaded to /api/blobs.
+             */
+            blob: string;
+            /**
+             * Name
+             * @description The file's name, which the recording takes.
+             */
+            name: string;
+            /**
+             * @default {
+             *       "devices": []
+             *     }
+             */
+            options?: components["schemas"]["RecordingImportOptions"];
         };
         /** NewReport */
         NewReport: {
@@ -5600,6 +6511,11 @@ export interface components {
              */
             files?: components["schemas"]["UploadedFile"][];
             /**
+             * Recordings
+             * @default []
+             */
+            recordings?: components["schemas"]["UploadedFile"][];
+            /**
              * Companions
              * @default []
              */
@@ -5666,6 +6582,13 @@ export interface components {
         Page_Measurement_: {
             /** Items */
             items: components["schemas"]["Measurement"][];
+            /** Total */
+            total: number;
+        };
+        /** Page[RecordingListing] */
+        Page_RecordingListing_: {
+            /** Items */
+            items: components["schemas"]["RecordingListing"][];
             /** Total */
             total: number;
         };
@@ -5749,6 +6672,8 @@ export interface components {
             campaign_id: number | null;
             /** Trace Id */
             trace_id: number | null;
+            /** Recording Id */
+            recording_id: number | null;
             /** Image Id */
             image_id: string | null;
             /** Id */
@@ -5772,6 +6697,8 @@ export interface components {
             campaign_id?: number | null;
             /** Trace Id */
             trace_id?: number | null;
+            /** Recording Id */
+            recording_id?: number | null;
             /** Image Id */
             image_id?: string | null;
         };
@@ -5955,6 +6882,21 @@ export interface components {
             /** Last Freed Bytes */
             last_freed_bytes: number | null;
         };
+        /**
+         * Position
+         * @description An event, and its row under a filter. Both are null if there is no such row.
+         */
+        Position: {
+            /** Index */
+            index: number | null;
+            /** Row */
+            row: number | null;
+            /**
+             * Matches
+             * @description Of a search: how many rows match.
+             */
+            matches: number | null;
+        };
         /** PowerHistory */
         PowerHistory: {
             origin: components["schemas"]["Origin"];
@@ -6088,6 +7030,178 @@ export interface components {
             build: components["schemas"]["Build"] | null;
         };
         /**
+         * RecordingDifference
+         * @description Neighbouring rows of the alignment that differ in one way.
+         */
+        RecordingDifference: {
+            /**
+             * Change
+             * @enum {string}
+             */
+            change: "changed" | "only_a" | "only_b";
+            /** Row */
+            row: number;
+            /** Rows */
+            rows: number;
+            /**
+             * A
+             * @description Its first event in A; for only_b, the event that follows there, if any. Likewise `b`.
+             */
+            a: number | null;
+            /** B */
+            b: number | null;
+        };
+        /** RecordingImportOptions */
+        RecordingImportOptions: {
+            /**
+             * Devices
+             * @description For rwmmio and mmiotrace logs, what lies where: DEVICE[/BLOCK][@BASE].
+             * @default []
+             */
+            devices?: string[];
+        };
+        /** RecordingListing */
+        RecordingListing: {
+            /**
+             * Id
+             * @description An artifact's id.
+             */
+            id: number;
+            /** Name */
+            name: string;
+            /** @description Null if the file is damaged. */
+            summary: components["schemas"]["RecordingSummary"] | null;
+            /**
+             * Damage
+             * @description Why a file that a run kept cannot be read.
+             */
+            damage: string | null;
+            /** Size */
+            size: number;
+            /** @description Null for an import. */
+            run: components["schemas"]["TraceRun"] | null;
+            /**
+             * Source Sha256
+             * @description The blob that an import was read from.
+             */
+            source_sha256: string | null;
+            /**
+             * Importer
+             * @description Who imported it.
+             */
+            importer: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** RecordingSpan */
+        RecordingSpan: {
+            /** Id */
+            id: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "job" | "request" | "interrupt" | "wait" | "phase";
+            /**
+             * Number
+             * @description Among those of its kind, from 1.
+             */
+            number: number;
+            /** Label */
+            label: string;
+            /** First */
+            first: number;
+            /** Last */
+            last: number;
+            /** Start Ns */
+            start_ns: number | null;
+            /** Duration Ns */
+            duration_ns: number | null;
+            /**
+             * Unfinished
+             * @description The recording does not show its end.
+             */
+            unfinished: boolean;
+        };
+        /** RecordingSummary */
+        RecordingSummary: {
+            /** Name */
+            name: string;
+            /**
+             * Format
+             * @description What it was read from: boardyard, mali, v3d-ftrace, mmc-ftrace, rwmmio or mmiotrace.
+             */
+            format: string;
+            /** Version */
+            version: number;
+            /**
+             * System
+             * @description A log is what a driver was seen to do. The others are made to be replayed.
+             * @enum {string}
+             */
+            system: "log" | "gpurip" | "driverlet";
+            /** Device */
+            device: string | null;
+            origin: components["schemas"]["Origin"];
+            /** Banks */
+            banks: components["schemas"]["Bank"][];
+            /** Events */
+            events: number;
+            /**
+             * Reads
+             * @description Raw accesses to registers, with every turn of a polling loop. So is `writes`.
+             */
+            reads: number;
+            /** Writes */
+            writes: number;
+            /** Polls */
+            polls: number;
+            /** Jobs */
+            jobs: number;
+            /** Requests */
+            requests: number;
+            /** Interrupts */
+            interrupts: number;
+            /** Regions */
+            regions: number;
+            /**
+             * Dumped Pages
+             * @description Uploaded memory, in pages of 4,096 bytes.
+             */
+            dumped_pages: number;
+            /** Parameters */
+            parameters: number;
+            /**
+             * Duration Ns
+             * @description Null if its events have no times.
+             */
+            duration_ns: number | null;
+            /** Warnings */
+            warnings: string[];
+        };
+        /**
+         * RecordingVerdict
+         * @description Of a recording that opens. One whose bytes break the format is refused instead.
+         */
+        RecordingVerdict: {
+            /**
+             * Sound
+             * @description No finding is an error, and the signature is not invalid.
+             */
+            sound: boolean;
+            signature: components["schemas"]["Signature"];
+            /** Findings */
+            findings: components["schemas"]["Finding"][];
+            /**
+             * Checked
+             * @description What was looked at, in words.
+             */
+            checked: string[];
+        };
+        /**
          * Reference
          * @description A line across a figure.
          */
@@ -6133,6 +7247,110 @@ export interface components {
              * @default false
              */
             newer_campaigns?: boolean;
+        };
+        /** Region */
+        Region: {
+            /** Address */
+            address: string;
+            /** Size */
+            size: number;
+            /**
+             * Permissions
+             * @description The GPU's, as in rwx or r--. Empty if the recording does not say.
+             */
+            permissions: string;
+            /** Mapped By */
+            mapped_by: number;
+            /** Unmapped By */
+            unmapped_by: number | null;
+            /** Dumped Bytes */
+            dumped_bytes: number;
+            /**
+             * Holds
+             * @description Such as code, job descriptors, input, output.
+             */
+            holds: string[];
+        };
+        /** Register */
+        Register: {
+            /** Name */
+            name: string;
+            /** Offset */
+            offset: number;
+            /**
+             * Group
+             * @description Tells apart registers that repeat, such as JOB_SLOT1.
+             */
+            group: string | null;
+            /**
+             * Instance
+             * @description Its place among those repeats.
+             * @default 0
+             */
+            instance: number;
+            /**
+             * Width
+             * @default 4
+             * @enum {integer}
+             */
+            width: 1 | 2 | 4 | 8;
+            /**
+             * Access
+             * @default rw
+             * @enum {string}
+             */
+            access: "ro" | "wo" | "rw";
+            /** Description */
+            description: string | null;
+            /**
+             * Varies
+             * @description Of all its bits. Reads of a `data` register are never taken for a polling loop.
+             */
+            varies: ("data" | "address" | "volatile") | null;
+            /**
+             * Fields
+             * @default []
+             */
+            fields: components["schemas"]["BitField"][];
+        };
+        /** RegisterStatistics */
+        RegisterStatistics: {
+            /**
+             * Name
+             * @description What follows reg: in a filter.
+             */
+            name: string;
+            /** Bank */
+            bank: string;
+            /** Offset */
+            offset: string;
+            /** Description */
+            description: string | null;
+            /** Varies */
+            varies: ("data" | "address" | "volatile") | null;
+            /** Reads */
+            reads: number;
+            /** Writes */
+            writes: number;
+            /** Polls */
+            polls: number;
+            /**
+             * Waited Ns
+             * @description In loops that poll it.
+             */
+            waited_ns: number | null;
+            /** Distinct Values */
+            distinct_values: number;
+            /**
+             * Commonest
+             * @description Up to three values, with their counts.
+             */
+            commonest: [
+                string,
+                number
+            ][];
+            /** First */
+            first: number;
         };
         /** Removal */
         Removal: {
@@ -6732,6 +7950,38 @@ export interface components {
              */
             expires_at: string;
         };
+        /** Signature */
+        Signature: {
+            /**
+             * State
+             * @description unknown_key: the bytes are as that key signed them, but it is none of those trusted.
+             * @enum {string}
+             */
+            state: "unsigned" | "trusted" | "unknown_key" | "invalid";
+            /**
+             * Key
+             * @description The signer's public key, in hexadecimal.
+             */
+            key: string | null;
+        };
+        /** SignatureRequest */
+        SignatureRequest: {
+            /**
+             * Blob
+             * @description A .rec file, as uploaded to /api/blobs.
+             */
+            blob: string;
+        };
+        /**
+         * SigningKey
+         * @description The public half of the lab's Ed25519 key.
+         */
+        SigningKey: {
+            /** Hex */
+            hex: string;
+            /** Pem */
+            pem: string;
+        };
         /**
          * Source
          * @description Campaigns as they are now, or else the frozen runs of one item of a report.
@@ -6744,6 +7994,17 @@ export interface components {
             campaigns?: number[];
             /** Item */
             item?: number | null;
+        };
+        /** SourceLocation */
+        SourceLocation: {
+            /** Function */
+            function: string | null;
+            /** Caller */
+            caller: string | null;
+            /** File */
+            file: string | null;
+            /** Line */
+            line: number | null;
         };
         /** Span */
         "Span-Input": {
@@ -6794,6 +8055,25 @@ export interface components {
             name: string;
             /** Spans */
             spans: components["schemas"]["Span-Output"][];
+        };
+        /** SpanPage */
+        SpanPage: {
+            /** Total */
+            total: number;
+            /** Offset */
+            offset: number;
+            /** Spans */
+            spans: components["schemas"]["RecordingSpan"][];
+        };
+        /** Statistics */
+        Statistics: {
+            /** Total */
+            total: number;
+            /**
+             * Registers
+             * @description The 2,000 most used.
+             */
+            registers: components["schemas"]["RegisterStatistics"][];
         };
         /** Step */
         "Step-Input": {
@@ -6971,6 +8251,53 @@ export interface components {
             columns: string[];
             /** Rows */
             rows: (components["schemas"]["Quantity"] | string | number | null)[][];
+        };
+        /** Template */
+        Template: {
+            /** Parameters */
+            parameters: components["schemas"]["Variable"][];
+            /** Results */
+            results: components["schemas"]["Variable"][];
+            /**
+             * Constraints
+             * @description What the parameters must satisfy for this template to be chosen.
+             */
+            constraints: components["schemas"]["Constraint"][];
+            /** Buffers */
+            buffers: components["schemas"]["Buffer"][];
+        };
+        /** Timeline */
+        Timeline: {
+            /**
+             * Axis
+             * @description Positions are nanoseconds, or events' indexes if they have no times.
+             * @enum {string}
+             */
+            axis: "time" | "events";
+            /**
+             * Extent
+             * @description The last position of the whole recording. The first is 0.
+             */
+            extent: number;
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+            /**
+             * Lanes
+             * @description Only kinds that the recording has.
+             */
+            lanes: components["schemas"]["Lane"][];
+            /**
+             * Density
+             * @description How many events fall in each pixel.
+             */
+            density: number[];
+            /**
+             * Firsts
+             * @description For each pixel, the first event at or after its start.
+             */
+            firsts: number[];
         };
         /** Timing */
         Timing: {
@@ -7234,6 +8561,35 @@ export interface components {
             digital: components["schemas"]["DigitalView"][];
         };
         /**
+         * Trigger
+         * @description An access that means something: `value` under `mask`, or with no `value`, any bit of it.
+         */
+        Trigger: {
+            /**
+             * On
+             * @enum {string}
+             */
+            on: "read" | "write";
+            /**
+             * Name
+             * @description A register. Of those that repeat, the one in the same instance is meant.
+             */
+            name: string;
+            /**
+             * Mask
+             * @default 18446744073709552000
+             */
+            mask: number;
+            /** Value */
+            value: number | null;
+            /**
+             * Shift By Instance
+             * @description The mask is for instance 0, as where one register has a bit for each slot.
+             * @default false
+             */
+            shift_by_instance: boolean;
+        };
+        /**
          * UploadedCompanion
          * @description A file on the clock of a board's trace.
          */
@@ -7299,6 +8655,31 @@ export interface components {
             role?: ("viewer" | "member" | "admin") | null;
             /** Disabled */
             disabled?: boolean | null;
+        };
+        /**
+         * Variable
+         * @description A parameter that the caller gives, or the result of an event.
+         */
+        Variable: {
+            /** Name */
+            name: string;
+            /**
+             * Event
+             * @description The event that yields it. Null for a parameter.
+             */
+            event: number | null;
+            /**
+             * Recorded
+             * @description Its value when the recording was made.
+             */
+            recorded: string;
+            /** Uses */
+            uses: number;
+            /**
+             * Used By
+             * @description The first 50 of the events whose expressions name it.
+             */
+            used_by: number[];
         };
         /**
          * Verdict
@@ -7368,6 +8749,20 @@ export interface components {
             /** Url */
             url: string;
         };
+        /**
+         * Word
+         * @description A register that set a job up, or a member of its descriptor.
+         */
+        Word: {
+            /** Name */
+            name: string;
+            /** Value */
+            value: string;
+            /** Fields */
+            fields: components["schemas"]["FieldValue"][];
+            /** Event */
+            event: number | null;
+        };
     };
     responses: never;
     parameters: never;
@@ -7377,6 +8772,8 @@ export interface components {
 }
 export type Acceptance = components['schemas']['Acceptance'];
 export type Account = components['schemas']['Account'];
+export type Activity = components['schemas']['Activity'];
+export type AddressSpace = components['schemas']['AddressSpace'];
 export type AlignedTrace = components['schemas']['AlignedTrace'];
 export type Alignment = components['schemas']['Alignment'];
 export type Anchor = components['schemas']['Anchor'];
@@ -7388,9 +8785,13 @@ export type Assignment = components['schemas']['Assignment'];
 export type Attempt = components['schemas']['Attempt'];
 export type AuditEntry = components['schemas']['AuditEntry'];
 export type Axis = components['schemas']['Axis'];
+export type Bank = components['schemas']['Bank'];
+export type Bar = components['schemas']['Bar'];
 export type BaselineInput = components['schemas']['Baseline-Input'];
 export type BaselineOutput = components['schemas']['Baseline-Output'];
+export type BitField = components['schemas']['BitField'];
 export type Blob = components['schemas']['Blob'];
+export type Block = components['schemas']['Block'];
 export type Board = components['schemas']['Board'];
 export type BoardHistory = components['schemas']['BoardHistory'];
 export type BoardNeedsInput = components['schemas']['BoardNeeds-Input'];
@@ -7401,6 +8802,7 @@ export type BoardState = components['schemas']['BoardState'];
 export type Boot = components['schemas']['Boot'];
 export type BoundInput = components['schemas']['Bound-Input'];
 export type BoundOutput = components['schemas']['Bound-Output'];
+export type Buffer = components['schemas']['Buffer'];
 export type Build = components['schemas']['Build'];
 export type BuildReport = components['schemas']['BuildReport'];
 export type BuildTask = components['schemas']['BuildTask'];
@@ -7434,15 +8836,26 @@ export type ColumnChoice = components['schemas']['ColumnChoice'];
 export type ColumnPreview = components['schemas']['ColumnPreview'];
 export type ColumnRole = components['schemas']['ColumnRole'];
 export type Command = components['schemas']['Command'];
+export type Constraint = components['schemas']['Constraint'];
 export type Credentials = components['schemas']['Credentials'];
 export type Curve = components['schemas']['Curve'];
 export type Dataset = components['schemas']['Dataset'];
 export type Delivery = components['schemas']['Delivery'];
+export type Descriptor = components['schemas']['Descriptor'];
+export type DescriptorLayout = components['schemas']['DescriptorLayout'];
+export type Device = components['schemas']['Device'];
+export type DeviceListing = components['schemas']['DeviceListing'];
+export type Diff = components['schemas']['Diff'];
+export type DiffPage = components['schemas']['DiffPage'];
+export type DiffRow = components['schemas']['DiffRow'];
 export type Difference = components['schemas']['Difference'];
 export type DigitalView = components['schemas']['DigitalView'];
 export type Duration = components['schemas']['Duration'];
 export type Envelope = components['schemas']['Envelope'];
 export type Estimate = components['schemas']['Estimate'];
+export type Event = components['schemas']['Event'];
+export type EventDetail = components['schemas']['EventDetail'];
+export type EventPage = components['schemas']['EventPage'];
 export type Exclusion = components['schemas']['Exclusion'];
 export type ExhibitInput = components['schemas']['Exhibit-Input'];
 export type ExhibitOutput = components['schemas']['Exhibit-Output'];
@@ -7450,13 +8863,16 @@ export type ExperimentInfoInput = components['schemas']['ExperimentInfo-Input'];
 export type ExperimentInfoOutput = components['schemas']['ExperimentInfo-Output'];
 export type Extension = components['schemas']['Extension'];
 export type FactorSurvey = components['schemas']['FactorSurvey'];
+export type FieldValue = components['schemas']['FieldValue'];
 export type FigureCheck = components['schemas']['FigureCheck'];
 export type Figures = components['schemas']['Figures'];
 export type FileRequest = components['schemas']['FileRequest'];
+export type Finding = components['schemas']['Finding'];
 export type Firing = components['schemas']['Firing'];
 export type Firmware = components['schemas']['Firmware'];
 export type FirmwareSurvey = components['schemas']['FirmwareSurvey'];
 export type Forecast = components['schemas']['Forecast'];
+export type Formula = components['schemas']['Formula'];
 export type FrozenItem = components['schemas']['FrozenItem'];
 export type Gap = components['schemas']['Gap'];
 export type Grant = components['schemas']['Grant'];
@@ -7478,13 +8894,16 @@ export type ImportLimits = components['schemas']['ImportLimits'];
 export type ImportOptions = components['schemas']['ImportOptions'];
 export type ImportPreview = components['schemas']['ImportPreview'];
 export type ImportRequest = components['schemas']['ImportRequest'];
+export type InterruptLine = components['schemas']['InterruptLine'];
 export type Interval = components['schemas']['Interval'];
 export type IntervalLane = components['schemas']['IntervalLane'];
 export type Invitation = components['schemas']['Invitation'];
 export type IssuedToken = components['schemas']['IssuedToken'];
 export type Item = components['schemas']['Item'];
+export type Job = components['schemas']['Job'];
 export type JsonValue = components['schemas']['JsonValue'];
 export type Keyboard = components['schemas']['Keyboard'];
+export type Lane = components['schemas']['Lane'];
 export type LaneRow = components['schemas']['LaneRow'];
 export type Lanes = components['schemas']['Lanes'];
 export type LanesViewInput = components['schemas']['LanesView-Input'];
@@ -7497,6 +8916,7 @@ export type Marker = components['schemas']['Marker'];
 export type MarkerKind = components['schemas']['MarkerKind'];
 export type Measurand = components['schemas']['Measurand'];
 export type Measurement = components['schemas']['Measurement'];
+export type Memory = components['schemas']['Memory'];
 export type MetricInfoInput = components['schemas']['MetricInfo-Input'];
 export type MetricInfoOutput = components['schemas']['MetricInfo-Output'];
 export type MetricSurvey = components['schemas']['MetricSurvey'];
@@ -7504,9 +8924,11 @@ export type Moment = components['schemas']['Moment'];
 export type NewBuild = components['schemas']['NewBuild'];
 export type NewCheck = components['schemas']['NewCheck'];
 export type NewCommand = components['schemas']['NewCommand'];
+export type NewDevice = components['schemas']['NewDevice'];
 export type NewExclusion = components['schemas']['NewExclusion'];
 export type NewImage = components['schemas']['NewImage'];
 export type NewItem = components['schemas']['NewItem'];
+export type NewRecording = components['schemas']['NewRecording'];
 export type NewReport = components['schemas']['NewReport'];
 export type NewSchedule = components['schemas']['NewSchedule'];
 export type NewToken = components['schemas']['NewToken'];
@@ -7525,6 +8947,7 @@ export type PageBuild = components['schemas']['Page_Build_'];
 export type PageCampaign = components['schemas']['Page_Campaign_'];
 export type PageFiring = components['schemas']['Page_Firing_'];
 export type PageMeasurement = components['schemas']['Page_Measurement_'];
+export type PageRecordingListing = components['schemas']['Page_RecordingListing_'];
 export type PageRemovedArtifact = components['schemas']['Page_RemovedArtifact_'];
 export type PageReport = components['schemas']['Page_Report_'];
 export type PageRun = components['schemas']['Page_Run_'];
@@ -7544,6 +8967,7 @@ export type PlotViewInput = components['schemas']['PlotView-Input'];
 export type PlotViewOutput = components['schemas']['PlotView-Output'];
 export type Point = components['schemas']['Point'];
 export type Policy = components['schemas']['Policy'];
+export type Position = components['schemas']['Position'];
 export type PowerHistory = components['schemas']['PowerHistory'];
 export type PowerWindow = components['schemas']['PowerWindow'];
 export type Problem = components['schemas']['Problem'];
@@ -7553,9 +8977,18 @@ export type RailFigures = components['schemas']['RailFigures'];
 export type Reading = components['schemas']['Reading'];
 export type RecentPower = components['schemas']['RecentPower'];
 export type Recipe = components['schemas']['Recipe'];
+export type RecordingDifference = components['schemas']['RecordingDifference'];
+export type RecordingImportOptions = components['schemas']['RecordingImportOptions'];
+export type RecordingListing = components['schemas']['RecordingListing'];
+export type RecordingSpan = components['schemas']['RecordingSpan'];
+export type RecordingSummary = components['schemas']['RecordingSummary'];
+export type RecordingVerdict = components['schemas']['RecordingVerdict'];
 export type ReferenceInput = components['schemas']['Reference-Input'];
 export type ReferenceOutput = components['schemas']['Reference-Output'];
 export type Refresh = components['schemas']['Refresh'];
+export type Region = components['schemas']['Region'];
+export type Register = components['schemas']['Register'];
+export type RegisterStatistics = components['schemas']['RegisterStatistics'];
 export type Removal = components['schemas']['Removal'];
 export type RemovedArtifact = components['schemas']['RemovedArtifact'];
 export type Report = components['schemas']['Report'];
@@ -7580,11 +9013,17 @@ export type ScheduleRulesOutput = components['schemas']['ScheduleRules-Output'];
 export type Secret = components['schemas']['Secret'];
 export type Series = components['schemas']['Series'];
 export type SignInLink = components['schemas']['SignInLink'];
+export type Signature = components['schemas']['Signature'];
+export type SignatureRequest = components['schemas']['SignatureRequest'];
+export type SigningKey = components['schemas']['SigningKey'];
 export type Source = components['schemas']['Source'];
+export type SourceLocation = components['schemas']['SourceLocation'];
 export type SpanInput = components['schemas']['Span-Input'];
 export type SpanOutput = components['schemas']['Span-Output'];
 export type SpanLaneInput = components['schemas']['SpanLane-Input'];
 export type SpanLaneOutput = components['schemas']['SpanLane-Output'];
+export type SpanPage = components['schemas']['SpanPage'];
+export type Statistics = components['schemas']['Statistics'];
 export type StepInput = components['schemas']['Step-Input'];
 export type StepOutput = components['schemas']['Step-Output'];
 export type Storage = components['schemas']['Storage'];
@@ -7594,6 +9033,8 @@ export type SummaryReport = components['schemas']['SummaryReport'];
 export type Survey = components['schemas']['Survey'];
 export type TableViewInput = components['schemas']['TableView-Input'];
 export type TableViewOutput = components['schemas']['TableView-Output'];
+export type Template = components['schemas']['Template'];
+export type Timeline = components['schemas']['Timeline'];
 export type Timing = components['schemas']['Timing'];
 export type TimingPreview = components['schemas']['TimingPreview'];
 export type Token = components['schemas']['Token'];
@@ -7604,16 +9045,19 @@ export type TraceListing = components['schemas']['TraceListing'];
 export type TraceNotes = components['schemas']['TraceNotes'];
 export type TraceRun = components['schemas']['TraceRun'];
 export type TraceView = components['schemas']['TraceView'];
+export type Trigger = components['schemas']['Trigger'];
 export type UploadedCompanion = components['schemas']['UploadedCompanion'];
 export type UploadedFile = components['schemas']['UploadedFile'];
 export type UploadedSamples = components['schemas']['UploadedSamples'];
 export type User = components['schemas']['User'];
 export type UserChange = components['schemas']['UserChange'];
+export type Variable = components['schemas']['Variable'];
 export type Verdict = components['schemas']['Verdict'];
 export type WatchInput = components['schemas']['Watch-Input'];
 export type WatchOutput = components['schemas']['Watch-Output'];
 export type Webhook = components['schemas']['Webhook'];
 export type WebhookTarget = components['schemas']['WebhookTarget'];
+export type Word = components['schemas']['Word'];
 export type $defs = Record<string, never>;
 export interface operations {
     get_health: {
@@ -11727,6 +13171,817 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["TraceListing"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    list_recordings: {
+        parameters: {
+            query?: {
+                imported?: boolean | null;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_RecordingListing_"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    import_recording: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRecording"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecordingListing"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_recording: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                recording_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecordingListing"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    delete_recording: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                recording_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    list_events: {
+        parameters: {
+            query?: {
+                offset?: number;
+                limit?: number;
+                /**
+                 * @description At most 8 words, all of which must match: part of a register's name, of a source location or
+                 *     of a mark; a kind; a value or offset such as 0x8017; FIELD=VALUE; or reg:NAME for one register
+                 *     exactly. A leading - negates a word.
+                 */
+                q?: string;
+                kinds?: ("read" | "write" | "poll" | "wait_irq" | "delay" | "dma_alloc" | "random" | "timestamp" | "page_table" | "map" | "unmap" | "upload" | "copy_in" | "copy_out" | "mark")[];
+                first?: number;
+                last?: number | null;
+                unfold?: boolean;
+            };
+            header?: never;
+            path: {
+                recording_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EventPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    locate_event: {
+        parameters: {
+            query: {
+                index: number;
+                /**
+                 * @description At most 8 words, all of which must match: part of a register's name, of a source location or
+                 *     of a mark; a kind; a value or offset such as 0x8017; FIELD=VALUE; or reg:NAME for one register
+                 *     exactly. A leading - negates a word.
+                 */
+                q?: string;
+                kinds?: ("read" | "write" | "poll" | "wait_irq" | "delay" | "dma_alloc" | "random" | "timestamp" | "page_table" | "map" | "unmap" | "upload" | "copy_in" | "copy_out" | "mark")[];
+                first?: number;
+                last?: number | null;
+                unfold?: boolean;
+            };
+            header?: never;
+            path: {
+                recording_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Position"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    search_events: {
+        parameters: {
+            query: {
+                text: string;
+                start?: number;
+                backwards?: boolean;
+                /**
+                 * @description At most 8 words, all of which must match: part of a register's name, of a source location or
+                 *     of a mark; a kind; a value or offset such as 0x8017; FIELD=VALUE; or reg:NAME for one register
+                 *     exactly. A leading - negates a word.
+                 */
+                q?: string;
+                kinds?: ("read" | "write" | "poll" | "wait_irq" | "delay" | "dma_alloc" | "random" | "timestamp" | "page_table" | "map" | "unmap" | "upload" | "copy_in" | "copy_out" | "mark")[];
+                first?: number;
+                last?: number | null;
+                unfold?: boolean;
+            };
+            header?: never;
+            path: {
+                recording_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Position"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_event: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                index: number;
+                recording_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EventDetail"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_recording_timeline: {
+        parameters: {
+            query?: {
+                start?: number | null;
+                end?: number | null;
+                pixels?: number;
+            };
+            header?: never;
+            path: {
+                recording_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Timeline"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    list_spans: {
+        parameters: {
+            query: {
+                kind: "job" | "request" | "interrupt" | "wait" | "phase";
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                recording_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SpanPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_span: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                span_id: number;
+                recording_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_register_statistics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                recording_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Statistics"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_address_space: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                recording_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AddressSpace"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_memory: {
+        parameters: {
+            query: {
+                address: string;
+                size?: number;
+                at?: number | null;
+            };
+            header?: never;
+            path: {
+                recording_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_recording_template: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                recording_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Template"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_recording_verdict: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                recording_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecordingVerdict"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    diff_recordings: {
+        parameters: {
+            query?: {
+                /** @description More registers to take as volatile. */
+                ignore?: string[];
+                /** @description Also compares data words, addresses, volatile registers and the contents of dumps. */
+                exact?: boolean;
+            };
+            header?: never;
+            path: {
+                recording_id: number;
+                other_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Diff"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    list_diff_rows: {
+        parameters: {
+            query?: {
+                offset?: number;
+                limit?: number;
+                /** @description More registers to take as volatile. */
+                ignore?: string[];
+                /** @description Also compares data words, addresses, volatile registers and the contents of dumps. */
+                exact?: boolean;
+            };
+            header?: never;
+            path: {
+                recording_id: number;
+                other_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DiffPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    list_devices: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeviceListing"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    add_device: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewDevice"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeviceListing"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_device: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Device"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    delete_device: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_signing_key: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SigningKey"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    sign_recording: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignatureRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Blob"];
                 };
             };
             /** @description Client Error */

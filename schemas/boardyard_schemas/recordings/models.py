@@ -51,7 +51,7 @@ class Bank(Model):
     """Whether a register map is known for it."""
 
 
-class Summary(Model):
+class RecordingSummary(Model):
     name: str
     format: str
     """What it was read from: boardyard, mali, v3d-ftrace, mmc-ftrace, rwmmio or mmiotrace."""
@@ -102,7 +102,7 @@ class FieldValue(Model):
     varies: Variation | None = None
 
 
-class Source(Model):
+class SourceLocation(Model):
     function: str | None
     caller: str | None
     file: str | None
@@ -128,7 +128,7 @@ class Event(Model):
     context: Literal["task", "interrupt", "softirq"]
     inferred: bool
     """The importer concluded it, or that this read ended a loop."""
-    source: Source | None
+    source: SourceLocation | None
 
 
 class EventPage(Model):
@@ -147,7 +147,7 @@ class Position(Model):
     """Of a search: how many rows match."""
 
 
-class Span(Model):
+class RecordingSpan(Model):
     id: int
     kind: SpanKindName
     number: int
@@ -164,7 +164,7 @@ class Span(Model):
 class SpanPage(Model):
     total: int
     offset: int
-    spans: list[Span]
+    spans: list[RecordingSpan]
 
 
 class Variable(Model):
@@ -208,7 +208,7 @@ class EventDetail(Model):
     """In the log that it was imported from."""
     yields: Variable | None
     formulas: list[Formula]
-    within: list[Span]
+    within: list[RecordingSpan]
 
 
 class Bar(Model):
@@ -325,7 +325,7 @@ class Descriptor(Model):
 class Job(Model):
     """A job or a request."""
 
-    span: Span
+    span: RecordingSpan
     settings: list[Word]
     descriptors: list[Descriptor]
 
@@ -335,7 +335,7 @@ class Constraint(Model):
     holds: bool
     """For the recorded values."""
     depends_on: list[str]
-    source: Source | None
+    source: SourceLocation | None
 
 
 class Template(Model):
@@ -361,7 +361,7 @@ class Finding(Model):
     count: int
 
 
-class Verdict(Model):
+class RecordingVerdict(Model):
     """Of a recording that opens. One whose bytes break the format is refused instead."""
 
     sound: bool
@@ -382,7 +382,7 @@ class DiffOptions(Model):
 Change = Literal["same", "changed", "only_a", "only_b"]
 
 
-class Difference(Model):
+class RecordingDifference(Model):
     """Neighbouring rows of the alignment that differ in one way."""
 
     change: Literal["changed", "only_a", "only_b"]
@@ -418,13 +418,22 @@ class Diff(Model):
     only_a: int
     only_b: int
     total_differences: int
-    differences: list[Difference]
+    differences: list[RecordingDifference]
     """The first 1,000."""
     ignored: list[str]
     """What differs and was let pass, with counts."""
     warnings: list[str]
 
 
-class ImportOptions(Model):
+class RecordingImportOptions(Model):
     devices: Annotated[list[Annotated[str, Field(max_length=300)]], Field(max_length=32)] = []
     """For rwmmio and mmiotrace logs, what lies where: DEVICE[/BLOCK][@BASE]."""
+
+
+# The OpenAPI document has one namespace, in which other models have these short names.
+Summary = RecordingSummary
+Source = SourceLocation
+Span = RecordingSpan
+Verdict = RecordingVerdict
+Difference = RecordingDifference
+ImportOptions = RecordingImportOptions
