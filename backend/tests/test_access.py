@@ -15,8 +15,12 @@ from boardyard_backend.accounts.access import ADMINS_ONLY
 OPEN_TO_ALL = re.compile(
     r"GET /(health|openapi\.json)|POST /(session|session/password|invitations/(preview|accept))"
 )
-FOR_WORKERS = re.compile(r"\w+ /(attempts/|leases/|streams/|hosts/).*|PUT /campaigns/1/summary")
-FOR_WORKERS_TOO = re.compile(r"POST /blobs|GET /(blobs/1|artifacts/1|.*/results\.json|session)")
+FOR_WORKERS = re.compile(
+    r"\w+ /(attempts/|leases/|streams/|hosts/|signatures).*|PUT /campaigns/1/summary"
+)
+FOR_WORKERS_TOO = re.compile(
+    r"POST /blobs|GET /(blobs/1|artifacts/1|.*/results\.json|session|signing-key)"
+)
 FOR_ADMINS = re.compile(r"\w+ /(users|worker-tokens|audit|webhook)\b.*")
 ONES_OWN = re.compile(r"\w+ /(sessions?|password|tokens|sign-in-links)\b.*")
 QUESTIONS = re.compile("POST /results/")

@@ -8,7 +8,7 @@ from pathlib import Path
 def test_no_request_breaks_the_server(lab, tmp_path):
     _, [run] = lab.launch()
     lab.claim(run)
-    workers_own = "/attempts/|/leases/|/streams/|/hosts/|/summary$"
+    workers_own = "/attempts/|/leases/|/streams/|/hosts/|/summary$|/signatures"
     # The webhook is left out, so that no made-up address is ever called.
     for client, paths in (
         (lab.admin, f"--exclude-path-regex={workers_own}|/webhook"),

@@ -11,8 +11,8 @@ from boardyard_schemas.base import Model
 from boardyard_schemas.names import Id, Sha256
 from boardyard_schemas.units import counted
 
-HoldingKind = Literal["campaign", "import", "board", "image"]
-"""A campaign's or a board's logs, traces and files; an imported trace; an image."""
+HoldingKind = Literal["campaign", "import", "recording", "board", "image"]
+"""A campaign's or a board's logs, traces and files; an imported trace or recording; an image."""
 
 StoredKind = Literal[HoldingKind, "unused"]
 KeptBecause = Literal["unfinished", "pinned", "report", "schedule", "rerun", "in use", "recent"]

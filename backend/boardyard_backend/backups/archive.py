@@ -26,9 +26,11 @@ from boardyard_schemas.problems import BadInputError
 
 FORMAT = 1
 MANIFEST, CHECKSUMS = "boardyard-backup.json", "SHA256SUMS"
+SIGNING_KEY = "signing-key.pem"
 
 _MEMBER = re.compile(
-    r"blobs/[0-9a-f]{64}|streams/\d{1,12}|series/whole|(series|tables/\w{1,63})/\d{6}\.jsonl\.gz",
+    r"blobs/[0-9a-f]{64}|streams/\d{1,12}|series/whole|signing-key\.pem"
+    r"|(series|tables/\w{1,63})/\d{6}\.jsonl\.gz",
     re.ASCII,
 )
 _CHUNK_BYTES = 1 << 20

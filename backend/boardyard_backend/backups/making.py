@@ -12,7 +12,7 @@ from typing import IO
 
 from sqlalchemy import Connection, text
 
-from boardyard_backend.backups.archive import ArchiveWriter, Manifest
+from boardyard_backend.backups.archive import SIGNING_KEY, ArchiveWriter, Manifest
 from boardyard_backend.backups.rows import dump_rows, last_ids, revision_of, tables_of
 from boardyard_backend.backups.series import dump_series, unsent_series
 from boardyard_backend.series.influx import InfluxError
@@ -62,6 +62,8 @@ def back_up(settings: Settings, target: IO[bytes]) -> Backup:
             for name, stream in streams.items():
                 archive.add(f"streams/{name}", stream, os.fstat(stream.fileno()).st_size)
         warnings = [*_add_blobs(archive, BlobStore(settings.blob_dir), needed)]
+        if settings.signing_key_file.exists():  # by now, if it has signed any of those blobs
+            archive.add_bytes(SIGNING_KEY, settings.signing_key_file.read_bytes())
         warnings += _add_series(archive, settings, manifest)
         archive.finish()
     return Backup(archive.size, warnings)

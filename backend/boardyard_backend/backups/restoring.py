@@ -14,7 +14,7 @@ from alembic import command
 from sqlalchemy import URL, Connection
 from sqlalchemy.orm import Session
 
-from boardyard_backend.backups.archive import Manifest, unpack
+from boardyard_backend.backups.archive import SIGNING_KEY, Manifest, unpack
 from boardyard_backend.backups.resuming import Restored, prepare_to_resume
 from boardyard_backend.backups.rows import drop_tables, load_rows, revision_of, tables_of
 from boardyard_backend.backups.series import BACKLOG, note_undone
@@ -94,6 +94,10 @@ def _install(settings: Settings, blobs: BlobStore, staging: Path, manifest: Mani
         for old in (settings.stream_dir, settings.home / BACKLOG):
             _move(old, staging / "set-aside" / old.name, undo)
         _move(staging / "series", settings.home / BACKLOG, undo)
+        if (key := staging / SIGNING_KEY).exists():  # if not, one that is here is not thrown away
+            key.chmod(0o600)
+            _move(settings.signing_key_file, staging / "set-aside" / SIGNING_KEY, undo)
+            _move(key, settings.signing_key_file, undo)
         os.sync()
     return restored
 

@@ -48,7 +48,10 @@ def _add(backend: Backend, new: NewDevice, caller: TokenRow) -> DeviceListing:
     from boardyard_schemas.recordings.devices.files import read_device
 
     source = uploaded(backend, "blob", new.blob)
-    device = read_device(source, new.name)
+    try:
+        device = read_device(source)
+    except BadInputError as error:  # it names the blob's path
+        raise BadInputError(error.problems, new.name) from error
     if backend.recordings.catalog().is_built_in(device.name):
         message = f"{device.name} is the name of a device that comes with Boardyard."
         raise BadInputError.at((), message, "Give the device another name in the file.", new.name)

@@ -11,8 +11,8 @@ from boardyard_backend.accounts.auditing import note_detail
 from boardyard_backend.artifacts.shelves import uploaded
 from boardyard_backend.context import Backend, TheBackend
 from boardyard_schemas.images import Blob
-from boardyard_schemas.problems import BadInputError
 from boardyard_schemas.recordings.listings import SignatureRequest, SigningKey
+from boardyard_schemas.recordings.soundness import refuse_to_sign_unsound
 
 router = APIRouter(tags=["recordings"])
 
@@ -43,13 +43,7 @@ def _sign(backend: Backend, sha256: str) -> Blob:
     source = uploaded(backend, "blob", sha256)
     backend.room.require(source.stat().st_size)
     recording = Recording.open(source, "the recording")
-    verdict = Inspector(recording, backend.recordings.catalog()).verdict(())
-    if not verdict.sound:
-        errors = (finding.message for finding in verdict.findings if finding.severity == "error")
-        why = next(errors, "It has changed since it was last signed.")
-        raise BadInputError.at(
-            (), f"The lab signs only sound recordings. {why}", "Record it again."
-        )
+    refuse_to_sign_unsound(Inspector(recording, backend.recordings.catalog()).verdict(()))
     with backend.blobs.workspace() as folder:
         target = Path(folder, "signed.rec")
         sign(recording, target, backend.signing_key.private())

@@ -3,7 +3,6 @@
 
 from __future__ import annotations
 
-import os
 import tempfile
 import threading
 from pathlib import Path
@@ -45,7 +44,5 @@ class LabKey:
         with tempfile.TemporaryDirectory(dir=self._path.parent, prefix=".") as folder:
             draft = Path(folder, self._path.name)
             signing.save_key(signing.new_key(), draft)
-            with draft.open("rb") as file:
-                os.fsync(file.fileno())
             draft.replace(self._path)
         sync_folder(self._path.parent)

@@ -105,7 +105,8 @@ def _of_artifacts(session: Session) -> list[Holding]:
     found: dict[tuple[HoldingKind, str, KeptBecause | None], Holding] = {}
     a = ArtifactRow
     rows = select_artifacts(
-        *(a.id, a.name, a.sha256, a.source_sha256, a.importer_id, a.board_name, a.created_at),
+        *(a.id, a.kind, a.name, a.sha256, a.source_sha256),
+        *(a.importer_id, a.board_name, a.created_at),
         *(CampaignRow.id.label("campaign"), CampaignRow.finished_at, ARTIFACT_KEPT.label("kept")),
     )
     for row in session.execute(rows.order_by(a.id)):
@@ -113,7 +114,8 @@ def _of_artifacts(session: Session) -> list[Holding]:
         if row.campaign:
             kind, key, name = "campaign", str(row.campaign), ""
         elif row.importer_id:
-            kind, key, name = "import", str(row.id), row.name
+            kind = "recording" if row.kind == "recording" else "import"
+            key, name = str(row.id), row.name
         else:
             name = row.board_name or "builds"
             kind, key = "board", f"{name}/{row.created_at:%Y-%m-%d}"

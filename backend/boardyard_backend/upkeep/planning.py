@@ -106,7 +106,7 @@ def stored_by_kind(backend: Backend, session: Session) -> dict[StoredKind, int]:
     sizes = {sha256: status.st_size for sha256, status in backend.blobs.scan()}
     holdings = survey(session)
     shares: dict[StoredKind, int] = {"campaign": backend.files.open_bytes()}
-    for kind in ("image", "import", "board"):
+    for kind in ("image", "import", "recording", "board"):
         shares[kind] = _take(sizes, (holding for holding in holdings if holding.kind == kind))
     shares["campaign"] += _take(sizes, holdings)
     shares["unused"] = sum(sizes.values())

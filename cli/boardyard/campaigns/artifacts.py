@@ -29,7 +29,7 @@ def export_artifacts(client: Client, campaign_id: int, folder: Path) -> Iterator
                 steps = [
                     s for s in PurePosixPath(artifact.name).parts if s not in ("..", "/", "//")
                 ]
-                inside = "files" if artifact.kind == "file" else ""
+                inside = "files" if artifact.kind in ("file", "recording") else ""
                 path = folder.joinpath(f"run-{run.id}", inside, *steps or [str(artifact.id)])
                 if digest_of(path) != artifact.sha256:
                     path.parent.mkdir(parents=True, exist_ok=True)

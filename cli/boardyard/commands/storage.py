@@ -24,6 +24,7 @@ _PATIENCE_S = 3600
 class Kind(StrEnum):
     CAMPAIGN = "campaign"
     TRACE = "trace"
+    RECORDING = "recording"
     IMAGE = "image"
 
 
@@ -100,7 +101,7 @@ def cleanup(
 
 @app.command()
 def pin(kind: Kind, name: Name) -> None:
-    """Keep a campaign's files, a trace or an image from clean-up."""
+    """Keep a campaign's files, a trace, a recording or an image from clean-up."""
     from boardyard.connection import connect
     from boardyard.storage.arguments import pin_target
     from boardyard.storage.reports import pin_text

@@ -31,10 +31,10 @@ def pin_target(client: Client, kind: str, name: str) -> PinTarget:
     if kind == "image":
         return PinTarget(image_id=_find_image(client, name).id)
     try:
-        return PinTarget.model_validate({"trace_id": name})
+        return PinTarget.model_validate({f"{kind}_id": name})
     except ValidationError as error:
-        fix = "Give the number on the trace's page."
-        raise BadInputError.at((), f"'{name}' is not a trace's id.", fix) from error
+        fix = f"Give the number on the {kind}'s page."
+        raise BadInputError.at((), f"'{name}' is not a {kind}'s id.", fix) from error
 
 
 def _days(text: str) -> float:

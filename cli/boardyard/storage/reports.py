@@ -9,6 +9,7 @@ from boardyard_schemas.storage import CleanupPreview, Pin, Removal, Storage, byt
 _STORED = {
     "campaign": "Campaigns' files",
     "import": "Imported traces",
+    "recording": "Imported recordings",
     "image": "Images",
     "board": "Boards' logs",
     "unused": "Unused uploads",
@@ -21,7 +22,7 @@ def print_storage(storage: Storage, pins: list[Pin]) -> None:
     if storage.too_full:
         print(f"No runs start. {storage.too_full}")
     for kind, size in storage.stored_bytes.items():
-        print(f"  {_STORED[kind]:<18}{bytes_text(size):>12}")
+        print(f"  {_STORED[kind]:<20}{bytes_text(size):>12}")
     policy = storage.policy
     print(
         f"The standing policy removes {policy.rules.in_words()}."
@@ -35,7 +36,8 @@ def print_storage(storage: Storage, pins: list[Pin]) -> None:
 def pin_text(pin: Pin) -> str:
     if pin.image_id:
         return f"image {pin.name} {pin.image_id[:12]}"
-    what = f"campaign {pin.campaign_id}" if pin.campaign_id else f"trace {pin.trace_id}"
+    ids = {"campaign": pin.campaign_id, "trace": pin.trace_id, "recording": pin.recording_id}
+    what = next(f"{kind} {number}" for kind, number in ids.items() if number)
     return printable(f"{what}, {pin.name}")
 
 
@@ -62,5 +64,5 @@ def print_preview(preview: CleanupPreview) -> None:
 def _what(removal: Removal) -> str:
     if removal.kind == "board":
         return "a board's logs"
-    names = {"campaign": "files of campaign", "import": "trace", "image": "image"}
-    return f"{names[removal.kind]} {removal.id[:12]}"
+    names = {"campaign": "files of campaign", "import": "trace"}
+    return f"{names.get(removal.kind, removal.kind)} {removal.id[:12]}"

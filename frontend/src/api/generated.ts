@@ -7358,7 +7358,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "campaign" | "import" | "board" | "image";
+            kind: "campaign" | "import" | "recording" | "board" | "image";
             /**
              * Id
              * @description A campaign's, a trace's or an image's id, or a board's name and a day.

@@ -11,6 +11,7 @@ import { Moment } from "../ui/times";
 const WHAT: Record<Removal["kind"], string> = {
   campaign: "A campaign's logs, traces and files",
   import: "An imported trace, with its original",
+  recording: "An imported recording, with its original",
   board: "A board's logs and traces of one day",
   image: "An image",
 };

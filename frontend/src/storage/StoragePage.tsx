@@ -45,6 +45,7 @@ function Usage({ storage }: { storage: Storage }) {
         facts={[
           ["Campaigns' files", size("campaign")],
           ["Imported traces", size("import")],
+          ["Imported recordings", size("recording")],
           ["Images", size("image")],
           ["Boards' logs", size("board")],
           ["Unused uploads", size("unused")],

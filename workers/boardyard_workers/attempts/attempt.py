@@ -94,8 +94,8 @@ class Attempt:
         return booted
 
     def _context(self, boards: Mapping[str, LeasedBoard], scratch: Path) -> AttemptContext:
-        repeat, blobs = self._assignment.repeat, self._tenancy.blobs
-        return AttemptContext(boards, repeat, scratch, self.journal, self.findings, blobs)
+        repeat, blobs, client = self._assignment.repeat, self._tenancy.blobs, self._tenancy.client
+        return AttemptContext(boards, repeat, scratch, self.journal, self.findings, blobs, client)
 
     @contextmanager
     def _storing_companions(self, boards: Mapping[str, LeasedBoard]) -> Iterator[None]:

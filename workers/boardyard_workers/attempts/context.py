@@ -10,12 +10,15 @@ from pathlib import Path
 from typing import Self
 
 from boardyard_schemas.base import Origin
+from boardyard_schemas.client import Client
 from boardyard_schemas.experiments import parse_file_reference
+from boardyard_schemas.recordings.listings import SigningKey
 from boardyard_workers.attempts.blob_cache import BlobCache
 from boardyard_workers.attempts.booted_board import LeasedBoard
-from boardyard_workers.attempts.findings import Findings
+from boardyard_workers.attempts.findings import Findings, have_signed
 from boardyard_workers.attempts.journal import Journal
 from boardyard_workers.experiments import Show
+from boardyard_workers.patience import patiently
 
 
 @dataclass
@@ -26,6 +29,7 @@ class AttemptContext:
     _journal: Journal
     _findings: Findings
     _blobs: BlobCache
+    _client: Client
 
     @contextmanager
     def unrecorded(self) -> Iterator[Self]:
@@ -60,3 +64,16 @@ class AttemptContext:
 
     def keep(self, path: Path, name: str | None = None) -> None:
         self._findings.add_file(path, name or path.name)
+
+    def keep_recording(self, path: Path, name: str | None = None, *, sign: bool = False) -> Path:
+        name = name or path.name
+        kept = Path(tempfile.mkdtemp(dir=self.scratch), path.name)
+        if sign:  # in a warm-up too, as the experiment may go on to replay it
+            shutil.copyfile(self._blobs.fetch(have_signed(self._client, path, name)), kept)
+        else:
+            shutil.copyfile(path, kept)
+        self._findings.add_recording(kept, name)
+        return kept
+
+    def signing_key(self) -> bytes:
+        return bytes.fromhex(patiently(lambda: self._client.get("/signing-key", SigningKey)).hex)

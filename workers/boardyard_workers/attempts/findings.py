@@ -14,6 +14,9 @@ from boardyard_schemas.dispatch import (
     UploadedFile,
     UploadedSamples,
 )
+from boardyard_schemas.images import Blob
+from boardyard_schemas.problems import BadInputError
+from boardyard_schemas.recordings.listings import SignatureRequest
 from boardyard_schemas.results import Quantity
 from boardyard_schemas.traces.companions import CompanionKind
 from boardyard_workers.attempts.samples import Samples
@@ -32,6 +35,7 @@ class Findings:
         """With no client, samples and files are not kept."""
         self.metrics: dict[str, Quantity] = {}
         self.files: dict[str, UploadedFile] = {}
+        self.recordings: dict[str, UploadedFile] = {}
         self.samples: list[UploadedSamples] = []
         self.companions: list[UploadedCompanion] = []
         self._client = client
@@ -80,11 +84,10 @@ class Findings:
                 self.samples.append(samples.upload(self._client, scratch))
 
     def add_file(self, path: Path, name: str) -> None:
-        check_name("artifact", name, taken=name in self.files)
-        if len(self.files) >= MAX_FILES:
-            raise CheckFailedError(f"A run may keep {MAX_FILES:,} artifacts. Pack them with tar.")
-        if self._client:
-            self.files[name] = UploadedFile(name=name, sha256=_upload(self._client, path, name))
+        self._add_artifact(self.files, path, name)
+
+    def add_recording(self, path: Path, name: str) -> None:
+        self._add_artifact(self.recordings, path, name)
 
     def add_companion(self, path: Path, kind: CompanionKind, name: str, board: str) -> None:
         if self._client:
@@ -92,6 +95,13 @@ class Findings:
             self.companions.append(
                 UploadedCompanion(kind=kind, name=name, board=board, sha256=sha256)
             )
+
+    def _add_artifact(self, kept: dict[str, UploadedFile], path: Path, name: str) -> None:
+        check_name("artifact", name, taken=name in self.files or name in self.recordings)
+        if len(self.files) + len(self.recordings) >= MAX_FILES:
+            raise CheckFailedError(f"A run may keep {MAX_FILES:,} artifacts. Pack them with tar.")
+        if self._client:
+            kept[name] = UploadedFile(name=name, sha256=_upload(self._client, path, name))
 
     def _start_samples(self, name: str, unit: str, origin: Origin) -> Samples:
         check_name("sample", name, taken=False, longest=_MAX_SAMPLED_NAME_LENGTH)
@@ -107,6 +117,15 @@ def _upload(client: Client, path: Path, name: str) -> str:
         return patiently(lambda: client.upload(path)).sha256
     except RefusedError as error:
         raise CheckFailedError(f"The artifact '{name}' was not stored. {error}") from error
+
+
+def have_signed(client: Client, path: Path, name: str) -> str:
+    """Returns the hash of the copy that the lab has signed."""
+    asked = SignatureRequest(blob=_upload(client, path, name))
+    try:
+        return patiently(lambda: client.post("/signatures", asked, Blob, timeout_s=600)).sha256
+    except BadInputError as error:
+        raise CheckFailedError(f"The lab did not sign '{name}'. {error}") from error
 
 
 def check_name(noun: str, name: str, *, taken: bool, longest: int = MAX_NAME_LENGTH) -> None:

@@ -44,6 +44,7 @@ def _perform(tenancy: Tenancy, attempt: Attempt) -> Outcome:
         "metrics": findings.metrics,
         "samples": tuple(findings.samples),
         "files": tuple(findings.files.values()),
+        "recordings": tuple(findings.recordings.values()),
         "companions": tuple(findings.companions),
     }
     return outcome.model_copy(update={"steps": journal.steps, "boot": attempt.boot, **found})

@@ -125,6 +125,9 @@ class Preparing(Protocol):
     def fetch(self, file: str) -> Path:
         """A local copy of an `InputFile` parameter, under its own name."""
 
+    def signing_key(self) -> bytes:
+        """The 32 bytes of the lab's public key, by which a replayer checks signed recordings."""
+
 
 class RunContext(Preparing, Protocol):
     @property
@@ -142,6 +145,12 @@ class RunContext(Preparing, Protocol):
 
     def keep(self, path: Path, name: str | None = None) -> None:
         """Stores a file as an artifact of the run."""
+
+    def keep_recording(self, path: Path, name: str | None = None, *, sign: bool = False) -> Path:
+        """Stores a .rec file as a recording of the run, and returns a copy of what was stored.
+
+        With `sign`, the lab signs it first, and one that is not sound fails the run.
+        """
 
 
 class Experiment(ABC, Generic[_Params]):

@@ -1,0 +1,20 @@
+# SPDX-License-Identifier: Apache-2.0
+"""What may be signed, whether by the lab or by a person."""
+
+from boardyard_schemas.problems import BadInputError
+from boardyard_schemas.recordings.models import Finding, Verdict
+
+
+def finding_text(finding: Finding) -> str:
+    if finding.event is None:
+        return finding.message
+    more = f" and {finding.count - 1:,} more" if finding.count > 1 else ""
+    return f"Event {finding.event}{more}: {finding.message}"
+
+
+def refuse_to_sign_unsound(verdict: Verdict, source: str | None = None) -> None:
+    if not verdict.sound:
+        errors = (finding_text(found) for found in verdict.findings if found.severity == "error")
+        why = next(errors, "It has changed since it was last signed.")
+        fix = "'boardyard recording verify' lists all that is wrong."
+        raise BadInputError.at((), f"Only a sound recording is signed. {why}", fix, source)
