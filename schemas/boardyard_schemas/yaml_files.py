@@ -55,7 +55,7 @@ class YamlDocument:
         except OSError as error:
             message = f"Cannot read it: {error.strerror}."
             raise BadInputError.at((), message, "Check the path.", str(path)) from error
-        return cls(_decode(content), str(path))
+        return cls(decode_text(content), str(path))
 
     def validate(self, model: type[_M]) -> _M:
         try:
@@ -130,7 +130,7 @@ class YamlDocument:
         return BadInputError.at((), f"It is larger than {limits}.", fix, self.source)
 
 
-def _decode(content: bytes) -> str:
+def decode_text(content: bytes) -> str:
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return content.decode("utf-16", errors="replace")
     try:

@@ -13,8 +13,6 @@ from boardyard_schemas.problems import suggest
 from boardyard_schemas.recordings.models import Variation
 
 MAX_REGISTERS = 50_000
-MAX_FIELDS = 200_000
-MAX_NAMED_VALUES = 500_000
 MAX_TEXT = 300
 _MAX_SUGGESTED = 20
 
@@ -78,6 +76,10 @@ class Register(Model):
     @property
     def full_name(self) -> str:
         return f"{self.group}.{self.name}" if self.group else self.name
+
+    def changed(self, **changes: object) -> Self:
+        """A copy that is checked, unlike one from `model_copy`."""
+        return self.model_validate({**dict(self), **changes})
 
     @model_validator(mode="after")
     def _fields_fit(self) -> Self:

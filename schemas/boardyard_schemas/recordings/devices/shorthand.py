@@ -4,7 +4,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BeforeValidator, Field, ValidationError
 
@@ -146,9 +146,7 @@ class _Expansion:
                 self._budget.spend(spec.count - 1, member.fields)
             names = self._numbered(pattern, spec.count, path) if members else []
             return [
-                _changed(
-                    each, group=name, instance=n, offset=spec.at + n * spec.stride + each.offset
-                )
+                each.changed(group=name, instance=n, offset=spec.at + n * spec.stride + each.offset)
                 for n, name in enumerate(names)
                 for each in members
             ]
@@ -210,10 +208,6 @@ class _Expansion:
         except OverBudgetError as error:
             problem = Problem(path=path, message=str(error), fix="Lower the count.")
             raise self._document.locate([problem]) from error
-
-
-def _changed(register: Register, **changes: Any) -> Register:
-    return Register.model_validate({**dict(register), **changes})
 
 
 def _halves(fields: list[BitField], bits: int) -> dict[str, list[BitField]]:
