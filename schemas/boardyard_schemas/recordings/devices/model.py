@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """A device as data: its registers, their bit fields, and how its jobs and interrupts show."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
@@ -15,11 +16,30 @@ from boardyard_schemas.recordings.models import Variation
 MAX_REGISTERS = 50_000
 MAX_TEXT = 300
 _MAX_SUGGESTED = 20
+_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]*")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
-Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]*$", max_length=120)]
+
+def _check_name(name: str) -> str:
+    if not _NAME.fullmatch(name):
+        raise ValueError("This is not a usable name. Use letters, digits, '_', '.' or '-'.")
+    return name
+
+
+def _check_text(text: str) -> str:
+    if _CONTROL.search(text):
+        raise ValueError("This holds a line break or control character. Keep it to one line.")
+    return text
+
+
+Name = Annotated[
+    str,
+    Field(max_length=120, json_schema_extra={"pattern": f"^{_NAME.pattern}$"}),
+    AfterValidator(_check_name),
+]
 Unsigned = Annotated[int, Field(ge=0, lt=2**64)]
 Size = Annotated[int, Field(ge=1, lt=2**64)]
-Text = Annotated[str, Field(pattern=r"^[^\x00-\x1f\x7f-\x9f]*$", max_length=MAX_TEXT)]
+Text = Annotated[str, Field(max_length=MAX_TEXT), AfterValidator(_check_text)]
 Width = Literal[1, 2, 4, 8]
 Access = Literal["ro", "wo", "rw"]
 

@@ -199,6 +199,9 @@ class _Conversion:
         for element in map(self._complete, register.members):
             with _at(element):
                 low, width = values.bit_range(element)
+                if low + width > 64:
+                    message = f"{element.text('name'):.60} reaches past bit 63."
+                    raise SvdError(element.line, message, "Correct its bits.")
                 self._budget.spend_on("fields", values.count(element))
                 named = self._named_values(element, width, values.count(element))
                 varies = "data" if element.text("readAction") else None

@@ -2,6 +2,7 @@
 """How CMSIS-SVD spells numbers, bit ranges, arrays and names."""
 
 import re
+import unicodedata
 from itertools import product
 
 from boardyard_schemas.recordings.devices.model import MAX_REGISTERS, MAX_TEXT
@@ -93,7 +94,9 @@ def _labels(element: Element, dim: int) -> list[str]:
 
 
 def identifier(name: str) -> str:
-    return re.sub(r"[^A-Za-z0-9_]", "_", re.sub(r"[\[\]]", "", name[:100])) or "_"
+    """Without brackets or accents, and with _ for whatever else a name cannot hold."""
+    plain = re.sub(r"[\[\]\u0300-\u036f]", "", unicodedata.normalize("NFKD", name[:200]))
+    return re.sub(r"[^A-Za-z0-9_]+", "_", plain)[:100] or "_"
 
 
 def prose(text: str) -> str:
