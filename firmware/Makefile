@@ -25,7 +25,7 @@ $(UNITS): %: build/%
 
 $(FUZZERS): %: build/%
 	$< -seed=1 -runs=$(FUZZ_RUNS) -max_len=1500 $(addprefix -dict=,$(wildcard $(@D)/words.dict)) \
-	  -artifact_prefix=build/ >$<.log 2>&1 || { tail -40 $<.log; exit 1; }
+	  -artifact_prefix=build/ $(FUZZ_OPTIONS) >$<.log 2>&1 || { tail -40 $<.log; exit 1; }
 	@tail -1 $<.log
 
 $(FUZZERS:%=build/%): SANITIZE += -fsanitize=fuzzer
@@ -37,7 +37,7 @@ UNDER_TEST := $(patsubst $(1)/%,%,$(wildcard $(1)/core/*.c))
 build/$(1)/tests/%: SOURCES := $$(UNDER_TEST:%=$(1)/%)
 build/$(1)/tests/%: $(1)/tests/%.c $(wildcard $(1)/*.[ch] $(1)/*/*.[ch]) Makefile
 	@mkdir -p $$(@D)
-	@$(CLANG) $(CFLAGS) $$(SANITIZE) -I$(1) -I$(1)/core $$< $$(SOURCES) -lm -o $$@
+	@$(CLANG) $(CFLAGS) $$(SANITIZE) -I$(1) -I$(1)/core $$< $$(SOURCES) $$(LIBRARIES) -lm -o $$@
 endef
 $(foreach tests,$(TESTS),$(eval $(call tests-of,$(tests:%/tests=%))))
 

@@ -98,7 +98,7 @@ CARD_TOOLS = ToolSet(
 
 CHECKS = ToolSet(
     name="checks",
-    packages=("clang-14", "libclang-rt-14-dev", "clang-format-14"),
+    packages=("clang-14", "libclang-rt-14-dev", "clang-format-14", "liblz4-dev", "libsodium-dev"),
     programs={
         **_programs("usr/lib/llvm-14/bin", "clang", options='--sysroot="$root"'),
         **_programs("usr/lib/llvm-14/bin", "clang-format"),

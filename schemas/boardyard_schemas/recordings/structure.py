@@ -181,6 +181,9 @@ class _Checker:
         ends = np.arange(start, start + len(events)) + events["link"]
         too_long = (kinds == int(Kind.POLL)) & (ends >= len(self._events))
         yield "range", too_long, "has a body that runs past the last event"
+        if (scalars := is_any(kinds, (Kind.RANDOM, Kind.TIMESTAMP))).any():
+            is_fixed = flags & Flag.EXTENT_IS_EXPRESSION == 0
+            yield "range", scalars & is_fixed & (events["extent"] > 8), "yields over 8 bytes"
         if (uploads := kinds == int(Kind.UPLOAD)).any():
             sizes = _at(self._sections["dumps"], "size", events["link"])
             unlike = (events["link"] != 0) & (events["extent"] != sizes)
