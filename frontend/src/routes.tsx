@@ -16,6 +16,7 @@ import { CELLS_QUERY } from "./exhibits/address";
 import { EXPLORER_QUERY } from "./explorer/address";
 import { LOG_SOURCES } from "./logs/sources";
 import { OVERLAY_QUERY } from "./overlays/address";
+import { DIFF_QUERY, INSPECTOR_QUERY } from "./recordings/address";
 import { Crashed, NotFound } from "./shell/DeadEnds";
 import { Shell } from "./shell/Shell";
 import { flag, listOf, localPath, oneOf, positive, searchOf, text } from "./shell/search";
@@ -54,11 +55,13 @@ const lab = createRoute({
 
 const getParentRoute = () => lab;
 
+function readId(id: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(id)) throw notFound();
+  return Number(id);
+}
+
 const numbered = {
-  parse: ({ id }: { id: string }) => {
-    if (!/^[1-9]\d{0,8}$/.test(id)) throw notFound();
-    return { id: Number(id) };
-  },
+  parse: ({ id }: { id: string }) => ({ id: readId(id) }),
   stringify: ({ id }: { id: number }) => ({ id: String(id) }),
 };
 
@@ -201,6 +204,43 @@ const pages = [
     path: "traces/overlay",
     validateSearch: searchOf(OVERLAY_QUERY),
     component: lazyRouteComponent(() => import("./overlays/OverlayPage"), "OverlayPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "recordings",
+    validateSearch: searchOf({ page: positive, chosen: listOf(positive) }),
+    component: lazyRouteComponent(
+      () => import("./recordings/library/RecordingsPage"),
+      "RecordingsPage",
+    ),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "recordings/maps",
+    component: lazyRouteComponent(() => import("./recordings/maps/MapsPage"), "MapsPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "recordings/maps/$name",
+    validateSearch: searchOf({ block: text, q: text, page: positive }),
+    component: lazyRouteComponent(() => import("./recordings/maps/MapPage"), "MapPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "recordings/$id",
+    params: numbered,
+    validateSearch: searchOf(INSPECTOR_QUERY),
+    component: lazyRouteComponent(() => import("./recordings/RecordingPage"), "RecordingPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "recordings/$id/diff/$other",
+    params: {
+      parse: ({ id, other }) => ({ id: readId(id), other: readId(other) }),
+      stringify: ({ id, other }) => ({ id: String(id), other: String(other) }),
+    },
+    validateSearch: searchOf(DIFF_QUERY),
+    component: lazyRouteComponent(() => import("./recordings/diff/DiffPage"), "DiffPage"),
   }),
   createRoute({
     getParentRoute,

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 /** Fields that pass their text on when it is left or entered, so that each is one step for Back. */
 import { TextInput, type TextInputProps } from "@mantine/core";
-import { useState } from "react";
+import { type Ref, useState } from "react";
 import { readNumber } from "./spelling";
 
 type Look = Omit<TextInputProps, "value" | "onChange">;
 
 type TextProps = Look & {
+  ref?: Ref<HTMLInputElement>;
   value: string;
   /** Why this text cannot be taken, if it cannot. */
   whyNot?: (text: string) => string | undefined;

@@ -22,7 +22,17 @@ const ARTIFACT_COLUMNS: Column<Artifact>[] = [
         name
       ),
   },
-  { header: "Kind", cell: ({ kind }) => kind },
+  {
+    header: "Kind",
+    cell: ({ id, kind, sha256 }) =>
+      kind === "recording" && sha256 ? (
+        <Link to="/recordings/$id" params={{ id }}>
+          Inspect the recording
+        </Link>
+      ) : (
+        kind
+      ),
+  },
   { header: "Size", numeric: true, cell: ({ size, sha256 }) => sha256 && formatBytes(size) },
   {
     header: "SHA-256",

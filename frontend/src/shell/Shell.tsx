@@ -1,6 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
 import { Link, Outlet } from "@tanstack/react-router";
-import { Activity, ChartColumn, Cpu, FileText, FlaskConical, HardDrive } from "lucide-react";
+import {
+  Activity,
+  Binary,
+  ChartColumn,
+  Cpu,
+  FileText,
+  FlaskConical,
+  HardDrive,
+} from "lucide-react";
 import { useChanges } from "../api/useChanges";
 import { SchedulesLink } from "../schedules/SchedulesLink";
 import { AccountMenu } from "./AccountMenu";
@@ -30,6 +38,9 @@ export function Shell() {
           <SchedulesLink />
           <Link to="/traces">
             <Activity /> Traces
+          </Link>
+          <Link to="/recordings">
+            <Binary /> Recordings
           </Link>
           <Link to="/images">
             <HardDrive /> Images

@@ -15,8 +15,8 @@ const GESTURES: [string, string][] = [
   ["Scroll the lanes", "Turn the wheel over their axes"],
 ];
 
-export function KeyHelp({ opened, onClose }: { opened: boolean; onClose: () => void }) {
-  const caps = (keys: string[]) => (
+export function KeyCaps({ keys }: { keys: string[] }) {
+  return (
     <Group gap={4}>
       {keys.map((key) => (
         <Kbd key={key} size="xs">
@@ -25,6 +25,9 @@ export function KeyHelp({ opened, onClose }: { opened: boolean; onClose: () => v
       ))}
     </Group>
   );
+}
+
+export function KeyHelp({ opened, onClose }: { opened: boolean; onClose: () => void }) {
   return (
     <Modal
       opened={opened}
@@ -35,7 +38,9 @@ export function KeyHelp({ opened, onClose }: { opened: boolean; onClose: () => v
       styles={{ body: { padding: "0 2px 6px" } }}
     >
       <SimpleGrid cols={{ base: 1, sm: 2 }} spacing={0} style={{ alignItems: "start" }}>
-        <Facts facts={BINDINGS.map(({ does, keys }) => [does, caps(keys)])} />
+        <Facts
+          facts={BINDINGS.map(({ does, keys }) => [does, <KeyCaps key={does} keys={keys} />])}
+        />
         <Facts facts={GESTURES} />
       </SimpleGrid>
     </Modal>

@@ -12,16 +12,20 @@ type Props = {
   pixels: number;
   pointer: number | undefined;
   navigator: Navigator;
+  /** For an axis that counts something other than time. */
+  title?: string;
+  spell?: typeof formatTime;
 };
 
 /** The times of the ticks and of the pointer. Dragging it pans. */
-export function TimeAxis({ range, ticks, pixels, pointer, navigator }: Props) {
+export function TimeAxis(props: Props) {
+  const { range, ticks, pixels, pointer, navigator, title = "Time", spell = formatTime } = props;
   const clock = readsAsClock(range);
   const lastLabelled = timeAt(range, 1 - ticks.labelPixels / pixels);
   const drag = useDrag((from) => ({ move: (to) => navigator.show(panned(range, from - to)) }));
   return (
     <div className={classes.axis} {...drag}>
-      <span className={classes.gutterLabel}>Time</span>
+      <span className={classes.gutterLabel}>{title}</span>
       {ticks.times
         .filter((time) => time < lastLabelled)
         .map((time) => (
@@ -30,12 +34,12 @@ export function TimeAxis({ range, ticks, pixels, pointer, navigator }: Props) {
             className={classes.tick}
             style={{ left: `${100 * fractionAt(range, time)}%` }}
           >
-            {formatTime(time, ticks.step, clock)}
+            {spell(time, ticks.step, clock)}
           </span>
         ))}
       {pointer !== undefined && (
         <span className={classes.pointerTime} style={labelAt(pointer)}>
-          {formatTime(timeAt(range, pointer), spanOf(range) / pixels, clock)}
+          {spell(timeAt(range, pointer), spanOf(range) / pixels, clock)}
         </span>
       )}
     </div>

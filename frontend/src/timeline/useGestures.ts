@@ -18,15 +18,22 @@ function toolOf(event: PointerEvent, chosen: Tool): Tool {
 }
 
 /** Keys go to the trace under the pointer, unless they are being typed into something else. */
-function isBusy(focused: Element | null): boolean {
+export function isBusy(focused: Element | null): boolean {
   return focused?.closest("input, select, textarea, [role=dialog], [role=menu]") != null;
 }
 
-type Options = { navigator: Navigator; drawn: Range; tool: Tool; onHelp: () => void };
+type Options = {
+  navigator: Navigator;
+  drawn: Range;
+  tool: Tool;
+  onHelp: () => void;
+  /** Hears of a press that would have panned, had the pointer moved. */
+  onPick?: (event: PointerEvent) => void;
+};
 
 /** Wheel, pointer and keys over the element that spans the time axis. */
 export function useGestures(surface: HTMLElement | null, options: Options) {
-  const { navigator, drawn, tool, onHelp } = options;
+  const { navigator, drawn, tool, onHelp, onPick } = options;
   const { range, limits, selection } = navigator;
   /** Where the pointer is, as a fraction of the view. */
   const [pointer, setPointer] = useState<number>();
@@ -67,7 +74,12 @@ export function useGestures(surface: HTMLElement | null, options: Options) {
   const drag = useDrag((from, event): Drag => {
     const edge = (event.target as HTMLElement).dataset.edge;
     const chosen = edge ? "Select" : toolOf(event, tool);
-    if (chosen === "Pan") return { move: (to) => navigator.show(panned(range, from - to)) };
+    if (chosen === "Pan") {
+      return {
+        move: (to) => navigator.show(panned(range, from - to)),
+        click: () => onPick?.(event),
+      };
+    }
     const fixed = edge && selection ? selection[edge === "start" ? "end" : "start"] : timeAt(from);
     let held = !navigator.following;
     const sweep = (use: (swept: Range) => void) => (to: number) => {

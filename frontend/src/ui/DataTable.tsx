@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 import {
+  functionalUpdate,
   getCoreRowModel,
   getPaginationRowModel,
   getSortedRowModel,
   useReactTable,
 } from "@tanstack/react-table";
-import { Fragment, type ReactNode, useState } from "react";
+import { Fragment, type ReactNode, useMemo, useState } from "react";
 import { PAGE_SIZE } from "../api/queries";
 import classes from "./DataTable.module.css";
 import { Pager } from "./Pager";
@@ -22,6 +23,9 @@ export type Column<T> = {
   instead?: (row: T) => ReactNode;
 };
 
+/** How a table is sorted, by a column's header, and which of its pages is shown. */
+type Order = { sort?: string; descending?: boolean; page?: number };
+
 type Props<T> = {
   label: string;
   rows: T[];
@@ -31,17 +35,32 @@ type Props<T> = {
   detail?: (row: T) => ReactNode;
   /** Stands in for the table when there are no rows. */
   empty?: ReactNode;
+  /** For a page that keeps the order in its address. */
+  kept?: { order: Order; onChange: (order: Order) => void };
 };
 
 const SORT_NAMES = { asc: "ascending", desc: "descending" } as const;
 
-export function DataTable<T>({ label, rows, columns, rowKey, detail, empty }: Props<T>) {
-  const [wantedPage, setPage] = useState(1);
+export function DataTable<T>({ label, rows, columns, rowKey, detail, empty, kept }: Props<T>) {
+  const [own, setOwn] = useState<Order>({});
+  const { sort, descending, page: wantedPage = 1 } = kept?.order ?? own;
+  const setOrder = kept?.onChange ?? setOwn;
+  const sorted = columns.findIndex(({ header, sortBy }) => sortBy && header === sort);
+  const sorting = useMemo(
+    () => (sorted < 0 ? [] : [{ id: String(sorted), desc: !!descending }]),
+    [sorted, descending],
+  );
   const page = Math.min(wantedPage, Math.ceil(rows.length / PAGE_SIZE) || 1);
   const table = useReactTable<T>({
     data: rows,
     columns: columns.map(({ sortBy }, index) => ({ id: String(index), accessorFn: sortBy })),
-    state: { pagination: { pageIndex: page - 1, pageSize: PAGE_SIZE } },
+    state: { sorting, pagination: { pageIndex: page - 1, pageSize: PAGE_SIZE } },
+    enableMultiSort: false,
+    onSortingChange(update) {
+      const [by] = functionalUpdate(update, sorting);
+      const sort = by && columns[Number(by.id)]?.header;
+      setOrder({ sort, descending: by?.desc || undefined, page: undefined });
+    },
     autoResetAll: false,
     getRowId: rowKey && ((row) => String(rowKey(row))),
     getCoreRowModel: getCoreRowModel(),
@@ -99,7 +118,11 @@ export function DataTable<T>({ label, rows, columns, rowKey, detail, empty }: Pr
           </tbody>
         </table>
       </div>
-      <Pager page={page} total={rows.length} onChange={setPage} />
+      <Pager
+        page={page}
+        total={rows.length}
+        onChange={(page) => setOrder({ sort, descending, page })}
+      />
     </>
   );
 }

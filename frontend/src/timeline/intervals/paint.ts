@@ -63,7 +63,7 @@ export function paint(canvas: HTMLCanvasElement, frame: Canvas): void {
   });
 }
 
-function fitted(context: CanvasRenderingContext2D, text: string, room: number): string {
+export function fitted(context: CanvasRenderingContext2D, text: string, room: number): string {
   const whole = context.measureText(text).width;
   if (whole <= room) return text;
   const letters = [...text];
