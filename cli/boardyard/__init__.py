@@ -5,6 +5,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from boardyard_schemas.recordings.inspecting.inspector import Inspector
+
+    from boardyard.recordings.opening import diff_recordings, open_recording
     from boardyard.results.bundles import Bundle, open_bundle
     from boardyard.results.displays import Display
     from boardyard.results.lab import Lab, connect
@@ -13,31 +16,40 @@ if TYPE_CHECKING:
     from boardyard_lab.errors import LabError
     from boardyard_schemas.analysis.exhibits import Reference
     from boardyard_schemas.problems import BadInputError
+    from boardyard_schemas.recordings.models import EventFilter
 
 __all__ = [
     "BadInputError",
     "Bundle",
     "Display",
+    "EventFilter",
+    "Inspector",
     "Lab",
     "LabError",
     "Reference",
     "Report",
     "Results",
     "connect",
+    "diff_recordings",
     "open_bundle",
+    "open_recording",
 ]
 
 _MODULES = {
     "BadInputError": "boardyard_schemas.problems",
     "Bundle": "boardyard.results.bundles",
     "Display": "boardyard.results.displays",
+    "EventFilter": "boardyard_schemas.recordings.models",
+    "Inspector": "boardyard_schemas.recordings.inspecting.inspector",
     "Lab": "boardyard.results.lab",
     "LabError": "boardyard_lab.errors",
     "Reference": "boardyard_schemas.analysis.exhibits",
     "Report": "boardyard.results.reports",
     "Results": "boardyard.results.queries",
     "connect": "boardyard.results.lab",
+    "diff_recordings": "boardyard.recordings.opening",
     "open_bundle": "boardyard.results.bundles",
+    "open_recording": "boardyard.recordings.opening",
 }
 
 if not TYPE_CHECKING:  # or a type checker would let any name pass

@@ -14,6 +14,7 @@ from boardyard.commands import (
     exporting,
     images,
     lab,
+    recordings,
     reports,
     results,
     schedules,
@@ -45,6 +46,7 @@ app.add_typer(schedules.app, name="schedule")
 app.add_typer(boards.app, name="boards")
 app.add_typer(images.app, name="images")
 app.add_typer(traces.app, name="trace")
+app.add_typer(recordings.app, name="recording")
 app.add_typer(sti.app, name="sti")
 app.add_typer(users.app, name="users")
 app.add_typer(users.worker_tokens, name="worker-tokens")

@@ -4,8 +4,9 @@
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -26,6 +27,34 @@ def say(message: str) -> None:
 def printable(text: str) -> str:
     """Text from boards and users must not steer the terminal."""
     return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
+def name_in_lab(path: Path, otherwise: str) -> str:
+    """A file's name, as the lab takes one."""
+    return " ".join(printable(path.name or path.resolve().name).split())[:200] or otherwise
+
+
+def print_line(text: str) -> None:
+    """A line break in someone's text cannot pass for the start of a line of ours."""
+    print(printable(text).replace("\n", " ").rstrip())
+
+
+def print_facts(facts: Mapping[str, object]) -> None:
+    """Leaves out those that are empty or false."""
+    known = {label: fact for label, fact in facts.items() if fact}
+    for label, fact in known.items():
+        print_line(f"{label:<{max(map(len, known))}}  {fact}")
+
+
+def print_table(headings: list[str], rows: list[list[str]], left: int) -> None:
+    """Never folds or shortens a cell, so that no digit is lost on a narrow terminal."""
+    widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
+    for row in [headings, *rows]:
+        cells = enumerate(zip(row, widths, strict=True))
+        padded = (
+            cell.ljust(width) if at < left else cell.rjust(width) for at, (cell, width) in cells
+        )
+        print_line("  ".join(padded))
 
 
 def console(*, stderr: bool = False) -> "Console":

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The lab host's own CPU as a board, an experiment's preparation, and files on a board's disk."""
+"""The lab host's own CPU as a board, what experiments prepare and keep there, and boards' disks."""
 
 import hashlib
 import json
@@ -118,3 +118,24 @@ def test_a_stored_file_outlasts_a_boot_and_gives_way_when_room_is_short(lab):
     assert steps(short)["Store 2.bin on small"] == "Wrote 20 MiB"
     assert short["state"] == "failed"
     assert "Cannot store 3.bin on small: it takes 22 MiB, and the disk has room" in short["message"]
+
+
+def test_a_run_keeps_what_the_lab_signed_and_the_lab_signs_no_damaged_file(lab):
+    cases = [{"cut_bytes": cut, "sign": sign} for cut in (0, 9) for sign in (False, True)]
+    runs = lab.home.run(experiment="recorder", params={}, cases=cases)["runs"]
+    assert [run["state"] for run in runs] == ["passed", "passed", "passed", "failed"]
+    listed = {each["run"]["run_id"]: each for each in lab.get("/recordings")["items"]}
+    unsigned, signed, damaged, refused = (listed.get(run["id"]) for run in runs)
+    assert signed["summary"]["writes"] == unsigned["summary"]["writes"] == 1
+    assert damaged["summary"] is None
+    assert "the file ends inside" in damaged["damage"]
+    assert refused is None
+    assert "did not sign 'made.rec'" in lab.get(f"/runs/{runs[3]['id']}")["message"]
+
+    key = lab.get("/signing-key")["hex"]
+    assert f"key {key}" in json.dumps(lab.log(runs[0]))
+    for run, status in ((runs[0], 1), (runs[1], 0)):
+        stored = lab.artifact(run, "made.rec").content
+        assert stored == lab.artifact(run, "copy").content
+        (lab.home.folder / "got.rec").write_bytes(stored)
+        assert lab.home.command("recording", "verify", "got.rec", "--key", key).returncode == status

@@ -12,6 +12,7 @@ from boardyard_backend.context import TheBackend
 from boardyard_backend.paging import Offset
 from boardyard_backend.recordings.lookup import TheComparison, TheFilter, TheInspector, Words
 from boardyard_schemas.problems import BadInputError
+from boardyard_schemas.recordings.errors import DamageError
 from boardyard_schemas.recordings.models import (
     MAX_MEMORY_BYTES,
     MAX_PAGE,
@@ -47,7 +48,7 @@ def _or_not_found() -> Iterator[None]:
     try:
         yield
     except BadInputError as error:
-        raise HTTPException(404, str(error)) from error
+        raise HTTPException(409 if isinstance(error, DamageError) else 404, str(error)) from error
 
 
 @router.get("/events")

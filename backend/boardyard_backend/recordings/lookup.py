@@ -13,6 +13,7 @@ from boardyard_backend.recordings.cache import result_of
 from boardyard_backend.recordings.open_recordings import Compared, Stored
 from boardyard_backend.store.tables import ArtifactRow
 from boardyard_schemas.names import Id
+from boardyard_schemas.recordings.errors import DamageError
 from boardyard_schemas.recordings.models import DiffOptions, EventFilter, EventIndex, KindName
 
 if TYPE_CHECKING:
@@ -54,12 +55,12 @@ _TheStored = Annotated[Stored, Depends(_stored)]
 
 async def _undamaged(opening: Awaitable[_T]) -> _T:
     """The file was whole when it was stored, so this is no fault of the request's."""
-    from boardyard_schemas.recordings.errors import DamageError
-
     try:
         return await opening
     except DamageError as error:
         raise HTTPException(409, str(error)) from error
+    except FileNotFoundError as error:
+        raise HTTPException(409, "The recording's file is missing from the lab.") from error
 
 
 async def _inspector(stored: _TheStored, backend: TheBackend) -> Inspector:

@@ -44,7 +44,8 @@ def _with_todays_devices(backend: Backend, summary: Summary) -> Summary:
 
     def is_named(bank: Bank) -> bool:
         device = catalog.get(bank.device) if bank.device else None
-        return bool(device and device.block(bank.name))
+        block = bank.name.partition("#")[0]  # a block's second bank is BLOCK#2
+        return bool(device and device.block(block))
 
     banks = [bank.model_copy(update={"named": is_named(bank)}) for bank in summary.banks]
     return summary.model_copy(update={"banks": banks})

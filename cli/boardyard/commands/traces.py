@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from boardyard.commands.campaigns import AsJson
+from boardyard.outputs import check_output
 from boardyard.terminal import printable, say
 from boardyard.traces.arguments import Reading, reads_a_file, seconds
 from boardyard.traces.narrowing import narrowed
@@ -113,16 +114,10 @@ def _format_of(out: Path, source: Path, force: bool) -> FormatName | None:
     formats: dict[str, FormatName | None] = {found.suffix: name for name, found in FORMATS.items()}
     formats[_NATIVE_SUFFIX] = None
     if out.suffix.lower() not in formats:
-        fault, fix = "Its suffix names no format.", f"End it with one of: {', '.join(formats)}."
-    elif not out.parent.is_dir():
-        fault, fix = "Its folder does not exist.", "Create the folder."
-    elif out.exists() and out.samefile(source):
-        fault, fix = "This is the file being read.", "Give --out another name."
-    elif out.exists() and not force:
-        fault, fix = "It exists already.", "Give --out another name, or --force to replace it."
-    else:
-        return formats[out.suffix.lower()]
-    raise BadInputError.at((), fault, fix, str(out))
+        fix = f"End it with one of: {', '.join(formats)}."
+        raise BadInputError.at((), "Its suffix names no format.", fix, str(out))
+    check_output(out, source, force=force)
+    return formats[out.suffix.lower()]
 
 
 def _warn(warnings: list[str]) -> None:

@@ -3,7 +3,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from boardyard.terminal import printable
+from boardyard.terminal import print_table, printable
 from boardyard_schemas.traces import Measurement, TraceSummary
 from boardyard_schemas.traces.importing.models import ImportPreview
 from boardyard_schemas.units import counted, duration_text
@@ -66,7 +66,7 @@ def print_preview(preview: ImportPreview) -> None:
     ]
     if rows:
         print()
-        _print_table(["#", "Column", "Role", "Unit", "Rail", "First cells"], rows, left=6)
+        print_table(["#", "Column", "Role", "Unit", "Rail", "First cells"], rows, left=6)
     _print_notes(_as_warnings(preview.warnings))
 
 
@@ -100,18 +100,7 @@ def _print_figures(
         [*names, *(amount_text(values[key], unit) for _, key, unit in shown)]
         for names, values in rows
     ]
-    _print_table([*labels, *(title for title, _, _ in shown)], cells, left=1)
-
-
-def _print_table(headings: list[str], rows: list[list[str]], left: int) -> None:
-    """Never folds or shortens a cell, so that no digit is lost on a narrow terminal."""
-    widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
-    for row in [headings, *rows]:
-        cells = enumerate(zip(row, widths, strict=True))
-        padded = (
-            cell.ljust(width) if at < left else cell.rjust(width) for at, (cell, width) in cells
-        )
-        print(printable("  ".join(padded).replace("\n", " ").rstrip()))
+    print_table([*labels, *(title for title, _, _ in shown)], cells, left=1)
 
 
 def _as_warnings(texts: Iterable[str]) -> list[str]:

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Has a lab import a file."""
 
-from boardyard.terminal import printable
+from boardyard.terminal import name_in_lab
 from boardyard.traces.arguments import Reading
 from boardyard_schemas.client import Client
 from boardyard_schemas.problems import BadInputError
@@ -29,7 +29,7 @@ def upload_and_import(client: Client, reading: Reading) -> tuple[TraceListing, l
             raise BadInputError(preview.problems)
         request = ImportRequest(
             blob=client.upload(file).sha256,
-            name=" ".join(printable(file.name).split())[:200] or "trace",
+            name=name_in_lab(file, "trace"),
             options=reading.options,
             marks_blob=client.upload(marks).sha256 if marks else None,
         )

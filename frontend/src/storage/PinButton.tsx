@@ -9,7 +9,7 @@ import type { PinTarget } from "../api/generated";
 import { ActionButton } from "../ui/buttons";
 import { storageQueries } from "./queries";
 
-const KEYS = ["campaign_id", "trace_id", "image_id"] as const;
+const KEYS = ["campaign_id", "trace_id", "recording_id", "image_id"] as const;
 
 type Props = Pick<ButtonProps, "size"> & { target: PinTarget };
 

@@ -10,7 +10,11 @@ import { Moment } from "../ui/times";
 import { PinButton } from "./PinButton";
 import { storageQueries } from "./queries";
 
-const kindOf = (pin: Pin) => (pin.campaign_id ? "Campaign" : pin.trace_id ? "Trace" : "Image");
+function kindOf({ campaign_id, trace_id, recording_id }: Pin) {
+  if (campaign_id) return "Campaign";
+  if (trace_id) return "Trace";
+  return recording_id ? "Recording" : "Image";
+}
 
 const COLUMNS: Column<Pin>[] = [
   { header: "Name", cell: (pin) => <PinnedLink {...pin} /> },
@@ -30,7 +34,11 @@ export function PinsPanel() {
             rows={pins}
             columns={COLUMNS}
             rowKey={({ id }) => id}
-            empty={<Empty>Nothing is pinned. Pin a campaign, trace or image on its page.</Empty>}
+            empty={
+              <Empty>
+                Nothing is pinned. Pin a campaign, trace, recording or image on its page.
+              </Empty>
+            }
           />
         )}
       </Loaded>
@@ -38,7 +46,7 @@ export function PinsPanel() {
   );
 }
 
-function PinnedLink({ name, campaign_id, trace_id, image_id }: Pin) {
+function PinnedLink({ name, campaign_id, trace_id, recording_id, image_id }: Pin) {
   if (image_id) {
     return (
       <Link to="/images/$name/$digest" params={{ name, digest: image_id }}>
@@ -48,8 +56,8 @@ function PinnedLink({ name, campaign_id, trace_id, image_id }: Pin) {
   }
   return (
     <Link
-      to={campaign_id ? "/campaigns/$id" : "/traces/$id"}
-      params={{ id: campaign_id ?? trace_id ?? 0 }}
+      to={campaign_id ? "/campaigns/$id" : trace_id ? "/traces/$id" : "/recordings/$id"}
+      params={{ id: campaign_id ?? trace_id ?? recording_id ?? 0 }}
     >
       {name}
     </Link>

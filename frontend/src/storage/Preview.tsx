@@ -16,6 +16,12 @@ const WHAT: Record<Removal["kind"], string> = {
   image: "An image",
 };
 
+const PAGES = {
+  campaign: "/campaigns/$id",
+  import: "/traces/$id",
+  recording: "/recordings/$id",
+} as const;
+
 const KEPT: Record<string, string> = {
   schedule: "for schedules",
   rerun: "for reruns",
@@ -81,7 +87,7 @@ function RemovalLink({ kind, id, name }: Removal) {
     );
   }
   return (
-    <Link to={kind === "campaign" ? "/campaigns/$id" : "/traces/$id"} params={{ id: Number(id) }}>
+    <Link to={PAGES[kind]} params={{ id: Number(id) }}>
       {name} #{id}
     </Link>
   );

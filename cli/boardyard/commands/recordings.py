@@ -1,0 +1,319 @@
+# SPDX-License-Identifier: Apache-2.0
+"""`boardyard recording`. Only `upload` needs a lab."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from boardyard.commands.campaigns import AsJson
+from boardyard.outputs import check_folder_of, check_output
+from boardyard.terminal import print_line, say
+from boardyard_schemas.problems import BadInputError
+
+app = typer.Typer(
+    help="Read, check and compare recordings of a driver's dealings with its device.",
+    no_args_is_help=True,
+)
+
+_SUFFIX = ".rec"
+_DEFAULT_ROWS, _DEFAULT_BYTES = 50, 256
+
+
+def _option(metavar: str, text: str, *names: str, **settings: Any) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text, show_default=False, **settings)
+
+
+def _flag(name: str, text: str) -> Any:
+    return typer.Option(name, help=text)
+
+
+def _source(metavar: str) -> Any:
+    text = "A .rec file, a log, or a Mali folder or an archive of one."
+    return typer.Argument(exists=True, metavar=metavar, help=text, show_default=False)
+
+
+Source = Annotated[Path, _source("PATH")]
+Devices = Annotated[
+    list[str] | None,
+    _option(
+        "DEVICE[/BLOCK][@BASE]",
+        "What lies where, for an rwmmio or mmiotrace log. DEVICE is a name, or an SVD or YAML "
+        "file. Repeatable.",
+        "--device",
+    ),
+]
+Force = Annotated[bool, _flag("--force", "Replace a file that is in the way.")]
+
+
+@app.command()
+def inspect(
+    path: Source,
+    address: Annotated[
+        str | None,
+        typer.Argument(metavar="[ADDRESS]", help="Of the bytes that --memory shows."),
+    ] = None,
+    *,
+    as_json: AsJson = False,
+    devices: Devices = None,
+    events: Annotated[bool, _flag("--events", "List events.")] = False,
+    words: Annotated[
+        str | None,
+        _option(
+            "WORDS",
+            "Only events that match all of: part of a name, a kind, a value, FIELD=VALUE or "
+            "reg:NAME. A leading - negates a word.",
+            "--filter",
+        ),
+    ] = None,
+    unfold: Annotated[bool, _flag("--unfold", "List every turn of polling loops.")] = False,
+    first: Annotated[int | None, _option("N", "List from this event on.", min=0)] = None,
+    limit: Annotated[
+        int | None, _option("N", f"List so many, not {_DEFAULT_ROWS}.", min=1, max=100_000)
+    ] = None,
+    event: Annotated[int | None, _option("N", "One event, with its fields.", min=0)] = None,
+    job: Annotated[
+        int | None, _option("N", "One job or request, from 1, with its descriptors.", min=1)
+    ] = None,
+    registers: Annotated[bool, _flag("--registers", "Statistics of every register.")] = False,
+    memory: Annotated[
+        bool, _flag("--memory", "The address space; or, followed by an ADDRESS, the bytes there.")
+    ] = False,
+    size: Annotated[
+        int | None, _option("BYTES", f"Show so many, not {_DEFAULT_BYTES}.", min=1, max=4096)
+    ] = None,
+    at: Annotated[int | None, _option("N", "Show memory as it was at this event.", min=0)] = None,
+    template: Annotated[bool, _flag("--template", "Parameters and constraints.")] = False,
+) -> None:
+    """What a recording holds: a summary, or else what the options ask for."""
+    from boardyard.recordings.devices import choose_devices
+    from boardyard.recordings.inspecting import Inspection
+    from boardyard.recordings.opening import load
+    from boardyard.results.options import checked
+    from boardyard_schemas.recordings.models import EventFilter
+    from boardyard_schemas.traces.importing.errors import naming
+
+    start = _address(address, memory=memory, described=size is not None or at is not None)
+    wanted = checked(EventFilter, q=words or "", first=first or 0, unfold=unfold)
+    chosen = choose_devices(devices or ())
+    inspection = Inspection(load(path, chosen), chosen.catalog)
+    with naming(str(path)):
+        if events or unfold or (words, first, limit) != (None, None, None):
+            inspection.ask_events(wanted, limit or _DEFAULT_ROWS)
+        if event is not None:
+            inspection.ask_event(event)
+        if job is not None:
+            inspection.ask_job(job)
+        if registers:
+            inspection.ask_registers()
+        if start is not None:
+            inspection.ask_memory(start, size or _DEFAULT_BYTES, at)
+        elif memory:
+            inspection.ask_address_space()
+        if template:
+            inspection.ask_template()
+    inspection.print_json() if as_json else inspection.print_for_people()
+
+
+@app.command()
+def diff(
+    a: Annotated[Path, _source("A")],
+    b: Annotated[Path, _source("B")],
+    *,
+    as_json: AsJson = False,
+    devices: Devices = None,
+    ignore: Annotated[
+        list[str] | None, _option("REGISTER", "Take it as volatile too. Repeatable.")
+    ] = None,
+    exact: Annotated[
+        bool, _flag("--exact", "Also compare data words, addresses, volatile registers and dumps.")
+    ] = False,
+    context: Annotated[
+        int, typer.Option(metavar="N", min=0, max=200, help="Rows each side of the divergence.")
+    ] = 3,
+) -> None:
+    """Where two recordings first really differ. Exits 0 if they are the same, and 1 if not."""
+    from boardyard.recordings.diff_report import diff_json, lines_of_divergence, print_diff
+    from boardyard.recordings.opening import diff_recordings, open_recording
+
+    first, second = (open_recording(path, devices or ()) for path in (a, b))
+    comparison = diff_recordings(first, second, ignore=ignore or (), exact=exact)
+    found = comparison.diff()
+    lines = lines_of_divergence(found, first, second)
+    if as_json:
+        print(diff_json(found, lines))
+    else:
+        print_diff(comparison, found, (a, b), lines, context)
+    raise typer.Exit(0 if found.same else 1)
+
+
+@app.command()
+def verify(
+    path: Source,
+    *,
+    as_json: AsJson = False,
+    devices: Devices = None,
+    keys: Annotated[
+        list[str] | None,
+        _option("PEM_OR_HEX", "A public key, of which one must have signed. Repeatable.", "--key"),
+    ] = None,
+) -> None:
+    """Check a recording's structure and signature. Exits 1 if it is unsound, or no key signed."""
+    import json
+
+    from boardyard.recordings.opening import open_recording
+    from boardyard.recordings.report import print_verdict
+    from boardyard_schemas.recordings.signing import load_public
+
+    trusted = [load_public(key) for key in keys or ()]
+    verdict = open_recording(path, devices or ()).verdict(trusted)
+    passed = verdict.sound and (not trusted or verdict.signature.state == "trusted")
+    if as_json:
+        print(json.dumps({"passed": passed, **verdict.model_dump(mode="json")}, indent=2))
+    else:
+        print_verdict(verdict)
+        but = ", but none of those keys signed it" if verdict.sound and not passed else ""
+        print_line(f"{path} is {'sound' if verdict.sound else 'not sound'}{but}.")
+    raise typer.Exit(0 if passed else 1)
+
+
+@app.command()
+def convert(
+    path: Source,
+    out: Annotated[Path, typer.Argument(metavar="OUT.rec", dir_okay=False)],
+    *,
+    devices: Devices = None,
+    force: Force = False,
+) -> None:
+    """Write a recording as a .rec file, which opens without parsing."""
+    from boardyard.recordings.devices import choose_devices
+    from boardyard.recordings.opening import load
+    from boardyard_schemas.recordings.draft import write_whole
+
+    _check_target(out, path, force=force)
+    recording = load(path, choose_devices(devices or ()))
+    write_whole(out, [memoryview(recording.data)])
+    for warning in recording.values_of("warning"):
+        say(f"Warning: {warning}")
+    print_line(f"Wrote {out}.")
+
+
+@app.command()
+def sign(
+    path: Source,
+    *,
+    key: Annotated[Path, _option("FILE", "A private key, as keygen makes.")],
+    out: Annotated[
+        Path | None, _option("OUT.rec", "By default, a .rec is signed in place.", dir_okay=False)
+    ] = None,
+    devices: Devices = None,
+    force: Force = False,
+) -> None:
+    """Sign a sound recording with a key of your own. This replaces any signature that it has."""
+    from boardyard.recordings.devices import choose_devices
+    from boardyard.recordings.opening import load
+    from boardyard_schemas.recordings import signing
+    from boardyard_schemas.recordings.inspecting.inspector import Inspector
+    from boardyard_schemas.recordings.soundness import refuse_to_sign_unsound
+
+    if out:
+        _check_target(out, path, force=force)
+    elif not _is_native(path):
+        fix = "Give --out, to write a signed .rec."
+        raise BadInputError.at((), "Only a .rec file is signed in place.", fix, str(path))
+    private, chosen = signing.load_key(key), choose_devices(devices or ())
+    recording = load(path, chosen)
+    refuse_to_sign_unsound(Inspector(recording, chosen.catalog).verdict(()), str(path))
+    signing.sign(recording, out or path.resolve(), private)
+    print_line(f"Signed {out or path} with the key {signing.public_hex(private)}.")
+
+
+@app.command()
+def keygen(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Its public half is FILE.pub.")],
+) -> None:
+    """Make an Ed25519 key, and print its public half in hexadecimal."""
+    from boardyard_schemas.recordings import signing
+
+    public = Path(f"{file}.pub")
+    for path in (file, public):
+        if path.exists() or path.is_symlink():
+            fix = "Give another name: a key is never replaced."
+            raise BadInputError.at((), "It exists already.", fix, str(path))
+    check_folder_of(file)
+    signing.save_key(key := signing.new_key(), file)
+    public.write_text(signing.public_pem(key))
+    say(f"Wrote {file}, which is private, and {public}.")
+    print(signing.public_hex(key))
+
+
+@app.command()
+def upload(path: Source, *, as_json: AsJson = False, devices: Devices = None) -> None:
+    """Add a recording to the lab, with any register maps given as files. Prints its id."""
+    from boardyard.connection import api_only, connect
+    from boardyard.recordings.devices import choose_devices
+    from boardyard.recordings.uploading import as_one_file, upload_recording
+
+    chosen = choose_devices(devices or ())
+    with as_one_file(path) as file, connect(otherwise=api_only) as client:
+        listing = upload_recording(client, path, file, chosen)
+    for warning in listing.summary.warnings if listing.summary else ():
+        say(f"Warning: {warning}")
+    print(listing.model_dump_json(indent=2) if as_json else listing.id)
+
+
+@app.command("devices")
+def list_devices(
+    device: Annotated[
+        str | None, typer.Argument(metavar="[DEVICE]", help="A name, or an SVD or YAML file.")
+    ] = None,
+    *,
+    as_json: AsJson = False,
+) -> None:
+    """The register maps that come with Boardyard, or one device's registers."""
+    from pydantic import TypeAdapter
+
+    from boardyard.recordings.devices import choose_devices
+    from boardyard.recordings.report import print_device, print_devices
+    from boardyard_schemas.recordings.listings import DeviceListing
+
+    chosen = choose_devices([device] if device else [])
+    if device:
+        one = chosen.catalog.require(chosen.options.devices[0])
+        print(one.model_dump_json(indent=2)) if as_json else print_device(one)
+        return
+    listed = [DeviceListing.of(each, built_in=True) for each in chosen.catalog.all()]
+    if as_json:
+        print(TypeAdapter(list[DeviceListing]).dump_json(listed, indent=2).decode())
+    else:
+        print_devices(listed)
+
+
+def _address(text: str | None, *, memory: bool, described: bool) -> int | None:
+    if text is None:
+        if described:
+            raise BadInputError.at((), "--size and --at need an address.", "Add --memory ADDRESS.")
+        return None
+    if not memory:
+        fix = "Give one recording, and put an address after --memory."
+        raise BadInputError.at((), f"{text!r} is one argument too many.", fix)
+    if not re.fullmatch(r"(0x)?[0-9a-f]{1,16}", digits := text.lower().replace("_", "")):
+        fix = "Write it in hexadecimal, as in 0xffff9000."
+        raise BadInputError.at(("--memory",), f"{text!r} is no address.", fix)
+    return int(digits, 16)
+
+
+def _is_native(path: Path) -> bool:
+    from boardyard_schemas.recordings.layout import MAGIC
+
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(MAGIC)) == MAGIC
+
+
+def _check_target(out: Path, source: Path, *, force: bool) -> None:
+    if out.suffix.lower() != _SUFFIX:
+        raise BadInputError.at((), "Only .rec files are written.", "End it with .rec.", str(out))
+    check_output(out, source, force=force)
