@@ -16,7 +16,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # Tests must never reach the lab that their developer works with.
 for name in [name for name in os.environ if name.startswith("BOARDYARD_")]:
-    if name not in ("BOARDYARD_CACHE", "BOARDYARD_DEBIAN_MIRROR", "BOARDYARD_SAMPLE_POWER"):
+    if not name.startswith(("BOARDYARD_CACHE", "BOARDYARD_DEBIAN_MIRROR", "BOARDYARD_SAMPLE_")):
         del os.environ[name]
 
 

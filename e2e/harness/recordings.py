@@ -17,8 +17,15 @@ from boardyard_schemas.recordings.layout import Kind, Role, SpanKind
 PAGE = 4096
 CODE, DESCRIPTORS, DATA = 0x7F_A000_0000, 0x7F_B000_0000, 0x7F_C000_0000
 SDHOST = {
-    **{"SDCMD": 0x00, "SDARG": 0x04, "SDRSP0": 0x10, "SDHSTS": 0x20, "SDEDM": 0x34},
-    **{"SDHCFG": 0x38, "SDHBCT": 0x3C, "SDDATA": 0x40, "SDHBLC": 0x50},
+    "SDCMD": 0x00,
+    "SDARG": 0x04,
+    "SDRSP0": 0x10,
+    "SDHSTS": 0x20,
+    "SDEDM": 0x34,
+    "SDHCFG": 0x38,
+    "SDHBCT": 0x3C,
+    "SDDATA": 0x40,
+    "SDHBLC": 0x50,
 }
 
 
@@ -78,9 +85,10 @@ def _region(start, pages, flags, contents):
     )
 
 
-def mmc_steps(requests=4, seed=0, sector=2048, pio=False, moved=()):
+def mmc_steps(requests=4, seed=0, sector=2048, pio=False, moved=(), missing=()):
     """What an SD host's driver does for reads of 8 blocks each: (context, function, way, register,
-    value), or (context, event, text). The requests in `moved`, from 1, ask for another sector."""
+    value), or (context, event, text). Requests count from 1. Those in `moved` ask for another
+    sector, and those in `missing` are left out."""
     rng = random.Random(seed)
 
     def command(index, argument):
@@ -91,7 +99,7 @@ def mmc_steps(requests=4, seed=0, sector=2048, pio=False, moved=()):
             yield "task", "finish_command", "read", "SDCMD", value
         yield "task", "finish_command", "read", "SDRSP0", 0x900
 
-    for number in range(1, requests + 1):
+    for number in (n for n in range(1, requests + 1) if n not in missing):
         at = sector + 8 * (number - 1) + (0x4000_0000 if number in moved else 0)
         fields = f"cmd_opcode=18 cmd_arg={at:#x} cmd_flags=0xb5 blocks=8 block_size=512 tag=0"
         yield "task", "mmc_request_start", f"mmc0: start struct mmc_request[ffffffc0a0]: {fields}"
@@ -127,13 +135,13 @@ def _write_ftrace(path, steps, seed, spell_access):
     return path
 
 
-def mmc_log(path, requests=4, seed=0, sector=2048, pio=False, moved=()):
+def mmc_log(path, requests=4, seed=0, sector=2048, pio=False, moved=(), missing=()):
     """Seeds vary only polls, delays and data words."""
 
     def spell(function, way, register, value):
         return [f"bcm2835_sdhost_{function}: {way}:{register}:{value:08x}"]
 
-    return _write_ftrace(path, mmc_steps(requests, seed, sector, pio, moved), seed, spell)
+    return _write_ftrace(path, mmc_steps(requests, seed, sector, pio, moved, missing), seed, spell)
 
 
 def rwmmio_log(path, requests=4, seed=0, base=0xFFFF_8000_82A3_5000):
@@ -167,6 +175,36 @@ def mmiotrace_log(path, requests=4, seed=0, base=0xFD00_0000):
                 log.write(f"{way[0].upper()} 4 {stamp} 1 {address:#x} {value:#x} 0x0 0\n")
         log.write("UNMAP 99.000000 1 0x0 0\n")
     return path
+
+
+def v3d_log(path, jobs=2, seed=0):
+    """Compute jobs, each in memory of its own."""
+    rng = random.Random(seed)
+
+    def access(way, offset, value, context="task", group="core"):
+        fields = f"group={group} rw={way} offset={offset:#010x} val={value:#010x} core=0"
+        return context, "v3d_access_reg", fields
+
+    def steps():
+        for job in range(1, jobs + 1):
+            page = 0x20 + 16 * (seed + job % 64)
+            region = f"start_page={page:#010x} num_pages=0x00000010"
+            yield "task", "v3d_map_gpu_region", f"{region} is_map=1"
+            for word, value in enumerate(
+                (0x10000, 0x10000, 0xF010, 7, page << 12, page << 12 | 64)
+            ):
+                yield access("w", 0x908 + 4 * word, value)
+            yield access("w", 0x904, 0x100000)
+            yield access("r", 0x50, 0x80, "irq", "~core")
+            yield access("w", 0x58, 0x80, "irq", "~core")
+            yield access("w", 0x30, 5)
+            wait = "group=core offset=0x00000030 mask=0x00000001 expected=0x00000000 core=0"
+            yield "task", "v3d_wait_for_reg", wait
+            for value in [5] * rng.randrange(4) + [4]:
+                yield access("r", 0x30, value, group="~core")
+            yield "task", "v3d_map_gpu_region", f"{region} is_map=0"
+
+    return _write_ftrace(path, steps(), seed, None)
 
 
 def template(path):

@@ -2,8 +2,11 @@
 """Traces beside pyjls and PyArrow. It needs 8 GB of temporary space. See docs/energy.md."""
 
 import json
+import sys
 import tempfile
 from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[3]))
 
 import beside_pyarrow
 import beside_pyjls

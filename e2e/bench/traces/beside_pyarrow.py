@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 from current import pool
-from timing import Job, race
+from e2e.harness.timing import Job, race
 
 from boardyard_schemas.traces import Trace, summarize
 from boardyard_schemas.traces.importing.importer import import_trace

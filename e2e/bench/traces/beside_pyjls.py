@@ -10,7 +10,7 @@ from statistics import median
 import numpy as np
 import pyjls
 from current import PERIOD_NS, PIXELS, RATE_HZ, chunks, pool, write_trace
-from timing import Job, race
+from e2e.harness.timing import Job, race
 
 from boardyard_schemas.traces import Trace
 

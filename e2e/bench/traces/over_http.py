@@ -1,23 +1,16 @@
 # SPDX-License-Identifier: Apache-2.0
 """A billion samples: written by one process, then served by a real API server."""
 
-import os
-import secrets
-import subprocess
-import sys
-import threading
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 import current
 import httpx
 import numpy as np
-from timing import seconds
+from e2e.harness.api_server import serving, watched
+from e2e.harness.timing import seconds
 
-from boardyard.supervision.ports import LOOPBACK, claim_ports, is_listening
 from boardyard_backend.context import Backend
 from boardyard_backend.settings import Settings
 from boardyard_backend.store.tables import ArtifactRow
@@ -28,23 +21,11 @@ _VIEWS = 500
 
 def measure(home: Path) -> dict[str, float]:
     path, peaks_mib = home / "billion.trace", []
-    with _watched([current.__file__, str(path), str(SAMPLES)], {}, peaks_mib) as writer:
+    with watched([current.__file__, str(path), str(SAMPLES)], {}, peaks_mib) as writer:
         assert writer.wait() == 0
     trace_id = _store(home, path)
 
-    port, token = claim_ports(), secrets.token_urlsafe()
-    settings = {"BOARDYARD_HOME": str(home), "BOARDYARD_ADMIN_TOKEN": token}
-    with (
-        _watched(["-m", "boardyard", "serve", "api", f"--port={port}"], settings, peaks_mib) as api,
-        httpx.Client(
-            base_url=f"http://{LOOPBACK}:{port}/api/traces/{trace_id}",
-            headers={"Authorization": f"Bearer {token}"},
-            timeout=60,
-        ) as client,
-    ):
-        while not is_listening(port):
-            assert api.poll() is None
-            time.sleep(0.1)
+    with serving(home, f"traces/{trace_id}", peaks_mib) as client:
         views_ms = [seconds(partial(_ask, client, "view", *span)) * 1e3 for span in _spans()]
         windows_ms = [seconds(partial(_ask, client, "window", *span)) * 1e3 for span in _spans()]
         query = {"format": "parquet", "end_ns": str(SAMPLES // 10 * current.PERIOD_NS)}
@@ -79,31 +60,3 @@ def _store(home: Path, path: Path) -> int:
     with backend.database.writing() as session:
         session.add(row)
     return row.id
-
-
-@contextmanager
-def _watched(
-    arguments: list[str], settings: dict[str, str], peaks_mib: list[float]
-) -> Iterator[subprocess.Popen[bytes]]:
-    """Runs Python, and adds its peak of anonymous memory: pages of files are the kernel's cache."""
-    env = {k: v for k, v in os.environ.items() if not k.startswith("BOARDYARD_")} | settings
-    done, readings_kib = threading.Event(), []
-
-    def watch(status: Path) -> None:
-        while not done.wait(0.02):
-            try:
-                fields = dict(line.split(":", 1) for line in status.read_text().splitlines())
-                readings_kib.append(int(fields["RssAnon"].split()[0]))
-            except (OSError, KeyError):  # it has ended
-                return
-
-    with subprocess.Popen([sys.executable, *arguments], env=env) as process:
-        watcher = threading.Thread(target=watch, args=[Path(f"/proc/{process.pid}/status")])
-        watcher.start()
-        try:
-            yield process
-        finally:
-            done.set()
-            watcher.join()
-            process.terminate()
-    peaks_mib.append(max(readings_kib) / 1024)

@@ -130,23 +130,24 @@ def evaluate(expression: Expression, values: Mapping[Named, int]) -> int | None:
 
 def spell(expression: Expression) -> str:
     """Brackets wherever operators mix, as few people recall whether & binds tighter than ==."""
-    stack: list[tuple[str, str | None]] = []
+    stack: list[tuple[str | int, str | None]] = []
     for term in expression:
-        if isinstance(term, Named):
-            stack.append((term.name, None))
-        elif isinstance(term, int):
-            stack.append((str(term) if term < 256 else hex(term), None))
+        if not isinstance(term, str):
+            stack.append((term.name if isinstance(term, Named) else term, None))
         elif OPERATORS[term].operands == 1:
-            stack.append((term + _bracketed(*stack.pop()), None))
+            stack.append((term + _operand(*stack.pop(), term), None))
         else:
-            right, (left, left_symbol) = _bracketed(*stack.pop()), stack.pop()
-            left = left if left_symbol == term else _bracketed(left, left_symbol)
+            right, (left, left_symbol) = _operand(*stack.pop(), term), stack.pop()
+            left = _operand(left, None if left_symbol == term else left_symbol, term)
             stack.append((f"{left} {term} {right}", term))
-    return stack[0][0]
+    return _operand(stack[0][0], None, "")
 
 
-def _bracketed(text: str, symbol: str | None) -> str:
-    return f"({text})" if symbol else text
+def _operand(spelled: str | int, own_symbol: str | None, symbol: str) -> str:
+    if isinstance(spelled, int):
+        is_bits = spelled > (9 if symbol in ("&", "|", "^", "~") else 4096)
+        return hex(spelled) if is_bits else str(spelled)
+    return f"({spelled})" if own_symbol else spelled
 
 
 def variables_of(expression: Expression) -> list[Named]:

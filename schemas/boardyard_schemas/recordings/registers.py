@@ -101,11 +101,13 @@ class RegisterTable:
     def accesses(self, number: int | None, on: str) -> Records:
         """The indexes of the register's reads, or of its writes."""
         indexes = np.flatnonzero(self.numbers == (-1 if number is None else number))
-        return indexes[(self._events["kind"][indexes] == int(Kind.WRITE)) == (on == "write")]
+        return indexes.compress(
+            (self._events["kind"][indexes] == int(Kind.WRITE)) == (on == "write")
+        )
 
     def triggered(self, bank_ref: int, trigger: Trigger, instance: int = 0) -> Records:
         indexes = self.accesses(self.number_for(bank_ref, trigger.name, instance), trigger.on)
         shift = instance if trigger.shift_by_instance else 0
         bits = self._events["value"][indexes] & np.uint64(trigger.mask << shift & ALL_BITS)
         wanted = None if trigger.value is None else trigger.value << shift & ALL_BITS
-        return indexes[bits != 0 if wanted is None else bits == wanted]
+        return indexes.compress(bits != 0 if wanted is None else bits == wanted)

@@ -132,8 +132,8 @@ class Comparison:
     def _ignored(self) -> Iterator[str]:
         one, other = self._essences
         for reason, noun in _LEFT_OUT.items():
-            if any(counts := (one.count_left_out(reason), other.count_left_out(reason))):
-                yield f"{noun}: {counts[0]:,} in A, {counts[1]:,} in B"
+            if any(sides := (one.count_left_out(reason), other.count_left_out(reason))):
+                yield f"{noun}: {sides[0]:,} in A, {sides[1]:,} in B"
         a, b = self._a.index, self._b.index
         in_a, in_b = self._in_a[self._changes == _SAME], self._in_b[self._changes == _SAME]
         unlike = np.flatnonzero(a.values[in_a] != b.values[in_b])

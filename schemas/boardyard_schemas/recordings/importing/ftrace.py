@@ -53,9 +53,12 @@ class _Reader:
 
     def read(self, lines: Lines) -> None:
         lines = self._without_notices(lines)
+        self.entries += len(lines.numbers)
+        if lines.ends_open and not tracepoints.may_be_whole(lines.texts[-1].as_py()):
+            raise cut_short(int(lines.numbers[-1]))
+        lines = lines.where(~matches(lines.texts, tracepoints.ECHO))
         if not len(lines.numbers):
             return
-        self.entries += len(lines.numbers)
         head, payloads = _head_and_payload(lines.texts)
         speakers, stamps = cut(head, " ", last=True)
         cpus, contexts = self._speakers(lines, speakers)
@@ -66,8 +69,8 @@ class _Reader:
         events, cues = interpret(lines, *tracepoints.split(payloads), self._payloads.meaning)
         events["time_ns"] = times
         events["flags"] |= contexts
-        if lines.ends_open:
-            self._check_last(lines, is_access=bool(events["width"][-1]))
+        if lines.ends_open and not events["width"][-1]:
+            self._log.open_line = int(lines.numbers[-1])
         self._log.knows_handler_edges |= bool((cues == Cue.HANDLER_EDGE).any())
         edges = (contexts != Flag.IN_INTERRUPT) | (cues == Cue.HANDLER_EDGE)
         self._log.add(events, cues, self._handlers(cpus, np.where(edges, lines.numbers, 0)))
@@ -86,11 +89,6 @@ class _Reader:
         self._log.knows_contexts |= any(flags)
         contexts = np.array([_CONTEXTS.get(text[2:3], 0) for text in flags], np.uint16)
         return np.array(cpus).astype(np.int64)[rows], contexts[rows]
-
-    def _check_last(self, lines: Lines, is_access: bool) -> None:
-        if not tracepoints.may_be_whole(lines.texts[-1].as_py()):
-            raise cut_short(int(lines.numbers[-1]))
-        self._log.open_line = None if is_access else int(lines.numbers[-1])
 
     def _handlers(self, cpus: Records, edge_lines: Records) -> Records:
         """Names each line's handler by its CPU, and the last line there that lay outside one."""

@@ -104,9 +104,8 @@ def distinct(texts: Texts) -> tuple[list[str], NDArray[np.int32]]:
 def hexadecimal(texts: Texts) -> tuple[NDArray[np.uint64], Mask]:
     """The values, and which rows have one. 0x is optional."""
     valid = matches(texts, "^(0[xX])?[0-9a-fA-F]{1,16}$")
-    digits = pc.ascii_ltrim(pc.if_else(valid, texts, ""), "0xX")
-    padded = pc.ascii_lpad(digits, 1, "0")
-    return numbers(pc.cast(joined("0x", padded), pa.uint64())), valid
+    digits = pc.ascii_lpad(pc.ascii_ltrim(pc.if_else(valid, texts, ""), "0xX"), 1, "0")
+    return numbers(pc.cast(joined("0x", digits), pa.uint64())), valid
 
 
 def nanoseconds(texts: Texts) -> tuple[NDArray[np.uint64], Mask]:

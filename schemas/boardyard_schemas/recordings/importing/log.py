@@ -147,7 +147,7 @@ class Log:
             line = int(events["line"][layout.MAX_EVENTS - self.count])
             raise refusal(message, "Split it into shorter recordings.", line)
         self.count += len(events)
-        self.accesses += np.count_nonzero(events["width"])
+        self.accesses += int(np.count_nonzero(events["width"]))
         handlers = np.zeros(len(kept), np.int64) if handlers is None else handlers
         self._parts.append((as_bytes(events), cues[kept], handlers[kept]))
 

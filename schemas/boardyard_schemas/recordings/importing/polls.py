@@ -13,7 +13,7 @@ def fold_polls(events: Records, sites: Records, is_status: Records) -> tuple[Rec
 
     `sites` is alike for reads of one register by one function, and negative for events that no loop
     can hold. Where `is_status` is false, nothing is known of the register. It might be a FIFO, so
-    its reads are a loop only if no value but the last differs.
+    its reads are a loop only if no value differs but one in the last turn.
     """
     values = events["value"]
     kept = np.arange(len(events))
@@ -27,7 +27,8 @@ def fold_polls(events: Records, sites: Records, is_status: Records) -> tuple[Rec
         stops = firsts + (stops - firsts) // period * period
         changes = ~is_status[kept[period:]] & (values[kept[period:]] != values[kept[:-period]])
         before = np.concatenate([[0], np.cumsum(changes)])
-        steady = before[stops - period] == before[firsts]
+        last_turns = stops - period
+        steady = (before[last_turns] == before[firsts]) & (before[stops] <= before[last_turns] + 1)
         firsts, stops = firsts[steady], stops[steady]
         lasts[kept[stops]] = np.maximum(lasts[kept[stops]], kept[stops + period - 1])
         remains = ~_covered(len(kept), firsts, stops)
@@ -69,4 +70,4 @@ def apply_announced_waits(events: Records, notices: Records) -> Records:
     events["flags"][polls] &= Flag.ALL - Flag.INFERRED - Flag.NOT_REPLAYED
     for field in ("address", "value", "extent"):
         events[field][notices] = 0
-    return polls[reads["kind"][met] == Kind.READ]
+    return np.compress(reads["kind"][met] == Kind.READ, polls)

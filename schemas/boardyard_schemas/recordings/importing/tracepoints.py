@@ -11,6 +11,9 @@ from boardyard_schemas.recordings.importing.lines import Texts, cut, joined, mat
 from boardyard_schemas.recordings.importing.log import Cue, GarbledError, Log, Meaning, Window
 from boardyard_schemas.recordings.layout import PAGE_BYTES, Flag, Kind
 
+ECHO = r"\d: rwmmio_(read|post_write): "
+"""rwmmio has two lines for each access, and these add nothing to the others."""
+
 _HEX = r"0x([0-9a-fA-F]{1,8})"
 _V3D_PLACE = r"group=(~?)(\w{1,32})"
 _V3D_ACCESS = re.compile(rf"{_V3D_PLACE} rw=([rw]) offset={_HEX} val= core=(-1|\d)")
@@ -21,7 +24,7 @@ _V3D_CORE_STRIDE = 0x4000
 _UNMAPPED_BLOCK_BYTES = 1 << 16
 _MMC_ACCESS = re.compile(r"(read|write):(\w+):")
 _LIKE_MMC_ACCESS = re.compile(
-    r"(read|write):.*|\S*:SD[A-Z]\S*|\S*:\S*:|r|re|rea|read|w|wr|wri|write?"
+    r"(read|write)(:|.?SD).*|\S*:SD[A-Z]\S*|\S*:\S*:|r|re|rea|read|w|wr|wri|write?"
 )
 _MMC_START = re.compile(
     r"(\w+): start .*?cmd_opcode=(\d+) cmd_arg=(0x\w+) .*? blocks=(\d+) block_size=(\d+) .*"

@@ -70,7 +70,9 @@ class Jobs:
         return np.where(rows >= 0, writes[rows], -1) if len(writes) else rows
 
     def _is_number(self, writes: Records) -> Records:
-        return (writes >= 0) & (self._index.flags[writes] & Flag.VALUE_IS_EXPRESSION == 0)
+        return np.where(
+            writes >= 0, self._index.flags[writes] & Flag.VALUE_IS_EXPRESSION == 0, False
+        )
 
     def _heads(self, starts: Starts, events: Records) -> Records:
         heads = np.zeros(len(events), np.uint64)

@@ -169,9 +169,9 @@ class Rows:
         if record.variable:
             parts.append(f"→ {self._result(record)}")
         if record.kind == Kind.WRITE and self._is_masked(record):
-            parts.append(f"(bits {self._operand(record, 'extent')})")
+            parts.append(f"[bits {self._operand(record, 'extent')}]")
         elif record.constraint or self._is_masked(record):
-            parts.append(f"({'until ' * (record.kind == Kind.POLL)}{self._test(record)})")
+            parts.append(f"[{'until ' * (record.kind == Kind.POLL)}{self._test(record)}]")
         return " ".join(filter(None, parts))
 
     def _text(self, index: int, record: Record) -> str:

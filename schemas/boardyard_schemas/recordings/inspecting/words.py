@@ -71,7 +71,7 @@ def _touching(numbers: list[int] | Records, index: EventIndex) -> Records:
 
 def _with_values(index: EventIndex) -> Records:
     is_fixed = index.sort_flags & Flag.VALUE_IS_EXPRESSION == 0
-    return layout.is_any(index.sort_kinds, layout.ACCESSES) & is_fixed
+    return np.where(is_fixed, layout.is_any(index.sort_kinds, layout.ACCESSES), False)
 
 
 def _word(word: str, index: EventIndex) -> Word:
@@ -85,7 +85,8 @@ def _word(word: str, index: EventIndex) -> Word:
     sorts = index.sources.holding(word)[index.sort_sources]
     sorts[index.mark_sorts] |= index.marks.holding(word)
     if "=" in word:
-        return Word(sorts, _field_tests(*word.split("=", 1), index))
+        name, _, value = word.partition("=")
+        return Word(sorts, _field_tests(name, value, index))
     if word.startswith("0x") and (number := _number(word)) is not None:
         sorts |= _touching(
             np.flatnonzero((table.offsets == number) & (table.bank_refs != 0)), index

@@ -34,9 +34,9 @@ def read_blocks(content: Content) -> Iterator[bytes]:
     start, stream = content.start(), content.stream
     wide = _wide_encoding(start)
     if wide or start.count(b"\r") > 2 * start.count(b"\n") + 1:
-        text = io.TextIOWrapper(stream, wide or "latin-1", "replace")
-        while lines := text.read(BLOCK_BYTES) + text.readline(MAX_LINE_BYTES + 1):
-            yield lines.encode("utf-8" if wide else "latin-1")
+        with io.TextIOWrapper(stream, wide or "latin-1", "replace") as text:
+            while lines := text.read(BLOCK_BYTES) + text.readline(MAX_LINE_BYTES + 1):
+                yield lines.encode("utf-8" if wide else "latin-1")
     else:
         while block := stream.read(BLOCK_BYTES) + stream.readline(MAX_LINE_BYTES + 1):
             yield block
