@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+import { useWindowEvent } from "@mantine/hooks";
 import { useEffect, useEffectEvent, useState } from "react";
 
 const SETTLE_MS = 200;
@@ -29,9 +30,15 @@ export function useAddress<T extends object>(kept: T, navigate: Navigate<T>): Ad
   const settle = useEffectEvent((change: T) => keep(change, true));
   useEffect(() => {
     if (!ahead?.resting) return;
-    const settling = setTimeout(() => settle(ahead.change), SETTLE_MS);
+    // A page stays until the next one has loaded, and must not pull the user back meanwhile.
+    const { pathname } = location;
+    const settling = setTimeout(
+      () => location.pathname === pathname && settle(ahead.change),
+      SETTLE_MS,
+    );
     return () => clearTimeout(settling);
   }, [ahead]);
+  useWindowEvent("popstate", () => setAhead(undefined));
 
   return {
     view: { ...kept, ...ahead?.change },
