@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
-import { Tabs } from "@mantine/core";
+import { Group, Tabs } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { Keyboard } from "lucide-react";
 import { useNewest } from "../api/useNewest";
+import { formatCount } from "../format/units";
 import { IconButton } from "../ui/buttons";
 import { INSPECTOR_QUERY, onTab } from "./address";
 import { EventsTab } from "./events/EventsTab";
@@ -16,9 +17,23 @@ import { SoundnessTab } from "./soundness";
 import { SpansTab } from "./spans/SpansTab";
 import { TemplateTab } from "./template/TemplateTab";
 import { RecordingTimeline } from "./timeline/RecordingTimeline";
-import type { Verdict } from "./types";
+import type { Summary, Verdict } from "./types";
 import { useKeys } from "./useKeys";
 import { SPAN_TITLES } from "./words";
+
+function countsOf({ events, reads, writes, jobs, requests, interrupts }: Summary): string {
+  const counts = {
+    event: events,
+    read: reads,
+    write: writes,
+    job: jobs,
+    request: requests,
+    interrupt: interrupts,
+  };
+  return Object.entries(counts)
+    .flatMap(([noun, count]) => (count > 0 ? formatCount(count, noun) : []))
+    .join(" · ");
+}
 
 /** The timeline, over a tab for each thing that the recording has. */
 export function Inspector({ verdict }: { verdict: UseQueryResult<Verdict> }) {
@@ -33,7 +48,12 @@ export function Inspector({ verdict }: { verdict: UseQueryResult<Verdict> }) {
   const findings = verdict.data?.findings.length;
 
   const tabs = [
-    { name: "events", label: "Events", has: true, content: <EventsTab detail={detail} /> },
+    {
+      name: "events",
+      label: "Events",
+      has: true,
+      content: <EventsTab detail={detail} onHelp={help.open} />,
+    },
     {
       name: "spans",
       label: SPAN_TITLES[leading],
@@ -70,21 +90,26 @@ export function Inspector({ verdict }: { verdict: UseQueryResult<Verdict> }) {
   return (
     <>
       {summary.events > 0 && (
-        <RecordingTimeline selected={exists ? detail.data?.event : undefined} onHelp={help.open} />
+        <RecordingTimeline
+          lanes={lanes}
+          selected={exists ? detail.data?.event : undefined}
+          onHelp={help.open}
+        />
       )}
       <Tabs mt={-8} value={tab} onChange={(name) => go(onTab(INSPECTOR_QUERY.tab(name)))}>
-        <div style={{ float: "right", marginTop: 2 }}>
+        <Group gap="0 8px" mb={8}>
+          <Tabs.List flex={1} style={{ flexWrap: "nowrap" }}>
+            {tabs.map(({ name, label }) => (
+              <Tabs.Tab key={name} value={name}>
+                {label}
+              </Tabs.Tab>
+            ))}
+          </Tabs.List>
+          <span className="muted">{countsOf(summary)}</span>
           <IconButton label="Keys and filter words" onClick={help.open}>
             <Keyboard />
           </IconButton>
-        </div>
-        <Tabs.List mb={8}>
-          {tabs.map(({ name, label }) => (
-            <Tabs.Tab key={name} value={name}>
-              {label}
-            </Tabs.Tab>
-          ))}
-        </Tabs.List>
+        </Group>
         <Tabs.Panel value={tab}>{tabs.find(({ name }) => name === tab)?.content}</Tabs.Panel>
       </Tabs>
       <InspectorHelp opened={helping} onClose={help.close} />

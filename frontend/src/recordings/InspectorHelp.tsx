@@ -10,7 +10,7 @@ const KEYS: [string, string[]][] = [
   ["Filter; clear it", ["f", "c"]],
   ["Find; next, previous", ["/", "n", "N"]],
   ["Fold or unfold polls", ["u"]],
-  ["Back to the table", ["Esc"]],
+  ["From a field to the table", ["Esc"]],
   ["Zoom the timeline", ["w", "s", "wheel"]],
   ["Pan it", ["a", "d", "drag"]],
   ["Zoom to a bar", ["double-click"]],

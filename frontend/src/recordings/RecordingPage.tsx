@@ -3,7 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { getRouteApi } from "@tanstack/react-router";
 import { Columns2 } from "lucide-react";
 import type { RecordingListing } from "../api/generated";
-import { formatCount, formatNs } from "../format/units";
+import { formatNs } from "../format/units";
 import { useAddress } from "../shell/useAddress";
 import { ButtonLink } from "../ui/buttons";
 import { LoadedPage } from "../ui/LoadedPage";
@@ -26,24 +26,9 @@ export function RecordingPage() {
   return <LoadedPage query={listing}>{(it) => <Recording key={id} listing={it} />}</LoadedPage>;
 }
 
-function factsOf(summary: Summary): string {
-  const { device, format, system, duration_ns } = summary;
-  const counts = {
-    event: summary.events,
-    read: summary.reads,
-    write: summary.writes,
-    job: summary.jobs,
-    request: summary.requests,
-    interrupt: summary.interrupts,
-  };
-  return [
-    device,
-    system === "log" ? `${format} log` : system,
-    ...Object.entries(counts).map(([noun, count]) => count > 0 && formatCount(count, noun)),
-    duration_ns !== null && formatNs(duration_ns),
-  ]
-    .filter(Boolean)
-    .join(" · ");
+function factsOf({ device, format, system, duration_ns }: Summary): string {
+  const kind = system === "log" ? `${format} log` : system;
+  return [device, kind, duration_ns !== null && formatNs(duration_ns)].filter(Boolean).join(" · ");
 }
 
 function Recording({ listing }: { listing: RecordingListing }) {

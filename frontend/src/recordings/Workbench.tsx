@@ -34,6 +34,23 @@ export function Scrolling({ compact, children }: { compact?: boolean; children: 
   );
 }
 
+function scrollTo(name: HTMLElement | null): void {
+  name?.closest("tr")?.scrollIntoView({ block: "nearest" });
+}
+
+/** It marks its row as the chosen one, and brings that into view. */
+export function RowName({ chosen, children }: { chosen: boolean; children: ReactNode }) {
+  return (
+    <span
+      ref={chosen ? scrollTo : undefined}
+      data-chosen={chosen || undefined}
+      className={classes.rowName}
+    >
+      {children}
+    </span>
+  );
+}
+
 export function Section({ title, children }: { title: ReactNode; children: ReactNode }) {
   return (
     <div className={classes.section}>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 import { flag, integer, listOf, oneOf, positive, type Search, text } from "../shell/search";
-import type { Kind, SpanKind } from "./types";
+import type { Kind, Span, SpanKind } from "./types";
 
 export const KINDS = [
   "read",
@@ -29,7 +29,7 @@ export const SPAN_KINDS = [
 ] as const satisfies SpanKind[];
 
 /** Counted from 0, as events, spans and rows are. */
-export function index(value: unknown): number | undefined {
+function index(value: unknown): number | undefined {
   const read = integer(value);
   return read !== undefined && read >= 0 && read < 2 ** 32 ? read : undefined;
 }
@@ -87,6 +87,12 @@ export const filteredBy = (filter: Partial<Filter>) =>
 
 export const atSpan = ({ id, kind }: { id: number; kind: SpanKind }) =>
   onTab("spans", { span: id, kind });
+
+/** The timeline shows the span, with as much again on either side. */
+export function framing({ first, last, start_ns, duration_ns }: Span): InspectorView {
+  const [start, length] = [start_ns ?? first, (duration_ns ?? last - first) + 1];
+  return { from: start - length, to: start + 2 * length };
+}
 
 export const atAddress = (address: string, size?: number, at?: number) =>
   onTab("memory", { address, size, at });

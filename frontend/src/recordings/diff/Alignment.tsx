@@ -150,7 +150,7 @@ function Side({ id, event, fields }: { id: number; event: Event | null; fields: 
       <TextCell text={event.text}>
         {fields.length > 0 && (
           <span className={eventClasses.chip} title={`These fields differ: ${fields.join(", ")}`}>
-            ≠ {fields.join(" ")}
+            ≠ {fields.join(", ")}
           </span>
         )}
         {event.folded > 0 && <span className="muted">×{event.folded + 1} </span>}

@@ -10,7 +10,7 @@ import shared from "../recordings.module.css";
 import { type Heading, RowList } from "../rows/RowList";
 import type { Event, EventDetail } from "../types";
 import { Workbench } from "../Workbench";
-import { sourceText } from "../words";
+import { placeOf, sourceText } from "../words";
 import { indexWidth, KIND_WIDTH, KindCell, secondsText, TextCell, VALUE_WIDTH } from "./cells";
 import { EventPane } from "./EventPane";
 import classes from "./events.module.css";
@@ -20,7 +20,9 @@ import { useEventRows } from "./useEventRows";
 
 const CONTEXT_MARKS = { task: "", interrupt: "irq", softirq: "soft" };
 
-export function EventsTab({ detail }: { detail: UseQueryResult<EventDetail> }) {
+type Props = { detail: UseQueryResult<EventDetail>; onHelp: () => void };
+
+export function EventsTab({ detail, onHelp }: Props) {
   const { summary, view, go, move } = useInspection();
   const { rows, row, guest, passing } = useEventRows(detail.data?.event);
   const grid = useRef<HTMLTableElement>(null);
@@ -74,8 +76,8 @@ export function EventsTab({ detail }: { detail: UseQueryResult<EventDetail> }) {
         )}
       </TextCell>
       {sourced && (
-        <td className="muted" title={sourceText(event.source)}>
-          {sourceText(event.source)}
+        <td className={classes.source} title={sourceText(event.source)}>
+          <bdi>{event.source && (event.source.function ?? placeOf(event.source))}</bdi>
         </td>
       )}
     </>
@@ -90,7 +92,7 @@ export function EventsTab({ detail }: { detail: UseQueryResult<EventDetail> }) {
     <Workbench columns="minmax(0, 1fr) clamp(300px, 26%, 420px)">
       <Panel>
         <div className={shared.toolbar}>
-          <FilterFields passing={passing} onDone={toTable} />
+          <FilterFields onHelp={onHelp} passing={passing} onDone={toTable} />
           <SearchField onDone={toTable} />
         </div>
         <RowList

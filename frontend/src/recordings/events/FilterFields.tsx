@@ -1,18 +1,19 @@
 // SPDX-License-Identifier: Apache-2.0
 import { Button, Checkbox, Popover, SimpleGrid } from "@mantine/core";
-import { ChevronDown, Funnel, X } from "lucide-react";
+import { ChevronDown, CircleHelp, Funnel, X } from "lucide-react";
 import { useRef } from "react";
 import { formatCount } from "../../format/units";
 import { SettledText } from "../../forms/settled";
 import { listOf, oneOf } from "../../shell/search";
+import { IconButton } from "../../ui/buttons";
 import { type Filter, KINDS, NO_FILTER } from "../address";
 import { useInspection } from "../inspection";
 import { useKeys } from "../useKeys";
 import classes from "./events.module.css";
 
-type Props = { passing: number | undefined; onDone: () => void };
+type Props = { passing: number | undefined; onDone: () => void; onHelp: () => void };
 
-export function FilterFields({ passing, onDone }: Props) {
+export function FilterFields({ passing, onDone, onHelp }: Props) {
   const { summary, view, go } = useInspection();
   const { q = "", kinds = [], first, last, unfold } = view;
   const change = (filter: Partial<Filter>) => go({ ...filter, row: undefined });
@@ -27,6 +28,12 @@ export function FilterFields({ passing, onDone }: Props) {
         aria-label="Filter"
         placeholder="Filter: SDCMD -read 0x8017"
         leftSection={<Funnel />}
+        rightSectionPointerEvents="all"
+        rightSection={
+          <IconButton label="What a filter takes" onClick={onHelp}>
+            <CircleHelp />
+          </IconButton>
+        }
         flex="3 1 150px"
         maxLength={200}
         spellCheck={false}

@@ -21,11 +21,14 @@ const route = getRouteApi("/lab/recordings/maps/$name");
 
 const nameOf = ({ group, name }: Register) => (group ? `${group}.${name}` : name);
 
-function fieldsOf({ fields = [] }: Register): string[] {
-  return fields.map(({ name, low, width = 1, values = {} }) => {
-    const named = Object.entries(values).map(([value, meaning]) => `${value}=${meaning}`);
-    return [bitsText({ high: low + width - 1, low }).padStart(5), name, ...named].join(" ");
-  });
+function fieldsOf({ fields = [] }: Register) {
+  return fields.map(({ name, low, width = 1, values = {} }) => ({
+    name,
+    bits: bitsText({ high: low + width - 1, low }),
+    values: Object.entries(values)
+      .map((pair) => pair.join("="))
+      .join(" "),
+  }));
 }
 
 const COLUMNS: Column<Register>[] = [
@@ -40,7 +43,16 @@ const COLUMNS: Column<Register>[] = [
   },
   { header: "Access", cell: ({ access }) => <code>{access}</code> },
   { header: "Description", cell: ({ description }) => description },
-  { header: "Bit fields", cell: (register) => <pre>{fieldsOf(register).join("\n")}</pre> },
+  {
+    header: "Bit fields",
+    cell: (register) =>
+      fieldsOf(register).map(({ name, bits, values }) => (
+        <pre key={`${name} ${bits}`} className={classes.hanging}>
+          <span className="muted">{bits.padStart(5)}</span> {name}{" "}
+          <span className="muted">{values}</span>
+        </pre>
+      )),
+  },
 ];
 
 export function MapPage() {
@@ -53,8 +65,8 @@ function RegisterMap({ device: { name, title, blocks } }: { device: Device }) {
   const block = blocks.find(({ name }) => name === view.block) ?? blocks[0];
   const wanted = view.q?.trim().toLowerCase() ?? "";
   const rows = (block?.registers ?? []).filter((register) =>
-    [hexOf(register.offset), nameOf(register), ...fieldsOf(register)].some((text) =>
-      text.toLowerCase().includes(wanted),
+    [hexOf(register.offset), nameOf(register), ...fieldsOf(register).flatMap(Object.values)].some(
+      (text) => text.toLowerCase().includes(wanted),
     ),
   );
   const facts = block && [

@@ -26,7 +26,6 @@ const COLUMNS: Column<Buffer>[] = [
   },
 ];
 
-export function BufferTable({ buffers }: { buffers: Buffer[] }) {
-  const ordered = buffers.toSorted((a, b) => +(a.role === "synced") - +(b.role === "synced"));
-  return <DataTable label="Inputs and outputs" rows={ordered} columns={COLUMNS} />;
+export function BufferTable({ label, buffers }: { label: string; buffers: Buffer[] }) {
+  return <DataTable label={label} rows={buffers} columns={COLUMNS} />;
 }

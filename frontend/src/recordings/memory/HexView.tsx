@@ -53,18 +53,24 @@ export function HexView({ address, region }: { address: bigint; region: Region |
 
   function cells(line: Line) {
     const from = Number(address - line.address);
+    const looks = line.bytes.map((byte, offset) => {
+      if (offset >= from && offset < from + size) return classes.marked;
+      return byte === null ? classes.missing : byte === 0 ? "muted" : undefined;
+    });
+    const runs = OFFSETS.filter((offset) => offset === 0 || looks[offset] !== looks[offset - 1]);
     const spelled = (spell: typeof letterOf, gap: typeof gapAfter) =>
-      OFFSETS.flatMap((offset) => {
-        const byte = line.bytes[offset] ?? null;
-        const marked = offset >= from && offset < from + size;
-        const look = marked ? classes.marked : byte === null ? classes.missing : "muted";
-        const text = spell(byte);
-        const shown = (
-          <span key={offset} className={look}>
-            {text}
-          </span>
-        );
-        return [byte && !marked ? text : shown, gap(offset)];
+      runs.flatMap((start, run) => {
+        const end = runs[run + 1] ?? ROW_BYTES;
+        const texts = OFFSETS.slice(start, end).flatMap((at) => [
+          spell(line.bytes[at] ?? null),
+          gap(at),
+        ]);
+        return [
+          <span key={start} className={looks[start]}>
+            {texts.slice(0, -1).join("")}
+          </span>,
+          gap(end - 1),
+        ];
       });
     return (
       <>

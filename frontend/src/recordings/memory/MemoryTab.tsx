@@ -8,8 +8,8 @@ import { Panel } from "../../ui/Panel";
 import { atAddress } from "../address";
 import { EventLink, useInspection, ViewLink } from "../inspection";
 import { recordingQueries } from "../queries";
-import type { AddressSpace, Region } from "../types";
-import { Scrolling, Workbench } from "../Workbench";
+import type { AddressSpace, Buffer, Region } from "../types";
+import { RowName, Scrolling, Workbench } from "../Workbench";
 import { BufferTable } from "./BufferTable";
 import { HexView } from "./HexView";
 import { regionAt } from "./places";
@@ -40,6 +40,8 @@ const COLUMNS: Column<Region>[] = [
   },
 ];
 
+const isSynced = ({ role }: Buffer) => role === "synced";
+
 export function MemoryTab() {
   const space = useQuery(recordingQueries.addressSpace(useInspection().id));
   return <Loaded query={space}>{(space) => <Space space={space} />}</Loaded>;
@@ -55,7 +57,9 @@ function Space({ space: { total, regions, buffers, peak_bytes } }: { space: Addr
     header: "Region",
     cell: (row) => (
       <ViewLink change={atAddress(row.address, undefined, row.unmapped_by ?? undefined)}>
-        <code data-chosen={row === region || undefined}>{row.address}</code>
+        <RowName chosen={row === region}>
+          <code>{row.address}</code>
+        </RowName>
       </ViewLink>
     ),
   };
@@ -67,13 +71,14 @@ function Space({ space: { total, regions, buffers, peak_bytes } }: { space: Addr
         note={`${formatCount(total, "region")}${listed} · at most ${formatBytes(peak_bytes)} mapped at once`}
       >
         <Scrolling compact>
+          <BufferTable label="Inputs and outputs" buffers={buffers.filter((it) => !isSynced(it))} />
           <DataTable
             label="Regions"
             rows={regions}
             columns={[first, ...COLUMNS]}
             kept={{ order: { page }, onChange: ({ page = 1 }) => go({ page }) }}
           />
-          <BufferTable buffers={buffers} />
+          <BufferTable label="Synced ranges" buffers={buffers.filter(isSynced)} />
         </Scrolling>
       </Panel>
       <HexView address={address} region={region} />

@@ -3,7 +3,7 @@ import { useElementSize } from "@mantine/hooks";
 import { hashKey } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useState } from "react";
 import { useNewest } from "../../api/useNewest";
-import { ROW_PX, type Slice, wantedAt } from "./scrolling";
+import { confined, ROW_PX, type Slice, wantedAt } from "./scrolling";
 
 const REST_MS = 150;
 /** The most that every route gives: 4,096 bytes of memory are 256 rows. */
@@ -59,4 +59,10 @@ export function useRows<Q, T>({ topic, question, ask, kept, keep }: Options<Q, T
     scroll: (to: (top: number) => number, byHand: boolean) =>
       setPlace((now) => ({ ...now, top: to(now.top), byHand })),
   };
+}
+
+/** Where the list stands, and whether the rows at hand are its own. */
+export function standingOf<T>({ slice, fitting, top, stale }: Rows<T>) {
+  const extent = { total: slice?.total ?? 0, fitting };
+  return { extent, top: confined(top, extent), current: !!slice && !stale && fitting > 0 };
 }

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
+import { Group } from "@mantine/core";
 import type { UseQueryResult } from "@tanstack/react-query";
 import { formatCount } from "../../format/units";
 import { Empty } from "../../ui/Empty";
 import { LoadedFigures } from "../../ui/LoadedFigures";
 import { Notice } from "../../ui/Notice";
 import { Panel } from "../../ui/Panel";
-import { atAddress, filteredBy } from "../address";
+import { atAddress, filteredBy, framing } from "../address";
 import { fieldsText } from "../FieldTable";
 import { EventLink, useInspection, ViewLink } from "../inspection";
 import classes from "../recordings.module.css";
@@ -21,9 +22,12 @@ export function SpanPane({ job }: { job: UseQueryResult<Job> }) {
       note={span?.label}
       actions={
         span && (
-          <ViewLink change={filteredBy({ first: span.first, last: span.last })}>
-            List its {formatCount(span.last - span.first + 1, "event")}
-          </ViewLink>
+          <Group gap={16}>
+            <ViewLink change={framing(span)}>Zoom to it</ViewLink>
+            <ViewLink change={filteredBy({ first: span.first, last: span.last })}>
+              List its {formatCount(span.last - span.first + 1, "event")}
+            </ViewLink>
+          </Group>
         )
       }
     >
@@ -36,6 +40,8 @@ export function SpanPane({ job }: { job: UseQueryResult<Job> }) {
 
 function Setup({ job: { span, settings, descriptors } }: { job: Job }) {
   const hasMemory = useInspection().summary.regions > 0;
+  // A job starts with its first event, and a request somewhere after it.
+  const started = span.kind === "job" ? span.first : span.last;
   if (settings.length + descriptors.length === 0) {
     return <Empty>No settings or descriptors are known for it.</Empty>;
   }
@@ -49,7 +55,7 @@ function Setup({ job: { span, settings, descriptors } }: { job: Job }) {
       {descriptors.map(({ address, words, garbage }, position) => {
         const name = `Descriptor ${position + 1}`;
         const place = <code>{address}</code>;
-        const link = <ViewLink change={atAddress(address, undefined, span.last)}>{place}</ViewLink>;
+        const link = <ViewLink change={atAddress(address, undefined, started)}>{place}</ViewLink>;
         return (
           <Section
             key={name}
@@ -77,7 +83,7 @@ function Words({ label, words, doubtful }: { label: string; words: Word[]; doubt
     <table aria-label={label} className={`${classes.dense} ${doubtful ? "muted" : ""}`}>
       <tbody>
         {words.map(({ name, value, fields, event }) => (
-          <tr key={name}>
+          <tr key={`${name} ${event}`}>
             <td>{name}</td>
             <td>{value}</td>
             <td>{event != null && <EventLink index={event} />}</td>

@@ -16,7 +16,7 @@ import { EventLink, useInspection, ViewLink } from "../inspection";
 import { recordingQueries } from "../queries";
 import classes from "../recordings.module.css";
 import type { Span, Timeline } from "../types";
-import { Scrolling, Workbench } from "../Workbench";
+import { RowName, Scrolling, Workbench } from "../Workbench";
 import { SPAN_TITLES, spanName } from "../words";
 import { SpanPane } from "./SpanPane";
 
@@ -45,9 +45,9 @@ export function SpansTab({ lanes }: { lanes: Timeline["lanes"] }) {
     {
       header: "Span",
       cell: (span) => (
-        <span data-chosen={span.id === view.span || undefined} style={{ whiteSpace: "nowrap" }}>
+        <RowName chosen={span.id === view.span}>
           <ViewLink change={{ span: span.id }}>{spanName(span)}</ViewLink>
-        </span>
+        </RowName>
       ),
     },
     {

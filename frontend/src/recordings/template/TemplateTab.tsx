@@ -54,7 +54,7 @@ export function TemplateTab() {
           </Panel>
           {buffers.length > 0 && (
             <Panel title="Inputs and outputs">
-              <BufferTable buffers={buffers} />
+              <BufferTable label="Inputs and outputs" buffers={buffers} />
             </Panel>
           )}
         </Columns>

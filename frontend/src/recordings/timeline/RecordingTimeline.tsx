@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
-import { useComputedColorScheme, useMantineTheme } from "@mantine/core";
 import { useDidUpdate, useElementSize } from "@mantine/hooks";
-import { type MouseEvent, useEffect, useMemo, useRef, useState } from "react";
+import { type MouseEvent, useRef, useState } from "react";
 import { useNewest } from "../../api/useNewest";
-import { formatCount, formatNs, formatNumber } from "../../format/units";
+import { formatCount, formatNs } from "../../format/units";
 import type { TimelineView } from "../../timeline/address";
-import { GREYS } from "../../timeline/LaneChart";
 import { labelAt, placing } from "../../timeline/marks";
 import { navigatorOf } from "../../timeline/navigator";
 import { TimeAxis } from "../../timeline/TimeAxis";
@@ -21,16 +19,22 @@ import { useInspection } from "../inspection";
 import { ask } from "../queries";
 import type { Bar, Event, Timeline } from "../types";
 import { SPAN_TITLES } from "../words";
-import { barAt, type Colors, DENSITY_PX, eventAt, heightOf, LANE_PX, paint } from "./paint";
+import { Picture } from "./Picture";
+import { barAt, DENSITY_PX, eventAt, LANE_PX } from "./paint";
 import classes from "./timeline.module.css";
 
 const GUTTER_PX = 74;
 const MOST_PIXELS = 4000;
 
-type Props = { selected: Event | undefined; onHelp: () => void };
+type Props = {
+  /** Of the whole recording in one pixel, so that each has one bar, over all its spans. */
+  lanes: Timeline["lanes"];
+  selected: Event | undefined;
+  onHelp: () => void;
+};
 
 /** Spans in lanes, over how many events fall in each pixel. */
-export function RecordingTimeline({ selected, onHelp }: Props) {
+export function RecordingTimeline({ lanes, selected, onHelp }: Props) {
   const { id, summary, view, go, move } = useInspection();
   const { ref, width } = useElementSize();
   const pixels = Math.min(MOST_PIXELS, Math.floor(width) - GUTTER_PX);
@@ -89,14 +93,27 @@ export function RecordingTimeline({ selected, onHelp }: Props) {
         <Loaded query={query}>
           {(timeline) => (
             <div className={classes.lanes}>
-              <ul aria-label="Lanes">
-                {timeline.lanes.map(({ kind, total }) => (
-                  <li key={kind} title={formatNumber(total)} style={{ height: LANE_PX }}>
+              <div className={classes.names}>
+                {lanes.map(({ kind, total, bars }) => (
+                  <button
+                    key={kind}
+                    type="button"
+                    title={`Zoom to the ${formatCount(total, kind)}`}
+                    style={{ height: LANE_PX }}
+                    onClick={() => bars[0] && navigator.reveal(bars[0])}
+                  >
                     {SPAN_TITLES[kind]}
-                  </li>
+                  </button>
                 ))}
-                <li style={{ height: DENSITY_PX }}>Events</li>
-              </ul>
+                <button
+                  type="button"
+                  title="See it all"
+                  style={{ height: DENSITY_PX }}
+                  onClick={navigator.reset}
+                >
+                  Events
+                </button>
+              </div>
               <Picture {...{ timeline, pixels }} {...range} />
               <div
                 ref={setSurface}
@@ -139,37 +156,4 @@ export function RecordingTimeline({ selected, onHelp }: Props) {
       </div>
     </Panel>
   );
-}
-
-function useColors(): Colors {
-  const scheme = useComputedColorScheme("light", { getInitialValueInEffect: false });
-  const { colors } = useMantineTheme();
-  return useMemo(() => {
-    const { cyan, violet, red, yellow, gray } = colors;
-    return {
-      lanes: {
-        job: cyan[4],
-        request: violet[3],
-        interrupt: red[5],
-        wait: yellow[5],
-        phase: gray[4],
-      },
-      density: gray[6],
-      grid: GREYS[scheme].grid,
-    };
-  }, [scheme, colors]);
-}
-
-type PictureProps = { timeline: Timeline; start: number; end: number; pixels: number };
-
-function Picture({ timeline, start, end, pixels }: PictureProps) {
-  const canvas = useRef<HTMLCanvasElement>(null);
-  const colors = useColors();
-  useEffect(() => {
-    if (!canvas.current || pixels <= 0) return;
-    const range = { start, end };
-    const ticks = timeTicks(range, pixels).times;
-    paint(canvas.current, { timeline, range, ticks, pixels, colors });
-  }, [timeline, start, end, pixels, colors]);
-  return <canvas ref={canvas} style={{ height: heightOf(timeline.lanes.length) }} />;
 }

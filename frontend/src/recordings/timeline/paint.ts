@@ -34,14 +34,18 @@ export function paint(canvas: HTMLCanvasElement, frame: Frame): void {
   for (const tick of ticks) context.fillRect(x(tick), 0, 1, height);
 
   timeline.lanes.forEach(({ kind, bars }, lane) => {
-    for (const { start, end, label } of bars) {
+    for (const [position, { start, end, count, label }] of bars.entries()) {
       const left = Math.max(-NARROWEST_BAR_PX, x(start));
-      const width = Math.max(NARROWEST_BAR_PX, Math.min(pixels + 1, x(end)) - left - 1);
+      // A gap tells neighbours apart. Between crowds of spans, it would be taken for their number.
+      const right = Math.min(pixels + 1, x(end)) - (count === 1 ? 1 : 0);
+      const width = Math.max(NARROWEST_BAR_PX, right - left);
+      if (count === 1) context.clearRect(left - 1, lane * LANE_PX, 1, LANE_PX);
       context.fillStyle = colors.lanes[kind];
       context.fillRect(left, lane * LANE_PX + 1, width, LANE_PX - 2);
-      if (!label || width < NARROWEST_LABEL_PX) continue;
+      const room = Math.min(right, x(bars[position + 1]?.start ?? end)) - left;
+      if (!label || room < NARROWEST_LABEL_PX) continue;
       context.fillStyle = "#000";
-      context.fillText(fitted(context, label, width - 8), left + 5, (lane + 0.5) * LANE_PX + 0.5);
+      context.fillText(fitted(context, label, room - 8), left + 5, (lane + 0.5) * LANE_PX + 0.5);
     }
   });
 
