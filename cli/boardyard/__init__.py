@@ -5,8 +5,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from boardyard_schemas.recordings.inspecting.inspector import Inspector
-
     from boardyard.recordings.opening import diff_recordings, open_recording
     from boardyard.results.bundles import Bundle, open_bundle
     from boardyard.results.displays import Display
@@ -16,6 +14,7 @@ if TYPE_CHECKING:
     from boardyard_lab.errors import LabError
     from boardyard_schemas.analysis.exhibits import Reference
     from boardyard_schemas.problems import BadInputError
+    from boardyard_schemas.recordings.inspecting.inspector import Inspector
     from boardyard_schemas.recordings.models import EventFilter
 
 __all__ = [

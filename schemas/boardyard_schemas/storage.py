@@ -94,6 +94,7 @@ class Cleanup(Model):
         parts = (
             ("the files of ", kinds["campaign"], "campaign"),
             ("", kinds["import"], "imported trace"),
+            ("", kinds["recording"], "imported recording"),
             ("", kinds["image"], "image"),
             ("board logs of ", kinds["board"], "day"),
             ("", self.unused_uploads, "unused upload"),

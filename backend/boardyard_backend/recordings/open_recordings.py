@@ -68,7 +68,6 @@ class OpenRecordings:
     def index(self, stored: Stored) -> Future[Inspector]:
         def build() -> Inspector:
             from boardyard_schemas.recordings.inspecting.inspector import Inspector
-
             from boardyard_schemas.recordings.reader import Recording
 
             return Inspector(Recording.open(stored.path, stored.name), self.catalog())

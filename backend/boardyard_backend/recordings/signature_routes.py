@@ -36,7 +36,6 @@ async def sign_recording(
 
 def _sign(backend: Backend, sha256: str) -> Blob:
     from boardyard_schemas.recordings.inspecting.inspector import Inspector
-
     from boardyard_schemas.recordings.reader import Recording
     from boardyard_schemas.recordings.signing import sign
 

@@ -13,7 +13,6 @@ from boardyard_schemas.recordings.models import Bank, Summary
 
 def read_contents(backend: Backend, path: Path, name: str) -> RecordingContents:
     from boardyard_schemas.recordings.inspecting.summary import summarize
-
     from boardyard_schemas.recordings.reader import Recording
 
     try:

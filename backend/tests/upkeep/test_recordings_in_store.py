@@ -20,6 +20,7 @@ def test_clean_up_counts_recordings_and_spares_a_pinned_one(work, tmp_path):
     assert f"recording {kept}, 1.txt".encode() in work.command("pin", "recording", kept).stdout
     assert lab.get(f"/recordings/{kept}/diff/{doomed}")["same"]
     work.let_days_pass(2)
+    assert b"remove 1 imported recording (" in work.command("cleanup", "--older-than", "1d").stdout
     [removal] = work.apply(work.preview(older_than_days=1))["removals"]
     assert (removal["kind"], removal["id"]) == ("recording", str(doomed))
     assert [work.has(log.read_bytes()) for log in logs] == [True, False]

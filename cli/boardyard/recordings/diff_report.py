@@ -5,11 +5,10 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from boardyard_schemas.recordings.comparing.comparison import Comparison
-from boardyard_schemas.recordings.inspecting.inspector import Inspector
-
 from boardyard.recordings.event_report import event_text
 from boardyard.terminal import print_line, print_table
+from boardyard_schemas.recordings.comparing.comparison import Comparison
+from boardyard_schemas.recordings.inspecting.inspector import Inspector
 from boardyard_schemas.recordings.models import Diff, DiffRow, Event
 
 _MARKS = {"same": "", "changed": "!", "only_a": "<", "only_b": ">"}

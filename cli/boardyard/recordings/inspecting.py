@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import NamedTuple, TypeVar
 
-from boardyard_schemas.recordings.inspecting.inspector import Inspector
-from boardyard_schemas.recordings.inspecting.summary import summarize
-
 from boardyard.recordings import event_report, report
 from boardyard_schemas.base import Model
 from boardyard_schemas.problems import BadInputError
 from boardyard_schemas.recordings.devices.catalog import Catalog
+from boardyard_schemas.recordings.inspecting.inspector import Inspector
+from boardyard_schemas.recordings.inspecting.summary import summarize
 from boardyard_schemas.recordings.models import MAX_PAGE, EventFilter, EventPage, SpanKindName
 from boardyard_schemas.recordings.reader import Recording
 from boardyard_schemas.recordings.signing import check_signature
