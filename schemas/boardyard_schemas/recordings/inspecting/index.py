@@ -20,17 +20,28 @@ class Phrases:
     """Texts that are searched together, in any case."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        folded = (text[:_SEARCHED_CHARACTERS].casefold() for text in texts)
+        folded = [text[:_SEARCHED_CHARACTERS].casefold() for text in texts]
         self._texts = pa.array(folded, pa.large_string())
+        self._triples = _triples_in("\n".join(folded))
 
     def holding(self, word: str) -> Records:
+        if (_triples_in(word) & ~self._triples).any():
+            return np.zeros(len(self._texts), bool)
         found: Records = pc.match_substring(self._texts, word).to_numpy(zero_copy_only=False)
         return found
 
 
+def _triples_in(text: str) -> Records:
+    """A rough set of its runs of three bytes, by which most words are ruled out with no search."""
+    data = np.frombuffer(text.encode(errors="replace"), np.uint8).astype(np.uint16)
+    present = np.zeros(1 << 16, bool)
+    present[data[:-2] << 10 ^ data[1:-1] << 5 ^ data[2:]] = True
+    return present
+
+
 class EventIndex:
-    """Events that differ only in time and value are of one *sort*. A filter judges each sort once,
-    and then looks every event up. The `sort_` columns describe the sorts."""
+    """Events that differ only in time and value are of one *sort*. Those with the same value too are
+    one *case*. A filter judges each sort and each case once, and then looks every event up."""
 
     def __init__(self, recording: Recording, catalog: Catalog) -> None:
         events = recording.events
@@ -48,6 +59,9 @@ class EventIndex:
         self.sort_kinds = (sorts & 15).astype(np.uint8)
         self.sort_flags = (sorts >> 4).astype(np.uint8)
         self.sort_sources = (sorts >> 12 & 2**21 - 1).astype(np.intp)
+        values, value_numbers = encode(self.values)
+        cases, self.cases = encode(of_events.astype(np.int64) << 32 | value_numbers)
+        self.case_sorts, self.case_values = cases >> 32, values[cases & 2**32 - 1]
         subjects, is_mark = (sorts >> 33).astype(np.intp), self.sort_kinds == int(Kind.MARK)
         self.sort_registers = np.where(is_mark, len(self.registers), subjects)
         """A mark has the number after the last."""

@@ -5,12 +5,11 @@ import numpy as np
 
 from boardyard_schemas.recordings import layout
 from boardyard_schemas.recordings.inspecting.index import EventIndex
-from boardyard_schemas.recordings.inspecting.words import Word, read_words
+from boardyard_schemas.recordings.inspecting.words import ValueTest, Word, read_words
 from boardyard_schemas.recordings.layout import Flag, Kind, Records
 from boardyard_schemas.recordings.models import EventFilter
 
 _BLOCK = 1 << 16
-"""Events that are judged at once. So few stay in the CPU's cache from one word to the next."""
 
 
 class Selection:
@@ -23,13 +22,13 @@ class Selection:
             sorts &= layout.is_any(index.sort_kinds, tuple(Kind[k.upper()] for k in wanted.kinds))
         if not wanted.unfold:
             sorts &= index.sort_flags & Flag.REPEAT == 0
-        judge = _Judge(index, sorts, words)
+        cases = _passing_cases(index, sorts, words)
         stop = len(index) if wanted.last is None else min(wanted.last + 1, len(index))
         self._bits: dict[int, Records] = {}
         counts = np.zeros(len(index) // _BLOCK + 2, np.int64)
         for block in range(wanted.first // _BLOCK, -(-stop // _BLOCK)):
             start = block * _BLOCK
-            passed = judge.passing(slice(start, min(start + _BLOCK, stop)))
+            passed = cases.take(index.cases[start : min(start + _BLOCK, stop)], mode="clip")
             passed[: max(wanted.first - start, 0)] = False
             counts[block + 1] = np.count_nonzero(passed)
             self._bits[block] = np.packbits(passed)
@@ -55,47 +54,26 @@ class Selection:
         return int(self._rows_before[block] + np.searchsorted(self._members(block), event))
 
 
-class _Judge:
-    """Looking events up is the slow part, so one table has a bit for each question of a sort."""
+def _passing_cases(index: EventIndex, sorts: Records, words: list[Word]) -> Records:
+    for word in words:
+        if word.negated or not word.tests:
+            sorts = sorts & (word.sorts != word.negated)
+    passed: Records = sorts.take(index.case_sorts)
+    for word in words:
+        hits = [_cases_that_meet(test, index) for test in word.tests]
+        if word.negated:
+            for cases in hits:
+                passed[cases] = False
+        elif hits:
+            matched = word.sorts.take(index.case_sorts)
+            for cases in hits:
+                matched[cases] = True
+            passed &= matched
+    return passed
 
-    def __init__(self, index: EventIndex, sorts: Records, words: list[Word]) -> None:
-        self._index = index
-        self._questions: list[Records] = []
-        largest = int(np.iinfo(index.values.dtype).max)
-        self._words: list[tuple[int, list[tuple[int, int, int]], bool]] = []
-        for word in words:
-            tests = [
-                (self._ask(test.sorts), test.mask & largest, test.wanted)
-                for test in word.tests
-                if test.wanted <= largest
-            ]
-            if tests:
-                self._words.append((self._ask(word.sorts), tests, word.negated))
-            else:
-                sorts = sorts & (word.sorts != word.negated)
-        self._passes = self._ask(sorts)
-        self._tables = np.zeros((-(-len(self._questions) // 8), len(sorts)), np.uint8)
-        for number, question in enumerate(self._questions):
-            self._tables[number // 8] |= question.view(np.uint8) << number % 8
 
-    def _ask(self, sorts: Records) -> int:
-        same = (n for n, asked in enumerate(self._questions) if np.array_equal(asked, sorts))
-        if (number := next(same, None)) is None:
-            self._questions.append(sorts)
-        return len(self._questions) - 1 if number is None else number
-
-    def passing(self, events: slice) -> Records:
-        sorts, values = self._index.sorts[events].astype(np.intp), self._index.values[events]
-        answers = [table.take(sorts, mode="clip") for table in self._tables]
-
-        def answer(question: int) -> Records:
-            holds: Records = answers[question // 8] & 1 << question % 8 != 0
-            return holds
-
-        passed = answer(self._passes)
-        for question, tests, negated in self._words:
-            matched = answer(question)
-            for applies, mask, wanted in tests:
-                matched |= answer(applies) & (values & mask == wanted)
-            passed &= ~matched if negated else matched
-        return passed
+def _cases_that_meet(test: ValueTest, index: EventIndex) -> Records:
+    values = index.case_values
+    mask = test.mask & int(np.iinfo(values.dtype).max)
+    cases = np.flatnonzero(values & mask == test.wanted)
+    return cases.compress(test.sorts.take(index.case_sorts[cases]))
