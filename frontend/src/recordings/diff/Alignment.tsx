@@ -9,7 +9,7 @@ import { ActionButton } from "../../ui/buttons";
 import { OriginTag } from "../../ui/labels";
 import { Panel } from "../../ui/Panel";
 import type { DiffView } from "../address";
-import { indexWidth, KIND_WIDTH, KindCell, TextCell, VALUE_WIDTH } from "../events/cells";
+import { indexWidth, KIND_WIDTH, KindCell, TextCell, valueWidth } from "../events/cells";
 import eventClasses from "../events/events.module.css";
 import { ask, type DiffQuestion } from "../queries";
 import shared from "../recordings.module.css";
@@ -30,12 +30,16 @@ type Props = {
   address: Address<DiffView>;
 };
 
-function headingsOf(side: string, { summary }: RecordingListing): Heading[] {
+function headingsOf(
+  side: string,
+  { summary }: RecordingListing,
+  events?: (Event | null)[],
+): Heading[] {
   return [
     { title: side, width: indexWidth(summary?.events ?? 0), className: eventClasses.number },
     { title: "Kind", width: KIND_WIDTH },
     { title: "Register", width: "13%" },
-    { title: "Value", width: VALUE_WIDTH },
+    { title: "Value", width: valueWidth(events) },
     { title: "Decoded" },
   ];
 }
@@ -118,9 +122,17 @@ export function Alignment({ sides: [a, b], question, diff, address: { view, go, 
           {...{ rows, cells }}
           label="Aligned events"
           headings={[
-            ...headingsOf("A", a),
+            ...headingsOf(
+              "A",
+              a,
+              rows.slice?.rows.map((row) => row.a),
+            ),
             { title: "Δ", width: "1ch", className: classes.sign },
-            ...headingsOf("B", b),
+            ...headingsOf(
+              "B",
+              b,
+              rows.slice?.rows.map((row) => row.b),
+            ),
           ]}
           classOf={({ change }) => classes[change]}
           marks={differences.map(({ row }) => row)}

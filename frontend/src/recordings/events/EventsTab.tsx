@@ -11,7 +11,7 @@ import { type Heading, RowList } from "../rows/RowList";
 import type { Event, EventDetail } from "../types";
 import { Workbench } from "../Workbench";
 import { placeOf, sourceText } from "../words";
-import { indexWidth, KIND_WIDTH, KindCell, secondsText, TextCell, VALUE_WIDTH } from "./cells";
+import { indexWidth, KIND_WIDTH, KindCell, secondsText, TextCell, valueWidth } from "./cells";
 import { EventPane } from "./EventPane";
 import classes from "./events.module.css";
 import { FilterFields } from "./FilterFields";
@@ -42,9 +42,9 @@ export function EventsTab({ detail, onHelp }: Props) {
     { title: "In", width: "4ch" },
     { title: "Kind", width: KIND_WIDTH },
     { title: "Register", width: sourced ? "15%" : "27%" },
-    { title: "Value", width: VALUE_WIDTH },
+    { title: "Value", width: valueWidth(rows.slice?.rows) },
     { title: "Decoded" },
-    sourced && { title: "Source", width: "18%" },
+    sourced && { title: "Source", width: "18%", className: classes.source },
   ];
   const cells = (event: Event) => (
     <>
@@ -52,9 +52,13 @@ export function EventsTab({ detail, onHelp }: Props) {
       {timed && <td className={classes.number}>{secondsText(event.time_ns ?? 0)}</td>}
       <td className={classes.context}>{CONTEXT_MARKS[event.context]}</td>
       <KindCell kind={event.kind} />
-      <TextCell text={event.target} />
-      <TextCell text={event.value ?? ""} />
-      <TextCell text={event.text}>
+      {event.kind !== "mark" && (
+        <>
+          <TextCell text={event.target} />
+          <TextCell text={event.value ?? ""} />
+        </>
+      )}
+      <TextCell text={event.text} colSpan={event.kind === "mark" ? 3 : 1}>
         {event.index === guest && (
           <span className={classes.chip}>
             {event.repeat && !view.unfold ? "folded turn" : "not in the filter"}

@@ -63,7 +63,7 @@ export function SpansTab({ lanes }: { lanes: Timeline["lanes"] }) {
     { header: "To", numeric: true, cell: ({ last }) => <EventLink index={last} /> },
   ];
   return (
-    <Workbench columns="minmax(0, 1fr) minmax(0, 1fr)">
+    <Workbench columns="minmax(0, 6fr) minmax(0, 5fr)">
       <Panel>
         <div className={classes.toolbar}>
           <NativeSelect
