@@ -5,6 +5,7 @@ import { Columns2 } from "lucide-react";
 import type { RecordingListing } from "../api/generated";
 import { formatNs } from "../format/units";
 import { useAddress } from "../shell/useAddress";
+import { PinButton } from "../storage/PinButton";
 import { ButtonLink } from "../ui/buttons";
 import { LoadedPage } from "../ui/LoadedPage";
 import { OriginTag } from "../ui/labels";
@@ -68,6 +69,7 @@ function Recording({ listing }: { listing: RecordingListing }) {
               Open its run
             </ButtonLink>
           )}
+          <PinButton target={{ recording_id: id }} />
           <RecordingActions
             listing={listing}
             onDeleted={() => navigate({ to: "/recordings", search: {} })}
