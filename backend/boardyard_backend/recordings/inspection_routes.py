@@ -27,12 +27,12 @@ from boardyard_schemas.recordings.models import (
     Job,
     Memory,
     Position,
+    RecordingVerdict,
     SpanKindName,
     SpanPage,
     Statistics,
     Template,
     Timeline,
-    Verdict,
 )
 
 router = APIRouter(
@@ -125,7 +125,8 @@ def get_memory(
     at: EventIndex | None = None,
 ) -> Memory:
     """As uploaded up to the event `at`; by default, up to the end."""
-    return inspector.memory(int(address, 16), size, at)
+    with _or_not_found():
+        return inspector.memory(int(address, 16), size, at)
 
 
 @router.get("/template")
@@ -134,7 +135,7 @@ def get_recording_template(inspector: TheInspector) -> Template:
 
 
 @router.get("/verdict")
-def get_recording_verdict(inspector: TheInspector, backend: TheBackend) -> Verdict:
+def get_recording_verdict(inspector: TheInspector, backend: TheBackend) -> RecordingVerdict:
     """The one key that it trusts is the lab's."""
     return inspector.verdict([backend.signing_key.public().hex])
 

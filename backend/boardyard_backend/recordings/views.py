@@ -8,7 +8,7 @@ from boardyard_backend.store.tables import ArtifactRow, RecordingContents
 from boardyard_backend.traces.views import run_of
 from boardyard_schemas.problems import BadInputError
 from boardyard_schemas.recordings.listings import RecordingListing
-from boardyard_schemas.recordings.models import Bank, Summary
+from boardyard_schemas.recordings.models import Bank, RecordingSummary
 
 
 def read_contents(backend: Backend, path: Path, name: str) -> RecordingContents:
@@ -38,7 +38,7 @@ def recording_listing(backend: Backend, artifact: ArtifactRow) -> RecordingListi
     )
 
 
-def _with_todays_devices(backend: Backend, summary: Summary) -> Summary:
+def _with_todays_devices(backend: Backend, summary: RecordingSummary) -> RecordingSummary:
     catalog = backend.recordings.catalog()
 
     def is_named(bank: Bank) -> bool:

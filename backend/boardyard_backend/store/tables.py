@@ -26,7 +26,7 @@ from boardyard_schemas.campaigns.status import CampaignState, SummaryReport
 from boardyard_schemas.experiments import HOST_KIND, BoardNeeds
 from boardyard_schemas.farm import Catalog, Purpose
 from boardyard_schemas.images import Blob, ImageContent, PartName
-from boardyard_schemas.recordings.models import Summary
+from boardyard_schemas.recordings.models import RecordingSummary
 from boardyard_schemas.runs import ArtifactKind, Boot, Placement, RunState, Step
 
 
@@ -270,7 +270,7 @@ class TraceExtent(Model):
 class RecordingContents(Model):
     """One or the other."""
 
-    summary: Summary | None = None
+    summary: RecordingSummary | None = None
     damage: str | None = None
 
 

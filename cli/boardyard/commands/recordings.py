@@ -91,8 +91,8 @@ def inspect(
     from boardyard.recordings.inspecting import Inspection
     from boardyard.recordings.opening import load
     from boardyard.results.options import checked
+    from boardyard_schemas.files.errors import naming
     from boardyard_schemas.recordings.models import EventFilter
-    from boardyard_schemas.traces.importing.errors import naming
 
     start = _address(address, memory=memory, described=size is not None or at is not None)
     wanted = checked(EventFilter, q=words or "", first=first or 0, unfold=unfold)

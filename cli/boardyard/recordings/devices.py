@@ -10,7 +10,7 @@ from boardyard.results.options import checked
 from boardyard_schemas.problems import BadInputError
 from boardyard_schemas.recordings.devices.catalog import Catalog
 from boardyard_schemas.recordings.devices.model import Device
-from boardyard_schemas.recordings.models import ImportOptions
+from boardyard_schemas.recordings.models import RecordingImportOptions
 
 _OF_A_FILE = re.compile(
     r"(?P<path>.+\.(?:svd|xml|ya?ml))(?P<rest>(?:/[^/@]+)?(?:@[^/@]+)?)", re.IGNORECASE | re.DOTALL
@@ -21,7 +21,7 @@ _OF_A_FILE = re.compile(
 class ChosenDevices:
     files: dict[Path, Device]
     catalog: Catalog
-    options: ImportOptions
+    options: RecordingImportOptions
 
 
 def choose_devices(given: Iterable[str | Path]) -> ChosenDevices:
@@ -35,7 +35,9 @@ def choose_devices(given: Iterable[str | Path]) -> ChosenDevices:
             text = files[path].name + match["rest"]
         placements.append(text)
     extra = {device.name: device for device in files.values()}
-    return ChosenDevices(files, Catalog(extra.values()), checked(ImportOptions, devices=placements))
+    return ChosenDevices(
+        files, Catalog(extra.values()), checked(RecordingImportOptions, devices=placements)
+    )
 
 
 def _read(path: Path, earlier: dict[Path, Device]) -> Device:

@@ -10,8 +10,8 @@ from boardyard_schemas.recordings.models import (
     EventPage,
     FieldValue,
     Job,
-    Source,
-    Span,
+    RecordingSpan,
+    SourceLocation,
     SpanPage,
     Word,
 )
@@ -22,7 +22,7 @@ def event_text(event: Event) -> str:
     return " ".join(filter(None, [event.kind, event.target, event.value]))
 
 
-def source_text(source: Source | None) -> str:
+def source_text(source: SourceLocation | None) -> str:
     if source is None:
         return ""
     place = source.file and ":".join(map(str, filter(None, [source.file, source.line])))
@@ -140,5 +140,5 @@ def _bits(field: FieldValue) -> str:
     return str(field.low) if field.high == field.low else f"{field.high}:{field.low}"
 
 
-def _extent(span: Span) -> str:
+def _extent(span: RecordingSpan) -> str:
     return f"{span.first}-{span.last}" + " (unfinished)" * span.unfinished

@@ -12,11 +12,11 @@ from boardyard_schemas.recordings.models import (
     Bank,
     Buffer,
     Memory,
+    RecordingSummary,
+    RecordingVerdict,
     Signature,
     Statistics,
-    Summary,
     Template,
-    Verdict,
 )
 from boardyard_schemas.recordings.soundness import finding_text
 from boardyard_schemas.units import counted
@@ -30,7 +30,7 @@ _SIGNATURES = {
 }
 
 
-def print_summary(summary: Summary, signature: Signature) -> None:
+def print_summary(summary: RecordingSummary, signature: Signature) -> None:
     accesses = f"{counted(summary.reads, 'read')} and {counted(summary.writes, 'write')}"
     counts = {
         "job": summary.jobs,
@@ -112,7 +112,7 @@ def print_template(template: Template) -> None:
     _print_buffers(template.buffers)
 
 
-def print_verdict(verdict: Verdict) -> None:
+def print_verdict(verdict: RecordingVerdict) -> None:
     for check in verdict.checked:
         print(f"Checked: {check}")
     for finding in verdict.findings:

@@ -11,6 +11,7 @@ from boardyard.recordings.devices import ChosenDevices
 from boardyard.results.link import PATIENCE_S
 from boardyard.terminal import name_in_lab, say
 from boardyard_schemas.client import Client, RefusedError
+from boardyard_schemas.files.errors import naming
 from boardyard_schemas.problems import BadInputError
 from boardyard_schemas.recordings.devices.model import Device
 from boardyard_schemas.recordings.importing.mali_memory import MEMORY, RANGES, TABLES
@@ -21,7 +22,6 @@ from boardyard_schemas.recordings.listings import (
     NewRecording,
     RecordingListing,
 )
-from boardyard_schemas.traces.importing.errors import naming
 from boardyard_schemas.traces.importing.models import ImportLimits
 
 

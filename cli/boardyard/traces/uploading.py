@@ -4,10 +4,10 @@
 from boardyard.terminal import name_in_lab
 from boardyard.traces.arguments import Reading
 from boardyard_schemas.client import Client
+from boardyard_schemas.files.errors import naming, refusal
 from boardyard_schemas.problems import BadInputError
 from boardyard_schemas.traces import TraceInfo
 from boardyard_schemas.traces.catalog import TraceListing
-from boardyard_schemas.traces.importing.errors import naming, refusal
 from boardyard_schemas.traces.importing.importer import preview_import
 from boardyard_schemas.traces.importing.models import ImportLimits, ImportRequest
 

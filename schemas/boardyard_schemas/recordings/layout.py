@@ -51,6 +51,7 @@ class Kind(IntEnum):
 
 ACCESSES = (Kind.READ, Kind.WRITE, Kind.POLL)
 COPIES = (Kind.COPY_IN, Kind.COPY_OUT)
+WITH_DUMPS = (Kind.PAGE_TABLE, Kind.UPLOAD)
 INPUTS = (Kind.READ, Kind.POLL, Kind.DMA_ALLOC, Kind.RANDOM, Kind.TIMESTAMP)
 
 

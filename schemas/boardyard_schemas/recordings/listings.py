@@ -6,7 +6,7 @@ from datetime import datetime
 from boardyard_schemas.base import Model
 from boardyard_schemas.names import Sha256, Title
 from boardyard_schemas.recordings.devices.model import Device
-from boardyard_schemas.recordings.models import ImportOptions, Summary
+from boardyard_schemas.recordings.models import RecordingImportOptions, RecordingSummary
 from boardyard_schemas.traces.catalog import TraceRun
 
 
@@ -15,14 +15,14 @@ class NewRecording(Model):
     """A log, a zip or tar of a Mali folder, or a .rec file, as uploaded to /api/blobs."""
     name: Title
     """The file's name, which the recording takes."""
-    options: ImportOptions = ImportOptions()
+    options: RecordingImportOptions = RecordingImportOptions()
 
 
 class RecordingListing(Model):
     id: int
     """An artifact's id."""
     name: str
-    summary: Summary | None
+    summary: RecordingSummary | None
     """Null if the file is damaged."""
     damage: str | None
     """Why a file that a run kept cannot be read."""

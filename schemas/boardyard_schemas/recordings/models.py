@@ -428,12 +428,3 @@ class Diff(Model):
 class RecordingImportOptions(Model):
     devices: Annotated[list[Annotated[str, Field(max_length=300)]], Field(max_length=32)] = []
     """For rwmmio and mmiotrace logs, what lies where: DEVICE[/BLOCK][@BASE]."""
-
-
-# The OpenAPI document has one namespace, in which other models have these short names.
-Summary = RecordingSummary
-Source = SourceLocation
-Span = RecordingSpan
-Verdict = RecordingVerdict
-Difference = RecordingDifference
-ImportOptions = RecordingImportOptions

@@ -14,7 +14,7 @@ from boardyard_schemas.recordings import expressions, layout
 from boardyard_schemas.recordings.errors import DamageError
 from boardyard_schemas.recordings.expressions import Named, Term
 from boardyard_schemas.recordings.layout import Codec, Records
-from boardyard_schemas.recordings.models import Source
+from boardyard_schemas.recordings.models import SourceLocation
 from boardyard_schemas.recordings.structure import first_breach
 
 MAX_TEXT_BYTES = 2000
@@ -68,12 +68,12 @@ class Recording:
     def value_of(self, key: str) -> str | None:
         return next(iter(self.values_of(key)), None)
 
-    def source(self, ref: int) -> Source | None:
+    def source(self, ref: int) -> SourceLocation | None:
         if not ref:
             return None
         *texts, line = self.sections["sources"][ref - 1].tolist()
         function, caller, file = (self.text(text) or None for text in texts)
-        return Source(function=function, caller=caller, file=file, line=line or None)
+        return SourceLocation(function=function, caller=caller, file=file, line=line or None)
 
     @cached_property
     def recorded_values(self) -> dict[Named, int]:

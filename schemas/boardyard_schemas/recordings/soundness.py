@@ -2,7 +2,7 @@
 """What may be signed, whether by the lab or by a person."""
 
 from boardyard_schemas.problems import BadInputError
-from boardyard_schemas.recordings.models import Finding, Verdict
+from boardyard_schemas.recordings.models import Finding, RecordingVerdict
 
 
 def finding_text(finding: Finding) -> str:
@@ -12,7 +12,7 @@ def finding_text(finding: Finding) -> str:
     return f"Event {finding.event}{more}: {finding.message}"
 
 
-def refuse_to_sign_unsound(verdict: Verdict, source: str | None = None) -> None:
+def refuse_to_sign_unsound(verdict: RecordingVerdict, source: str | None = None) -> None:
     if not verdict.sound:
         errors = (finding_text(found) for found in verdict.findings if found.severity == "error")
         why = next(errors, "It has changed since it was last signed.")

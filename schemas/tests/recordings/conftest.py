@@ -5,7 +5,7 @@ from boardyard_schemas.problems import BadInputError
 from boardyard_schemas.recordings.devices.catalog import Catalog
 from boardyard_schemas.recordings.importing.importer import opened
 from boardyard_schemas.recordings.inspecting.inspector import Inspector
-from boardyard_schemas.recordings.models import ImportOptions
+from boardyard_schemas.recordings.models import RecordingImportOptions
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def inspect(tmp_path):
             source.unlink(missing_ok=True)  # the last one may still be mapped
             source.write_bytes(content)
         catalog = catalog or Catalog()
-        with opened(source, catalog, ImportOptions(devices=list(devices))) as recording:
+        with opened(source, catalog, RecordingImportOptions(devices=list(devices))) as recording:
             return Inspector(recording, catalog)
 
     return inspect

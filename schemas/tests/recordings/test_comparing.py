@@ -14,7 +14,7 @@ from boardyard_schemas.recordings.builder import RecordingBuilder
 from boardyard_schemas.recordings.comparing import alignment
 from boardyard_schemas.recordings.comparing.alignment import Level, align
 from boardyard_schemas.recordings.comparing.comparison import Comparison
-from boardyard_schemas.recordings.layout import Kind
+from boardyard_schemas.recordings.layout import Flag, Kind, Role
 from boardyard_schemas.recordings.models import DiffOptions
 
 
@@ -35,7 +35,10 @@ def diff(inspect):
 def test_correct_runs_are_the_same_unless_all_must_agree(tmp_path, diff, write, ignored):
     a, b = write(tmp_path / "a", 9, seed=1), write(tmp_path / "b", 9, seed=2)
     found = diff(a, b)
-    assert (found.same, found.first, found.differences, found.warnings) == (True, None, [], [])
+    assert (found.same, found.first, found.differences) == (True, None, [])
+    assert [warning[:16] for warning in found.warnings] == (
+        ["A: It is a guess", "B: It is a guess"] if write is rwmmio_log else []
+    )
     assert ignored in str(found.ignored)
     assert "polling loops" in found.ignored[0]
     assert not diff(a, b, exact=True).same
@@ -102,6 +105,45 @@ def test_templates_compare_by_expressions_and_constraints(diff):
     assert not diff(made(), made(most=16)).same
     assert "dumps whose contents differ: 1 of 1" in diff(made(), made(dump=b"edoc")).ignored[-1]
     assert diff(made(), made(dump=b"edoc"), exact=True).first.a.kind == "upload"
+
+
+def replayed(bank=1, yields=0, flags=0, buffers=("key", "data"), tables=b"tables"):
+    built = RecordingBuilder("made", "driverlet", None, Origin.MODELLED)
+    for name in ("first", "second"):
+        built.bank(name, None, 256)
+    refs = [built.buffer(name, Role.INPUT) for name in buffers]
+    for n in range(2):
+        built.event(Kind.READ, 4 * n, bank=1, yields=("got", 0) if n == yields else None)
+    built.event(Kind.WRITE, "got", 1, bank=bank)
+    built.event(Kind.WRITE, 8, 1, bank=1, flags=flags)
+    built.event(Kind.COPY_IN, 0, 0, 4, link=refs[-1])
+    built.event(Kind.PAGE_TABLE, link=built.draft.dump(tables))
+    return built.to_bytes()
+
+
+@pytest.mark.parametrize(
+    ("change", "event", "said"),
+    [
+        ({"yields": 1}, 0, "yielding got"),
+        ({"bank": 2}, 2, r"first\[got\].*B lacks"),
+        ({"flags": Flag.NOT_REPLAYED}, 3, "not replayed"),
+        ({"buffers": ("data", "key")}, 4, "from key"),
+        ({"tables": b"selbat"}, 5, "other contents"),
+    ],
+)
+def test_all_that_a_replayer_would_do_otherwise_is_a_difference(diff, change, event, said):
+    found = diff(replayed(), replayed(**change), exact="tables" in change)
+    assert found.first.a.index == event
+    assert re.search(said, found.explanation)
+
+
+def test_a_buffer_is_known_by_its_name_and_not_its_place(diff):
+    assert diff(replayed(), replayed(buffers=["data"])).same
+
+
+def test_the_same_accesses_to_another_core_differ(tmp_path, diff):
+    text = v3d_log(tmp_path / "a").read_text()
+    assert not diff(text, text.replace("core=0", "core=1")).same
 
 
 def aligned(a, b):

@@ -7,13 +7,13 @@ import struct
 import pytest
 from e2e.harness import recordings
 
+from boardyard_schemas.files import blocks
 from boardyard_schemas.problems import BadInputError
 from boardyard_schemas.recordings import layout
 from boardyard_schemas.recordings.devices.catalog import Catalog
 from boardyard_schemas.recordings.devices.model import Block, Device, Register
 from boardyard_schemas.recordings.importing.importer import import_recording
 from boardyard_schemas.recordings.models import EventFilter
-from boardyard_schemas.traces.importing.text import blocks
 
 ACCESSES = EventFilter(kinds=["read", "write", "poll"], unfold=True)
 
@@ -295,3 +295,56 @@ def test_rwmmio_tells_devices_apart_by_their_drivers(inspect):
     inspector = inspect(ftrace(*(write(name, base + at) for name, at in accessed.items())))
     names = [name for _, name, _ in accesses(inspector)]
     assert names == ["DMA2.CONBLK_AD", "SDARG", "0xffff800080009000+0x10"]
+
+
+WRITE = "rwmmio_write: a+0x4/0x9 [m] -> b+0x8/0x20 [m] width=32 val=0 addr=0xffff800080009010"
+
+
+@pytest.mark.parametrize(
+    ("flags", "context"),
+    [
+        *((flags, "interrupt") for flags in ("dNH2.", "d.Z1.", "d..h1.", "d.Lh1..")),
+        *((flags, "softirq") for flags in ("b.s1.", "...s1.1")),
+        *((flags, "task") for flags in ("DN.f1", "....1..")),
+    ],
+)
+def test_the_flags_of_any_kernel_give_the_context(inspect, flags, context):
+    (event,) = inspect(ftrace((0, flags, 1, WRITE))).events(ACCESSES).events
+    assert (event.context, event.value) == (context, "0x00000000")
+
+
+def test_system_calls_and_symbols_with_offsets_are_passed_over(inspect):
+    texts = ["sys_write(fd: 1, count: 2)", "sys_write -> 0x2", "f+0x4/0x9 <-g+0x8/0x20", WRITE]
+    assert inspect(ftrace(*((0, ".....", 1, text) for text in texts))).summary().events == 1
+
+
+def test_accesses_whose_values_were_not_traced_are_warned_of(tmp_path, inspect):
+    text = recordings.rwmmio_log(tmp_path / "whole.txt").read_text()
+    assert "not traced" not in str(inspect(text).summary().warnings)
+    for event in ("rwmmio_post_read", "rwmmio_write"):
+        lacking = re.sub(f"(?m)^.*{event}.*\n", "", text)
+        assert f"{event} was not traced" in str(inspect(lacking).summary().warnings)
+
+
+@pytest.mark.parametrize(
+    "garbled",
+    [
+        WRITE.replace("write", "wr1te"),
+        "v3d_map_gpu_reg1on: start_page=0x20 num_pages=0x1 is_map=1",
+        "tracing_mark_write: go" + ftrace((0, "....", 2, "f: write:SDARG:00000001")).rstrip(),
+    ],
+)
+def test_a_garbled_event_does_not_pass_for_another(refused, garbled):
+    assert "line 2: " in refused(ftrace((0, "....", 1, WRITE), (0, "....", 2, garbled)))
+
+
+def test_phases_nest_and_the_requests_of_two_hosts_overlap(inspect):
+    start = "mmc_request_start: mmc{}: start r cmd_opcode=1 cmd_arg=0x0 x blocks=0 block_size=0 x"
+    done = "mmc_request_done: mmc{}: end r cmd_opcode=1 cmd_err=0 x data_err=0"
+    marks = [f"tracing_mark_write: {text}" for text in ("start a", "start b", "end b", "end a")]
+    texts = [*marks, start.format(0), start.format(1), done.format(0), WRITE]
+    inspector = inspect(ftrace(*((0, "....", 1, text) for text in texts)))
+    phases = [(s.label, s.first, s.last, s.unfinished) for s in spans(inspector, "phase")]
+    assert phases == [("a", 0, 3, False), ("b", 1, 2, False)]
+    requests = [(s.first, s.last, s.unfinished) for s in spans(inspector, "request")]
+    assert requests == [(4, 6, False), (5, 7, True)]

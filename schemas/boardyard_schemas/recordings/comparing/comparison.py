@@ -11,16 +11,17 @@ from boardyard_schemas.problems import BadInputError, suggest
 from boardyard_schemas.recordings.comparing.alignment import Level, align
 from boardyard_schemas.recordings.comparing.essence import Essence
 from boardyard_schemas.recordings.inspecting.inspector import Inspector
+from boardyard_schemas.recordings.inspecting.summary import system_of
 from boardyard_schemas.recordings.inspecting.words import registers_called
-from boardyard_schemas.recordings.layout import Flag, Kind, Records
+from boardyard_schemas.recordings.layout import WITH_DUMPS, Flag, Records, is_any
 from boardyard_schemas.recordings.models import (
     Change,
     Diff,
-    Difference,
     DiffOptions,
     DiffPage,
     DiffRow,
     Event,
+    RecordingDifference,
 )
 from boardyard_schemas.units import counted
 
@@ -40,7 +41,9 @@ class Comparison:
     def __init__(self, a: Inspector, b: Inspector, options: DiffOptions = _DEFAULTS) -> None:
         _check_names(options, a, b)
         self._a, self._b = a, b
-        self._essences = one, other = Essence(a.index, options), Essence(b.index, options)
+        for_replay = "log" not in (system_of(a.recording), system_of(b.recording))
+        one, other = (Essence(side.index, options, for_replay=for_replay) for side in (a, b))
+        self._essences = one, other
         keys, shapes = (one.keys, other.keys), (one.shapes, other.shapes)
         # The longest run spans several requests, so a missing one is not taken for changed values.
         levels = [Level(*keys, 64), Level(*keys, 8), Level(*shapes, 4), Level(*shapes, 1)]
@@ -93,7 +96,7 @@ class Comparison:
             )
         return DiffRow(change=_CHANGES[self._changes[row]], a=a, b=b, fields=fields)
 
-    def _differences(self, starts: Records, stops: Records) -> list[Difference]:
+    def _differences(self, starts: Records, stops: Records) -> list[RecordingDifference]:
         def next_events(side: Records) -> list[int | None]:
             rows = np.flatnonzero(side >= 0)
             found = np.append(side[rows], -1)[np.searchsorted(rows, starts)]
@@ -106,7 +109,7 @@ class Comparison:
             next_events(self._in_b),
         )
         return [
-            Difference(
+            RecordingDifference(
                 change=_CHANGES[self._changes[start]], row=start, rows=stop - start, a=a, b=b
             )
             for start, stop, a, b in zip(*columns, strict=True)
@@ -120,7 +123,9 @@ class Comparison:
         if first.a and first.b:
             a, b = _brief(first.a), _brief(first.b)
             if a == b:
-                a, b = self._a.rows.action(first.a.index), self._b.rows.action(first.b.index)
+                a, b = _in_full(self._a, first.a.index), _in_full(self._b, first.b.index)
+            if a == b and first.a.kind in ("upload", "page_table"):
+                b = "that with other contents"
             fields = f" They differ in {', '.join(first.fields)}." if first.fields else ""
             return (
                 f"Event {first.a.index} of A is {a}, but event {first.b.index} of B is {b}.{fields}"
@@ -147,7 +152,7 @@ class Comparison:
         )
         counts["address"] += np.count_nonzero(moved)
         yield from (f"{_VALUES[name]} that differ: {n:,}" for name, n in counts.items() if n)
-        uploads = of_a["kind"] == int(Kind.UPLOAD)
+        uploads = is_any(of_a["kind"], WITH_DUMPS)
         dumps = zip(of_a["link"][uploads].tolist(), of_b["link"][uploads].tolist(), strict=True)
         if count := sum(one.dump_hash(x) != other.dump_hash(y) for x, y in dumps):
             yield f"Memory dumps whose contents differ: {count:,} of {np.count_nonzero(uploads):,}"
@@ -158,6 +163,9 @@ class Comparison:
         ]
         if devices[0] != devices[1]:
             yield f"A is of {devices[0]}, and B of {devices[1]}."
+        # Lost events or a guessed device may be all that makes them the same, or differ.
+        for name, side in (("A", self._a), ("B", self._b)):
+            yield from (f"{name}: {warning}" for warning in side.recording.values_of("warning"))
         if not constraints_told:
             yield "The constraints on their parameters differ too."
         if not self._is_complete:
@@ -170,6 +178,17 @@ def _pick(values: Records, positions: Records, missing: int) -> Records:
 
 def _brief(event: Event) -> str:
     return " ".join(filter(None, (event.kind, event.target, event.value or event.text)))
+
+
+def _in_full(side: Inspector, index: int) -> str:
+    detail = side.event(index)
+    bank = side.summary().banks[ref - 1] if (ref := side.rows.record(index).bank) else None
+    remarks = (
+        f"in the bank at {bank.base}" if bank and bank.base else "",
+        f"yielding {detail.yields.name}" if detail.yields else "",
+        "" if detail.replayed else "not replayed",
+    )
+    return ", ".join(filter(None, (detail.action, *remarks)))
 
 
 def _check_names(options: DiffOptions, *sides: Inspector) -> None:

@@ -9,6 +9,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from boardyard_schemas.base import Origin
+from boardyard_schemas.files.errors import naming, refusal
+from boardyard_schemas.files.packing import Content, Unpacker
 from boardyard_schemas.recordings import layout
 from boardyard_schemas.recordings.devices.catalog import Catalog
 from boardyard_schemas.recordings.draft import Draft, write_whole
@@ -20,10 +22,8 @@ from boardyard_schemas.recordings.importing.mali_memory import read_memory
 from boardyard_schemas.recordings.importing.opening import MALI_LOG, find_recording
 from boardyard_schemas.recordings.importing.placing import parse_placement, place
 from boardyard_schemas.recordings.layout import Records
-from boardyard_schemas.recordings.models import ImportOptions
+from boardyard_schemas.recordings.models import RecordingImportOptions
 from boardyard_schemas.recordings.reader import Recording
-from boardyard_schemas.traces.importing.errors import naming, refusal
-from boardyard_schemas.traces.importing.packing import Content, Unpacker
 from boardyard_schemas.units import counted
 
 MAX_BYTES = 8 << 30
@@ -37,14 +37,14 @@ _FORMATS = (
     " or an mmiotrace log."
 )
 _MAX_WARNINGS = 100
-_DEFAULTS = ImportOptions()
+_DEFAULTS = RecordingImportOptions()
 
 
 def import_recording(
     source: Path,
     target: Path,
     catalog: Catalog,
-    options: ImportOptions = _DEFAULTS,
+    options: RecordingImportOptions = _DEFAULTS,
     *,
     name: str | None = None,
     max_unpacked_bytes: int = MAX_BYTES,
@@ -58,7 +58,7 @@ def import_recording(
 
 @contextmanager
 def opened(
-    source: Path, catalog: Catalog, options: ImportOptions = _DEFAULTS
+    source: Path, catalog: Catalog, options: RecordingImportOptions = _DEFAULTS
 ) -> Iterator[Recording]:
     """The recording stays usable afterwards, as it is in memory or mapped."""
     with _read(source, str(source), catalog, options, MAX_BYTES) as found:
@@ -69,7 +69,7 @@ def opened(
 
 @contextmanager
 def _read(
-    source: Path, name: str, catalog: Catalog, options: ImportOptions, max_bytes: int
+    source: Path, name: str, catalog: Catalog, options: RecordingImportOptions, max_bytes: int
 ) -> Iterator[Draft | Recording]:
     with naming(name), ExitStack() as stack:
         scratch = Path(stack.enter_context(TemporaryDirectory(prefix="boardyard-import-")))
@@ -112,7 +112,7 @@ def _read_log(content: Content, log: Log) -> None:
         raise refusal("This log has no register access.", _FORMATS)
 
 
-def _finish(log: Log, name: str, options: ImportOptions) -> Draft:
+def _finish(log: Log, name: str, options: RecordingImportOptions) -> Draft:
     placements = [parse_placement(text, log.catalog) for text in options.devices]
     events, cues, handlers = log.take()
     _count_time_from_zero(events, log)

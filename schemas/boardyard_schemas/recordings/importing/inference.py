@@ -50,12 +50,17 @@ def _labels(log: Log, keys: Records, label_of: Callable[[int], str]) -> Records:
 
 
 def _paired(
-    kind: SpanKind, starts: Records, ends: Records, labels: Records | int, last: int
+    kind: SpanKind, starts: Records, ends: Records, labels: Records | int, count: int
 ) -> Records:
-    """A start whose end does not come before the next start is unfinished, and lasts until then."""
-    limits = np.append(starts[1:] - 1, last)[: len(starts)]
-    found = np.append(ends, last + 1)[np.searchsorted(ends, starts, "right")]
-    spans = _spans(kind, starts, np.minimum(found, limits), labels)
+    """A start whose end does not come before the next start is unfinished, and lasts until then.
+
+    Positions that differ in their multiple of `count`, the number of events, never pair.
+    """
+    never = np.iinfo(np.int64).max
+    limits = np.append(starts[1:] - 1, never)[: len(starts)]
+    limits = np.minimum(limits, (starts // count + 1) * count - 1)
+    found = np.append(ends, never)[np.searchsorted(ends, starts, "right")]
+    spans = _spans(kind, starts % count, np.minimum(found, limits) % count, labels)
     spans["flags"][found > limits] = layout.UNFINISHED
     return spans
 
@@ -109,10 +114,18 @@ def _with_waits(
 
 
 def _between_cues(log: Log, events: Records, cues: Records, kind: SpanKind) -> Records:
-    starts = np.flatnonzero(cues == int(Cue[f"{kind.name}_START"]))
-    ends = np.flatnonzero(cues == int(Cue[f"{kind.name}_END"]))
-    labels = np.array([log.labels[text] for text in events["link"][starts].tolist()], np.uint32)
-    return _paired(kind, starts, ends, labels, len(events) - 1)
+    """Phases nest, and two hosts' requests overlap, so each subject is paired apart."""
+
+    def looked_up(table: dict[int, int], rows: Records) -> Records:
+        return np.array([table[text] for text in events["link"][rows].tolist()], np.int64)
+
+    def positions(edge: str) -> Records:
+        rows = np.flatnonzero(cues == int(Cue[f"{kind.name}_{edge}"]))
+        return np.sort(looked_up(log.subjects, rows) * len(events) + rows)
+
+    starts = positions("START")
+    labels = looked_up(log.labels, starts % len(events))
+    return _paired(kind, starts, positions("END"), labels, len(events))
 
 
 def _activities(
@@ -124,7 +137,7 @@ def _activities(
         ends = table.triggered(bank_ref, activity.end, register.instance)
         label = f"{activity.name} on {register.group}" if register.group else activity.name
         kind = SpanKind[activity.kind.upper()]
-        spans.append(_paired(kind, starts, ends, log.draft.text(label), len(events) - 1))
+        spans.append(_paired(kind, starts, ends, log.draft.text(label), len(events)))
     return spans
 
 

@@ -1,25 +1,26 @@
 # SPDX-License-Identifier: Apache-2.0
 """A log's text as columns, so that Python never loops over its millions of lines."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from boardyard_schemas.files.blocks import decode, overlong_line, read_blocks, too_long
+from boardyard_schemas.files.errors import refusal
+from boardyard_schemas.files.packing import Content
 from boardyard_schemas.problems import BadInputError
-from boardyard_schemas.traces.importing.errors import refusal
-from boardyard_schemas.traces.importing.models import MAX_LINE_BYTES
-from boardyard_schemas.traces.importing.packing import Content
-from boardyard_schemas.traces.importing.text.blocks import decode, overlong_line, read_blocks
 
 MAX_LINES = 2**26
 
 Texts = Any
 """An Arrow array of strings."""
 Mask = NDArray[np.bool_]
+_Block = TypeVar("_Block")
 
 
 class Lines(NamedTuple):
@@ -54,8 +55,7 @@ def read_lines(content: Content) -> Iterator[Lines]:
     first = 1
     for block in read_blocks(content):
         if overlong := overlong_line(block):
-            message = f"This line is longer than the limit of {MAX_LINE_BYTES:,} bytes."
-            raise refusal(message, "Give a log with one event a line.", first + overlong - 1)
+            raise too_long(first + overlong - 1, "Give a log with one event a line.")
         if not block.isascii() or any(byte in block for byte in (b"\x1b", b"\x1a", b"\0")):
             block = "\n".join(map(decode, block.split(b"\n"))).encode()
         texts = pc.split_pattern(pa.array([block], pa.string()), "\n").values
@@ -70,13 +70,33 @@ def read_lines(content: Content) -> Iterator[Lines]:
             yield lines
 
 
+def work_ahead(blocks: Iterator[_Block], take: Callable[[_Block], None]) -> None:
+    """Makes the next block while this one is taken. Arrow lets both have a core."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, blocks, None)
+        while (block := coming.result()) is not None:
+            coming = pool.submit(next, blocks, None)
+            take(block)
+
+
 def numbers(column: Any) -> NDArray[Any]:
     array: NDArray[Any] = column.to_numpy(zero_copy_only=False)
     return array
 
 
-def starts(texts: Texts, prefix: str) -> Mask:
-    return numbers(pc.starts_with(texts, prefix))
+def starts(texts: Texts, *prefixes: str) -> Mask:
+    begun: Mask = np.any([numbers(pc.starts_with(texts, each)) for each in prefixes], axis=0)
+    return begun
+
+
+def begin_and_match(texts: Texts, prefixes: tuple[str, ...], pattern: str) -> Mask:
+    """For rare lines, as a prefix is far quicker to look for than a pattern."""
+    begun = starts(texts, *prefixes)
+    return begun & matches(texts, pattern) if begun.any() else begun
+
+
+def choose(holds: Mask, texts: Texts, otherwise: Texts | str) -> Texts:
+    return texts if holds.all() else pc.if_else(holds, texts, otherwise)
 
 
 def matches(texts: Texts, pattern: str) -> Mask:
@@ -87,7 +107,7 @@ def cut(texts: Texts, separator: str, *, last: bool = False) -> tuple[Texts, Tex
     """What comes before the first separator, or the last, and what comes after, if anything."""
     parts = pc.split_pattern(texts, separator, max_splits=1, reverse=last)
     offsets = numbers(parts.offsets)
-    after = pc.if_else(np.diff(offsets) == 2, parts.values.take(offsets[1:] - 1), "")
+    after = choose(np.diff(offsets) == 2, parts.values.take(offsets[1:] - 1), "")
     return parts.values.take(offsets[:-1]), after
 
 
@@ -104,12 +124,12 @@ def distinct(texts: Texts) -> tuple[list[str], NDArray[np.int32]]:
 def hexadecimal(texts: Texts) -> tuple[NDArray[np.uint64], Mask]:
     """The values, and which rows have one. 0x is optional."""
     valid = matches(texts, "^(0[xX])?[0-9a-fA-F]{1,16}$")
-    digits = pc.ascii_lpad(pc.ascii_ltrim(pc.if_else(valid, texts, ""), "0xX"), 1, "0")
+    digits = pc.ascii_lpad(pc.ascii_ltrim(choose(valid, texts, ""), "0xX"), 1, "0")
     return numbers(pc.cast(joined("0x", digits), pa.uint64())), valid
 
 
 def nanoseconds(texts: Texts) -> tuple[NDArray[np.uint64], Mask]:
     """Of seconds with a fraction, and which rows have them."""
     valid = matches(texts, r"^\d{1,10}\.\d{1,9}$")
-    whole, fraction = cut(pc.if_else(valid, texts, "0.0"), ".")
+    whole, fraction = cut(choose(valid, texts, "0.0"), ".")
     return numbers(pc.cast(joined(whole, pc.ascii_rpad(fraction, 9, "0")), pa.uint64())), valid

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from boardyard_schemas.files.errors import refusal
 from boardyard_schemas.recordings import layout
 from boardyard_schemas.recordings.devices.catalog import Catalog
 from boardyard_schemas.recordings.draft import Draft
 from boardyard_schemas.recordings.importing.lines import Lines, Texts, distinct, hexadecimal
 from boardyard_schemas.recordings.layout import Kind, Records
-from boardyard_schemas.traces.importing.errors import refusal
 
 
 class Cue(IntEnum):
@@ -102,12 +102,14 @@ class Log:
     draft: Draft = field(default_factory=Draft)
     windows: list[Window] = field(default_factory=list)
     """The banks, in the order of their refs."""
-    mappings: list[Window] = field(default_factory=list)
+    mappings: dict[Window, None] = field(default_factory=dict)
     """Where the log says that something was mapped."""
     functions: dict[int, tuple[str, str]] = field(default_factory=lambda: {0: ("", "")})
     """For each source's ref, the bare names of its function and of the caller."""
     labels: dict[int, int] = field(default_factory=dict)
     """For the text of a mark that starts a span, the span's label."""
+    subjects: dict[int, int] = field(default_factory=dict)
+    """For the text of a mark that starts or ends a span, what the two must share."""
     warnings: list[str] = field(default_factory=list)
     open_line: int | None = None
     """The last line, if it has no line end and nothing shows that it is whole."""
@@ -128,10 +130,19 @@ class Log:
         self.functions[ref] = (function.partition("+")[0], caller.partition("+")[0])
         return ref
 
-    def mark(self, text: str, cue: Cue = Cue.NONE, label: str | None = None) -> Meaning:
+    def mark(
+        self,
+        text: str,
+        cue: Cue = Cue.NONE,
+        label: str | None = None,
+        *,
+        subject: str | None = None,
+    ) -> Meaning:
         link = self.draft.text(text)
         if label is not None:
             self.labels[link] = self.draft.text(label)
+        if subject is not None:
+            self.subjects[link] = self.draft.text(subject)
         return Meaning(Kind.MARK, link=link, cue=cue)
 
     def warn(self, warning: str) -> None:

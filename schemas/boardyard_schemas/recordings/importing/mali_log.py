@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from boardyard_schemas.files.packing import Content
 from boardyard_schemas.recordings.importing.lines import (
     Lines,
     cut,
@@ -17,7 +18,6 @@ from boardyard_schemas.recordings.importing.lines import (
 )
 from boardyard_schemas.recordings.importing.log import GarbledError, Log, Meaning, Window, interpret
 from boardyard_schemas.recordings.layout import MAX_TIME_NS, Kind
-from boardyard_schemas.traces.importing.packing import Content
 
 SIGN = re.compile(r"^\s*\d+, ?[RW], ?(0x)?[0-9a-fA-F]+,", re.MULTILINE)
 _SHAPE = re.compile(r"([RW]), ?((?:0[xX])?[0-9a-fA-F]{1,16})")

@@ -4,18 +4,20 @@
 import re
 from functools import partial
 
-import pyarrow.compute as pc
-
+from boardyard_schemas.files.packing import Content
 from boardyard_schemas.recordings.importing.lines import (
+    Lines,
+    Texts,
+    choose,
     cut,
     joined,
-    matches,
     nanoseconds,
     read_lines,
+    starts,
+    work_ahead,
 )
 from boardyard_schemas.recordings.importing.log import GarbledError, Log, Meaning, Window, interpret
 from boardyard_schemas.recordings.layout import ALL_BITS, Kind
-from boardyard_schemas.traces.importing.packing import Content
 
 SIGN = re.compile(
     r"^\s*(# tracer: mmiotrace|VERSION 20070824|([RW] [1248]|MAP) \d+\.\d+ \d+ 0x)", re.MULTILINE
@@ -28,24 +30,32 @@ _MAX_MAPPINGS = 4096
 
 def read_mmiotrace(content: Content, log: Log) -> None:
     log.format = "mmiotrace"
-    for lines in read_lines(content):
-        lines = lines.where(~matches(lines.texts, "^(VERSION|PCIDEV|LSPCI|UNMAP) "))
+
+    def take(columns: tuple[Lines, Texts, Texts, Texts]) -> None:
+        lines, stamps, shapes, values = columns
         if not len(lines.numbers):
-            continue
-        is_access = matches(lines.texts, "^[RW] ")
-        word, rest = cut(lines.texts, " ")
-        width, after_width = cut(rest, " ")
-        stamps, rest = cut(pc.if_else(is_access, after_width, rest), " ")
+            return
         times, timed = nanoseconds(stamps)
         lines.require(timed, "is no line of mmiotrace")
-        mapping, fields = cut(rest, " ")
-        address, fields = cut(fields, " ")
-        values, speaker = cut(fields, " ")
-        access = joined(word, " ", width, " ", mapping, " ", address, " ", speaker)
-        shapes = pc.if_else(is_access, access, joined(word, " ", rest))
         events, cues = interpret(lines, shapes, values, partial(_meaning, log))
         events["time_ns"] = times
         log.add(events, cues)
+
+    work_ahead(map(_split, read_lines(content)), take)
+
+
+def _split(lines: Lines) -> tuple[Lines, Texts, Texts, Texts]:
+    """The lines that count, with their times, shapes and values."""
+    lines = lines.where(~starts(lines.texts, "VERSION ", "PCIDEV ", "LSPCI ", "UNMAP "))
+    is_access = starts(lines.texts, "R ", "W ")
+    word, rest = cut(lines.texts, " ")
+    width, after_width = cut(rest, " ")
+    stamps, rest = cut(choose(is_access, after_width, rest), " ")
+    mapping, fields = cut(rest, " ")
+    address, fields = cut(fields, " ")
+    values, speaker = cut(fields, " ")
+    access = joined(word, " ", width, " ", mapping, " ", address, " ", speaker)
+    return lines, stamps, choose(is_access, access, joined(word, " ", rest)), values
 
 
 def _meaning(log: Log, shape: str) -> Meaning:
@@ -61,7 +71,7 @@ def _meaning(log: Log, shape: str) -> Meaning:
         if (window := Window(f"{base:#x}", None, size, base)) not in log.mappings:
             if len(log.mappings) == _MAX_MAPPINGS:
                 raise GarbledError(f"goes past the limit of {_MAX_MAPPINGS:,} mappings")
-            log.mappings.append(window)
+            log.mappings[window] = None
         return Meaning()
     word, _, text = shape.partition(" ")
     if word == "UNKNOWN":

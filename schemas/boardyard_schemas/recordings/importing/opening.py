@@ -7,9 +7,9 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
+from boardyard_schemas.files.errors import damaged, refusal
+from boardyard_schemas.files.packing import Content, Unpacker
 from boardyard_schemas.recordings.importing import mali_memory
-from boardyard_schemas.traces.importing.errors import damaged, refusal
-from boardyard_schemas.traces.importing.packing import Content, Unpacker
 
 MALI_LOG = "gr_io_history"
 _MALI_FILES = (MALI_LOG, mali_memory.MEMORY, mali_memory.TABLES, mali_memory.RANGES)

@@ -5,14 +5,13 @@ import re
 from collections.abc import Callable
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from boardyard_schemas.recordings.importing.lines import Texts, cut, joined, matches
+from boardyard_schemas.recordings.importing.lines import Texts, choose, cut, joined, matches, starts
 from boardyard_schemas.recordings.importing.log import Cue, GarbledError, Log, Meaning, Window
 from boardyard_schemas.recordings.layout import PAGE_BYTES, Flag, Kind
 
-ECHO = r"\d: rwmmio_(read|post_write): "
-"""rwmmio has two lines for each access, and these add nothing to the others."""
+ECHOED = {"rwmmio_read": "rwmmio_post_read", "rwmmio_post_write": "rwmmio_write"}
+"""rwmmio has two events for each access. The first of each pair here adds nothing to the second."""
 
 _HEX = r"0x([0-9a-fA-F]{1,8})"
 _V3D_PLACE = r"group=(~?)(\w{1,32})"
@@ -22,9 +21,10 @@ _V3D_MAP = re.compile(rf"start_page={_HEX} num_pages={_HEX} is_map=([01])")
 _V3D_DUMP = re.compile(rf"start_page={_HEX} num_pages={_HEX} tag=(\S*)")
 _V3D_CORE_STRIDE = 0x4000
 _UNMAPPED_BLOCK_BYTES = 1 << 16
+_MMC_VALUE = r": (read|write):\w+:[0-9a-fA-F]{8}$"
 _MMC_ACCESS = re.compile(r"(read|write):(\w+):")
 _LIKE_MMC_ACCESS = re.compile(
-    r"(read|write)(:|.?SD).*|\S*:SD[A-Z]\S*|\S*:\S*:|r|re|rea|read|w|wr|wri|write?"
+    r"(read|write)(:|.?SD).*|(?=\S*:SD[A-Z])\S*|[^\s:]*:\S*:|r|re|rea|read|w|wr|wri|write?"
 )
 _MMC_START = re.compile(
     r"(\w+): start .*?cmd_opcode=(\d+) cmd_arg=(0x\w+) .*? blocks=(\d+) block_size=(\d+) .*"
@@ -34,7 +34,15 @@ _SYMBOL = r"([^\s/]+)(?:/0x\w+)?(?: \[[\w-]+\])?"
 _RWMMIO = re.compile(
     rf"(?:{_SYMBOL} -> )?{_SYMBOL} width=(8|16|32|64) val= addr=0x([0-9a-fA-F]{{1,16}})"
 )
-_FUNCTION_CALL = re.compile(r"[\w.$]+( \[[\w-]+\])? <- ?\S+( \[[\w-]+\])?|<(user )?stack trace>")
+_FUNCTION_CALL = re.compile(
+    r"[\w.$+/]+( \[[\w-]+\])? <- ?\S+( \[[\w-]+\])?|<(user )?stack trace>"
+    r"|sys_\w+(\(.*\)| -> 0x\w+)"
+)
+_ANOTHER_LINE = re.compile(r"\[\d{3}\] +(\S{4,7} +)?\d+\.\d{6}: ")
+_FIELDS_OF_OURS = re.compile(
+    r" (rw=[rw] offset=0x|width=\d+ val=\w* addr=0x|mask=\w+ expected=\w+ core="
+    r"|num_pages=0x\w+ (is_map|tag)=)"
+)
 _EVENT = re.compile(r"(?:(?:bprint|print|bputs): +)?([\w.$]+):(?: +(.*))?", re.ASCII)
 _MAX_PAYLOAD = 2000
 
@@ -42,15 +50,15 @@ _MAX_PAYLOAD = 2000
 def split(payloads: Texts) -> tuple[Texts, Texts]:
     """Each line without the value of its access, and that value."""
     shapes, values = payloads, pa.repeat("", len(payloads))
-    if (trailing := matches(payloads, r": (read|write):\w+:[0-9a-fA-F]{8}$")).any():
-        before, after = cut(payloads, ":", last=True)
-        shapes = pc.if_else(trailing, joined(before, ":"), shapes)
-        values = pc.if_else(trailing, after, values)
-    if (named := matches(payloads, "^(v3d_access_reg|rwmmio_[a-z_]+):")).any():
+    if (named := starts(payloads, "v3d_access_reg:", "rwmmio_")).any():
         before, after = cut(payloads, " val=")
         value, rest = cut(after, " ")
-        shapes = pc.if_else(named, joined(before, " val= ", rest), shapes)
-        values = pc.if_else(named, value, values)
+        shapes = choose(named, joined(before, " val= ", rest), shapes)
+        values = choose(named, value, values)
+    if not named.all() and (trailing := matches(payloads, _MMC_VALUE)).any():
+        before, after = cut(payloads, ":", last=True)
+        shapes = choose(trailing, joined(before, ":"), shapes)
+        values = choose(trailing, after, values)
     return shapes, values
 
 
@@ -68,6 +76,8 @@ def _groups(pattern: re.Pattern[str], text: str, form: str) -> tuple[str, ...]:
 class Payloads:
     def __init__(self, log: Log) -> None:
         self._log = log
+        self.met: set[str] = set()
+        """The events that were read."""
         self._readers: dict[str, Callable[[str], Meaning]] = {
             "v3d_access_reg": self._v3d_access,
             "v3d_wait_for_reg": self._v3d_wait,
@@ -89,15 +99,16 @@ class Payloads:
                 return Meaning()
             raise GarbledError("is neither EVENT: FIELDS nor FUNCTION <-CALLER")
         event, text = match.groups("")
+        if "] " in text and _ANOTHER_LINE.search(text):
+            raise GarbledError("runs on into another line")
         if event in self._readers:
+            self.met.add(event)
             return self._readers[event](text)
         if _LIKE_MMC_ACCESS.fullmatch(text):
             return self._mmc_access(event, text)
-        if event.startswith("v3d_") and " rw=" not in text:
-            return self._log.mark(f"{event}: {text}")
-        if " rw=" in text and " offset=0x" in text:
-            raise GarbledError("looks like an access, but is no v3d_access_reg event")
-        return Meaning()
+        if _FIELDS_OF_OURS.search(text):
+            raise GarbledError("has the fields of a v3d or rwmmio event, but not its name")
+        return self._log.mark(f"{event}: {text}") if event.startswith("v3d_") else Meaning()
 
     def _found(self, log_format: str) -> None:
         self._log.format = self._log.format or log_format
@@ -105,7 +116,7 @@ class Payloads:
     def _users_mark(self, text: str) -> Meaning:
         word, _, label = text.partition(" ")
         cue = {"start": Cue.PHASE_START, "end": Cue.PHASE_END}.get(word, Cue.NONE)
-        return self._log.mark(text, cue, label)
+        return self._log.mark(text, cue, label, subject=label)
 
     def _v3d_bank(self, group: str, core: str, offset: int) -> int:
         block = self._log.catalog.require("v3d").block(group)
@@ -157,12 +168,12 @@ class Payloads:
         host, opcode, argument, blocks, block_size = _groups(_MMC_START, text, form)
         label = f"CMD{opcode} {argument}"
         label += f", {blocks} x {block_size} B" if blocks != "0" else ""
-        return self._log.mark(f"{host}: start {label}", Cue.REQUEST_START, label)
+        return self._log.mark(f"{host}: start {label}", Cue.REQUEST_START, label, subject=host)
 
     def _mmc_done(self, text: str) -> Meaning:
         host, opcode, *errors = _groups(_MMC_DONE, text, "cmd_opcode cmd_err data_err")
         failure = next((f", error {error}" for error in errors if error != "0"), "")
-        return self._log.mark(f"{host}: end CMD{opcode}{failure}", Cue.REQUEST_END)
+        return self._log.mark(f"{host}: end CMD{opcode}{failure}", Cue.REQUEST_END, subject=host)
 
     def _rwmmio(self, kind: Kind, text: str) -> Meaning:
         caller, function, bits, address = _groups(_RWMMIO, text, "CALLER width val addr")

@@ -40,8 +40,8 @@ def _triples_in(text: str) -> Records:
 
 
 class EventIndex:
-    """Events that differ only in time and value are of one *sort*. Those with the same value too are
-    one *case*. A filter judges each sort and each case once, and then looks every event up."""
+    """Events that differ only in time and value are of one *sort*. Those with the same value too
+    are one *case*. A filter judges each sort and each case once, and then looks every event up."""
 
     def __init__(self, recording: Recording, catalog: Catalog) -> None:
         events = recording.events

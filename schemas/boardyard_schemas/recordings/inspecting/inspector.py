@@ -129,10 +129,10 @@ class Inspector:
     def memory(self, address: int, size: int, at: int | None = None) -> models.Memory:
         return models.Memory(address=hex(address), data=self._memory.read(address, size, at))
 
-    def verdict(self, trusted: Collection[str] = ()) -> models.Verdict:
+    def verdict(self, trusted: Collection[str] = ()) -> models.RecordingVerdict:
         signature, findings = self._signature(frozenset(trusted)), self._findings()
         has_error = any(finding.severity == "error" for finding in findings)
-        return models.Verdict(
+        return models.RecordingVerdict(
             sound=not has_error and signature.state != "invalid",
             signature=signature,
             findings=findings,

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from boardyard_schemas.recordings.devices.model import Activity, DescriptorLayout
+from boardyard_schemas.recordings.errors import DamageError
 from boardyard_schemas.recordings.inspecting.decoding import decode, padded_hex
 from boardyard_schemas.recordings.inspecting.index import EventIndex
 from boardyard_schemas.recordings.inspecting.memory import DeviceMemory
 from boardyard_schemas.recordings.layout import ALL_BITS, Flag, Records
-from boardyard_schemas.recordings.models import Descriptor, Job, Span, Word
+from boardyard_schemas.recordings.models import Descriptor, Job, RecordingSpan, Word
 
 MAX_CHAIN = 256
 _MOST_STARTS = 4
@@ -42,7 +43,7 @@ class Jobs:
             for _, r in table.named(ref, activity.start.name)
         ]
 
-    def job(self, span: Span) -> Job:
+    def job(self, span: RecordingSpan) -> Job:
         begun = []
         for starts in self._starts if span.kind in ("job", "request") else ():
             low, high = np.searchsorted(starts.events, [span.first, span.last + 1]).tolist()
@@ -113,7 +114,10 @@ class Jobs:
 
     def _descriptor(self, form: DescriptorLayout, address: int, at: int) -> tuple[Descriptor, int]:
         """Also the next one's address, or 0."""
-        data = [byte for byte in self._memory.read(address, form.size, at) if byte is not None]
+        try:
+            data = [byte for byte in self._memory.read(address, form.size, at) if byte is not None]
+        except DamageError as error:
+            return Descriptor(address=hex(address), words=[], garbage=error.problems[0].message), 0
         if len(data) < form.size:
             garbage = "No memory was dumped at this address."
             return Descriptor(address=hex(address), words=[], garbage=garbage), 0

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """The device's address space: what is mapped when, and the bytes that were dumped."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -13,8 +13,8 @@ from boardyard_schemas.recordings.inspecting.index import EventIndex
 from boardyard_schemas.recordings.layout import ALL_BITS, Flag, Kind, Records
 
 _KINDS = (Kind.MAP, Kind.UNMAP, Kind.UPLOAD, *layout.COPIES)
-_MOST_LAYERS = 256
-"""Uploads that one read looks through."""
+MAX_LIVE_MAPPINGS = 1 << 17
+_LAYERS_AT_ONCE = 4096
 
 
 @dataclass
@@ -38,6 +38,8 @@ class History:
         self.mistakes: defaultdict[str, list[int]] = defaultdict(list)
         self.peak_bytes = self._live_bytes = 0
         self._live: list[Mapping] = []
+        self._edges: list[int] = []
+        """Where mapped memory starts and stops, by turns. Neighbours have none between them."""
         columns = [events[name].tolist() for name in ("kind", "address", "extent", "value", "link")]
         for index, kind, address, size, value, link in zip(indexes.tolist(), *columns, strict=True):
             if kind == Kind.MAP:
@@ -60,8 +62,12 @@ class History:
             )
         elif any(n.address < mapping.end and mapping.address < n.end for n in neighbours):
             self.mistakes["A mapping overlaps another."].append(mapping.mapped_by)
+        elif len(self._live) == MAX_LIVE_MAPPINGS:
+            message = f"There are over {MAX_LIVE_MAPPINGS:,} mappings at once."
+            self.mistakes[message].append(mapping.mapped_by)
         else:
             self._live.insert(place, mapping)
+            self._toggle_edges(mapping)
             self._live_bytes += mapping.size
             self.peak_bytes = max(self.peak_bytes, self._live_bytes)
 
@@ -72,15 +78,20 @@ class History:
             return
         mapping = self._live.pop(place)
         mapping.unmapped_by = index
+        self._toggle_edges(mapping)
         self._live_bytes -= mapping.size
 
+    def _toggle_edges(self, mapping: Mapping) -> None:
+        for edge in (mapping.address, mapping.end):
+            place = bisect_left(self._edges, edge)
+            if self._edges[place : place + 1] == [edge]:
+                del self._edges[place]
+            else:
+                self._edges.insert(place, edge)
+
     def _is_mapped(self, start: int, end: int) -> bool:
-        place = self._after(start) - 1
-        for mapping in self._live[place : place + _MOST_LAYERS] if place >= 0 else ():
-            if mapping.address > start or start >= end:
-                break
-            start = max(start, mapping.end)
-        return start >= end
+        place = bisect_right(self._edges, start)
+        return start >= end or (place % 2 == 1 and end <= self._edges[place])
 
 
 class DeviceMemory:
@@ -101,31 +112,63 @@ class DeviceMemory:
     def history(self) -> History:
         return History(self._indexes, self._events)
 
-    def _over(self, wanted: Records, start: int, end: int, first: int, last: int | None) -> Records:
-        low = int(np.searchsorted(self._indexes, first))
-        high = None if last is None else int(np.searchsorted(self._indexes, last, "right"))
-        rows = slice(low, high)
-        overlap = (self._starts[rows] < min(end, ALL_BITS)) & (self._ends[rows] > start)
-        return low + np.flatnonzero(wanted[rows] & overlap)
+    @cached_property
+    def _distinct_dumps(self) -> Records:
+        """The rows of uploads, less those that go where one went under the same mappings."""
+        rows = np.flatnonzero(self._is_dump)
+        eras = np.cumsum(layout.is_any(self._events["kind"], (Kind.MAP, Kind.UNMAP)))
+        keys = np.stack([self._starts[rows], self._ends[rows], eras[rows].astype(np.uint64)])
+        order = np.lexsort(keys)
+        is_first = np.ones(len(rows), bool)
+        is_first[1:] = np.diff(keys[:, order]).any(axis=0)
+        return np.sort(rows[order[is_first]])
+
+    def _rows_up_to(self, event: int | None) -> int:
+        if event is None:
+            return len(self._indexes)
+        return int(np.searchsorted(self._indexes, event, "right"))
+
+    def _overlap(self, rows: Records | slice, start: int, end: int) -> Records:
+        meets: Records = (self._starts[rows] < min(end, ALL_BITS)) & (self._ends[rows] > start)
+        return meets
 
     def read(self, address: int, size: int, at: int | None) -> list[int | None]:
         """As the uploads up to event `at` left it. A new mapping starts with nothing known."""
         size = min(size, ALL_BITS + 1 - address)
-        data, settled = np.full(size, -1, np.int16), np.zeros(size, bool)
-        layers = self._over(self._is_dump | self._is_map, address, address + size, 0, at)
-        for row in layers[::-1][:_MOST_LAYERS].tolist():
-            start = int(self._starts[row]) - address
-            part = slice(max(start, 0), min(int(self._ends[row]) - address, size))
-            if self._is_dump[row] and not settled[part].all():
-                dump = np.frombuffer(self._dump(int(self._events["link"][row])), np.uint8)
-                fresh = dump[part.start - start : part.stop - start]
-                data[part] = np.where(settled[part], data[part], fresh)
-            settled[part] = True
+        owners, data = self._owners(address, size, at), np.full(size, -1, np.int16)
+        owned = np.flatnonzero(owners >= 0)
+        owned = owned[self._is_dump[owners[owned]]]
+        links = self._events["link"][owners[owned]]
+        for link in np.unique(links).tolist():
+            part = owned[links == link]
+            offsets = part.astype(np.uint64) + np.uint64(address) - self._starts[owners[part]]
+            data[part] = np.frombuffer(self._dump(link), np.uint8)[offsets]
         return [None if byte < 0 else byte for byte in data.tolist()]
 
+    def _owners(self, address: int, size: int, at: int | None) -> Records:
+        """For each byte, the row of the last upload or mapping that covers it, or -1."""
+        rows = slice(self._rows_up_to(at))
+        is_layer = self._is_dump[rows] | self._is_map[rows]
+        layers = np.flatnonzero(is_layer & self._overlap(rows, address, address + size))[::-1]
+        owners = np.full(size, -1)
+        for batch in np.split(layers, range(_LAYERS_AT_ONCE, len(layers), _LAYERS_AT_ONCE)):
+            starts = (np.maximum(self._starts[batch], address) - address).astype(np.intp)
+            stops = np.minimum(self._ends[batch] - address, size).astype(np.intp)
+            while True:
+                free_before = np.append(0, np.cumsum(owners < 0))
+                if not (shows := free_before[stops] > free_before[starts]).any():
+                    break
+                latest = shows.argmax()
+                part = owners[starts[latest] : stops[latest]]
+                part[part < 0] = batch[latest]
+            if not free_before[-1]:
+                break
+        return owners
+
     def dumped_bytes(self, mapping: Mapping) -> int:
-        when = (mapping.mapped_by, mapping.unmapped_by)
-        rows = self._over(self._is_dump, mapping.address, mapping.end, *when)
+        life = [self._rows_up_to(mapping.mapped_by), self._rows_up_to(mapping.unmapped_by)]
+        rows = self._distinct_dumps[slice(*np.searchsorted(self._distinct_dumps, life))]
+        rows = rows[self._overlap(rows, mapping.address, mapping.end)]
         rows = rows[np.argsort(self._starts[rows])]
         ends = np.minimum(self._ends[rows], min(mapping.end, ALL_BITS))
         covered = np.maximum.accumulate(np.append(np.uint64(mapping.address), ends))

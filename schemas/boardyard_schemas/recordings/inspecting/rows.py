@@ -11,6 +11,7 @@ from boardyard_schemas.recordings.inspecting.index import EventIndex
 from boardyard_schemas.recordings.inspecting.summary import system_of
 from boardyard_schemas.recordings.layout import Flag, Kind, Permission
 from boardyard_schemas.recordings.models import Event
+from boardyard_schemas.units import counted
 
 # In each, the GPURip paper's name for the action, then the driverlet paper's for the event.
 _ACTIONS = {
@@ -21,7 +22,7 @@ _ACTIONS = {
     Kind.WRITE: ("RegWrite({target}, {mask}, {value})", "write({target}, {value})"),
     Kind.POLL: (
         "RegReadWait({target}, {mask}, {value}, {timeout})",
-        "{result}poll({target}, {link} events, {test})",
+        "{result}poll({target}, {body}{test})",
     ),
     Kind.WAIT_IRQ: ("WaitIrq({timeout})", "wait_for_irq({number})"),
     Kind.DELAY: ("delay({number})",),
@@ -191,7 +192,7 @@ class Rows:
             "mask": self._operand(record, "extent"),
             "size": self._operand(record, "extent", "d"),
             "width": record.width,
-            "link": record.link,
+            "body": f"the next {counted(record.link, 'event')}, " if record.link else "",
             "test": self._test(record),
             "timeout": f"{record.timeout_us} µs" if record.timeout_us else "default",
             "result": f"{self._result(record)} = " if record.variable else "",

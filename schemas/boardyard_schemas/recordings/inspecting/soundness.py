@@ -18,14 +18,14 @@ from boardyard_schemas.recordings.inspecting.template import FIELDS, Dependencie
 from boardyard_schemas.recordings.layout import Flag, Kind, Records, Role, SpanKind
 from boardyard_schemas.recordings.models import Finding
 
-MAX_JOBS_DECODED = 2000
+MAX_DESCRIPTORS = 2000
 CHECKED = [
     "Checksums, limits, and every reference and bound of the format",
     "Every dump unpacks",
     "Accesses are to registers that the device has",
     "Data moves only within mapped memory and within its buffers",
     "Variables are set before they are used, and constraints hold for the recorded values",
-    f"Jobs and requests end, and the descriptors of the first {MAX_JOBS_DECODED:,} jobs decode",
+    f"Jobs and requests end, and the first {MAX_DESCRIPTORS:,} descriptors decode",
 ]
 
 Severity = Literal["error", "warning"]
@@ -139,7 +139,11 @@ class Examiner:
         for kind in (SpanKind.JOB, SpanKind.REQUEST):
             unfinished = spans["first"][(spans["kind"] == int(kind)) & (spans["flags"] != 0)]
             yield from _found("warning", f"A {kind.name.lower()} is not seen to end.", unfinished)
-        ids = self.spans.lanes[SpanKind.JOB].ids[: MAX_JOBS_DECODED * decode].tolist()
-        jobs = (self.jobs.job(self.spans.span(span_id)) for span_id in ids)
-        garbled = [job.span.first for job in jobs if any(d.garbage for d in job.descriptors)]
+        garbled, left = [], MAX_DESCRIPTORS
+        for span_id in self.spans.lanes[SpanKind.JOB].ids[: MAX_DESCRIPTORS * decode].tolist():
+            job = self.jobs.job(self.spans.span(span_id))
+            if any(descriptor.garbage for descriptor in job.descriptors):
+                garbled.append(job.span.first)
+            if (left := left - len(job.descriptors)) <= 0:
+                break
         yield from _found("warning", "A job's descriptor is garbage.", garbled)

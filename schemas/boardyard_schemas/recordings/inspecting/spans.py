@@ -7,7 +7,7 @@ import numpy as np
 
 from boardyard_schemas.recordings.inspecting.index import EventIndex
 from boardyard_schemas.recordings.layout import UNFINISHED, Records, SpanKind
-from boardyard_schemas.recordings.models import Bar, Lane, Span, SpanPage, Timeline
+from boardyard_schemas.recordings.models import Bar, Lane, RecordingSpan, SpanPage, Timeline
 
 _BAR_PIXELS = 3
 """Spans that start within so many pixels become one bar."""
@@ -37,10 +37,10 @@ class Spans:
             kind: _Lane(index.recording.spans, kind, self._positions) for kind in SpanKind
         }
 
-    def span(self, span_id: int) -> Span:
+    def span(self, span_id: int) -> RecordingSpan:
         first, last, label, kind, flags, _ = self._recording.spans[span_id].tolist()
         start, end = self._positions[[first, last]].tolist()
-        return Span(
+        return RecordingSpan(
             id=span_id,
             kind=_name(SpanKind(kind)),
             number=int(np.searchsorted(self.lanes[kind].ids, span_id)) + 1,
@@ -57,7 +57,7 @@ class Spans:
         spans = [self.span(span_id) for span_id in ids[offset : offset + limit].tolist()]
         return SpanPage(total=len(ids), offset=offset, spans=spans)
 
-    def around(self, event: int) -> list[Span]:
+    def around(self, event: int) -> list[RecordingSpan]:
         rows = ((lane, lane.overlapping(event, event)) for lane in self.lanes.values())
         ids = sorted(i for lane, found in rows for i in lane.ids[found[-_MOST_AROUND:]].tolist())
         return [self.span(span_id) for span_id in ids]

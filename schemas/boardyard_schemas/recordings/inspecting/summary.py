@@ -9,7 +9,7 @@ from boardyard_schemas.base import Origin
 from boardyard_schemas.recordings import layout
 from boardyard_schemas.recordings.devices.catalog import Catalog
 from boardyard_schemas.recordings.layout import Kind, SpanKind
-from boardyard_schemas.recordings.models import Bank, Summary
+from boardyard_schemas.recordings.models import Bank, RecordingSummary
 from boardyard_schemas.recordings.reader import Recording
 from boardyard_schemas.recordings.registers import NamedBank, name_banks
 
@@ -24,7 +24,7 @@ def system_of(recording: Recording) -> Any:
     return system if system in ("gpurip", "driverlet") else "log"
 
 
-def summarize(recording: Recording, catalog: Catalog) -> Summary:
+def summarize(recording: Recording, catalog: Catalog) -> RecordingSummary:
     events = recording.events
     kinds = events["kind"].copy()
     counts = np.bincount(kinds, minlength=max(Kind) + 1)
@@ -36,7 +36,7 @@ def summarize(recording: Recording, catalog: Catalog) -> Summary:
     records = zip(
         banks_of(recording, catalog)[1:], recording.sections["banks"].tolist(), strict=True
     )
-    return Summary(
+    return RecordingSummary(
         name=recording.value_of("name") or "recording",
         format=recording.value_of("format") or "boardyard",
         version=layout.VERSION,

@@ -1,35 +1,14 @@
 # SPDX-License-Identifier: Apache-2.0
-"""How an import refuses a file, and counts what it will warn of."""
+"""A trace's own kind of refusal, and counts of what its import will warn of."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 
-from boardyard_schemas.problems import BadInputError, Problem
+from boardyard_schemas.problems import BadInputError
 from boardyard_schemas.units import counted
 
 
 class NoTimeBaseError(BadInputError):
     """Nothing says when the samples were taken. All else about the file is in order."""
-
-
-def refusal(message: str, fix: str, line: int | None = None) -> BadInputError:
-    return BadInputError([Problem(line=line, message=message, fix=fix)])
-
-
-def damaged(what: str, cause: object) -> BadInputError:
-    return refusal(f"This {what} is damaged or cut short ({cause!s:.200}).", "Use another copy.")
-
-
-@contextmanager
-def naming(file_name: str) -> Iterator[None]:
-    """Puts the file's name on a refusal that has none."""
-    try:
-        yield
-    except BadInputError as error:
-        if error.source is not None:
-            raise
-        raise type(error)(error.problems, file_name) from error
 
 
 @dataclass

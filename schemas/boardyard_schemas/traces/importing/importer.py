@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
+from boardyard_schemas.files.errors import naming
 from boardyard_schemas.problems import BadInputError
 from boardyard_schemas.traces.importing.cells.units import symbols
-from boardyard_schemas.traces.importing.errors import naming
 from boardyard_schemas.traces.importing.formats import native
 from boardyard_schemas.traces.importing.marking import Marking
 from boardyard_schemas.traces.importing.models import (

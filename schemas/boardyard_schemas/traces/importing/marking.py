@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from boardyard_schemas.traces.importing.errors import naming, refusal
+from boardyard_schemas.files.errors import naming, refusal
 from boardyard_schemas.traces.importing.marks import Marks, read_marks
 from boardyard_schemas.traces.importing.planning.clock import Zero
 from boardyard_schemas.traces.importing.planning.plan import Plan

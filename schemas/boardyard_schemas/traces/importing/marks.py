@@ -7,18 +7,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from boardyard_schemas.files import blocks
+from boardyard_schemas.files.errors import refusal
+from boardyard_schemas.files.packing import Unpacker
 from boardyard_schemas.traces.importing.cells import numbers
 from boardyard_schemas.traces.importing.cells.headings import split_unit, words_of
 from boardyard_schemas.traces.importing.cells.readers import LATEST_NS
 from boardyard_schemas.traces.importing.cells.units import Unit, find_unit
-from boardyard_schemas.traces.importing.errors import refusal
 from boardyard_schemas.traces.importing.models import MAX_MARKS_BYTES, ColumnRole
-from boardyard_schemas.traces.importing.packing import Unpacker
 from boardyard_schemas.traces.importing.planning import clock as clocks
 from boardyard_schemas.traces.importing.planning.clock import Clock, Zero
 from boardyard_schemas.traces.importing.planning.columns import Use, recognise_columns
 from boardyard_schemas.traces.importing.planning.spelling import decimal_mark
-from boardyard_schemas.traces.importing.text import blocks, splitting
+from boardyard_schemas.traces.importing.text import splitting
 from boardyard_schemas.traces.importing.text.table import TextTable
 from boardyard_schemas.traces.models import MAX_TIME_NS, Marker, MarkerKind
 

@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from boardyard_schemas.base import Model
+from boardyard_schemas.files.blocks import MAX_LINE_BYTES
 from boardyard_schemas.names import Sha256, Title
 from boardyard_schemas.problems import Problem
 
 MAX_UNPACKED_BYTES = 16 << 30
-MAX_LINE_BYTES = 64 << 10
 MAX_COLUMNS = 512
 MAX_MARKS_BYTES = 8 << 20
 

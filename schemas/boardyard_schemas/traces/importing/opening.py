@@ -6,14 +6,14 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from boardyard_schemas.files.blocks import is_text
+from boardyard_schemas.files.errors import refusal
+from boardyard_schemas.files.packing import Content, Unpacker, choose_member
 from boardyard_schemas.traces.blocks import MAGIC as TRACE_MAGIC
-from boardyard_schemas.traces.importing.errors import refusal
 from boardyard_schemas.traces.importing.formats import jls, lpm01a, otii, parquet
 from boardyard_schemas.traces.importing.formats.instruments import recognise_instrument
 from boardyard_schemas.traces.importing.models import ImportOptions
-from boardyard_schemas.traces.importing.packing import Content, Unpacker, choose_member
 from boardyard_schemas.traces.importing.source import Source
-from boardyard_schemas.traces.importing.text.blocks import is_text
 from boardyard_schemas.traces.importing.text.table import TextTable
 
 _ZIP_MAGICS = (b"PK\x03\x04", b"PK\x05\x06")

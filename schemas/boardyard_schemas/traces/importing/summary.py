@@ -6,9 +6,10 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from boardyard_schemas.files.errors import naming
 from boardyard_schemas.traces.blocks import MAGIC
 from boardyard_schemas.traces.figures import TraceSummary
-from boardyard_schemas.traces.importing.errors import NoTimeBaseError, naming
+from boardyard_schemas.traces.importing.errors import NoTimeBaseError
 from boardyard_schemas.traces.importing.formats.native import open_native
 from boardyard_schemas.traces.importing.models import ImportOptions
 from boardyard_schemas.traces.reader import Trace

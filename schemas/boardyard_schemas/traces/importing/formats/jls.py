@@ -17,11 +17,11 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field, ValidationError
 
-from boardyard_schemas.traces.importing.errors import damaged
+from boardyard_schemas.files.errors import damaged
+from boardyard_schemas.files.packing import Unpacker
 from boardyard_schemas.traces.importing.formats.instruments import own_export
 from boardyard_schemas.traces.importing.formats.signals import Signal, signal_source
 from boardyard_schemas.traces.importing.models import MAX_COLUMNS
-from boardyard_schemas.traces.importing.packing import Unpacker
 from boardyard_schemas.traces.importing.source import Source
 from boardyard_schemas.traces.models import SampleKind, TraceInfo
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from boardyard_schemas.files.errors import refusal
 from boardyard_schemas.traces.errors import TraceError
-from boardyard_schemas.traces.importing.errors import refusal
 from boardyard_schemas.traces.importing.models import ImportOptions
 from boardyard_schemas.traces.models import Marker
 from boardyard_schemas.traces.reader import Trace

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from pydantic import AliasPath, BaseModel, ConfigDict, Field, ValidationError
 
+from boardyard_schemas.files.errors import damaged, refusal
+from boardyard_schemas.files.packing import Unpacker, unclear_part
 from boardyard_schemas.traces.importing.cells.units import find_unit
-from boardyard_schemas.traces.importing.errors import damaged, refusal
 from boardyard_schemas.traces.importing.formats.signals import (
     Signal,
     fetch_from_file,
     signal_source,
 )
 from boardyard_schemas.traces.importing.models import MAX_COLUMNS
-from boardyard_schemas.traces.importing.packing import Unpacker, unclear_part
 from boardyard_schemas.traces.importing.source import Source
 
 DESCRIPTION = "_otii.json"

@@ -11,10 +11,10 @@ import pyarrow as pa
 import pyarrow.parquet
 from pydantic import ValidationError
 
-from boardyard_schemas.traces.importing.errors import damaged, refusal
+from boardyard_schemas.files.errors import damaged, refusal
+from boardyard_schemas.files.packing import Unpacker
 from boardyard_schemas.traces.importing.formats.instruments import own_export
 from boardyard_schemas.traces.importing.models import MAX_COLUMNS
-from boardyard_schemas.traces.importing.packing import Unpacker
 from boardyard_schemas.traces.importing.source import HEAD_ROWS, Column, Readers, Rows, Source
 from boardyard_schemas.traces.models import TraceInfo
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from boardyard_schemas.files.errors import refusal
 from boardyard_schemas.traces.importing.cells.headings import Meaning
-from boardyard_schemas.traces.importing.errors import refusal
 from boardyard_schemas.traces.importing.source import HEAD_ROWS, Column, Readers, Rows, Source
 
 _BATCH_ROWS = 1 << 18

@@ -13,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from boardyard_schemas.files.errors import refusal
 from boardyard_schemas.traces.importing.cells import numbers
 from boardyard_schemas.traces.importing.cells.headings import words_of
 from boardyard_schemas.traces.importing.cells.readers import (
@@ -23,7 +24,6 @@ from boardyard_schemas.traces.importing.cells.readers import (
 )
 from boardyard_schemas.traces.importing.cells.stamps import DAY_NS, HOUR_NS, SECOND_NS
 from boardyard_schemas.traces.importing.cells.units import Unit, find_unit
-from boardyard_schemas.traces.importing.errors import refusal
 from boardyard_schemas.traces.importing.models import ColumnRole
 from boardyard_schemas.traces.importing.planning.columns import Use
 from boardyard_schemas.traces.importing.planning.spelling import head_values

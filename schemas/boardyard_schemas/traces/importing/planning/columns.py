@@ -4,11 +4,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from boardyard_schemas.files.errors import refusal
 from boardyard_schemas.problems import suggest
 from boardyard_schemas.traces.importing.cells import headings
 from boardyard_schemas.traces.importing.cells.headings import Meaning, words_of
 from boardyard_schemas.traces.importing.cells.units import Unit, find_unit, symbols
-from boardyard_schemas.traces.importing.errors import refusal
 from boardyard_schemas.traces.importing.models import ColumnChoice, ColumnPreview, ColumnRole
 from boardyard_schemas.traces.importing.planning.spelling import Spelling
 from boardyard_schemas.traces.importing.source import Column, Source

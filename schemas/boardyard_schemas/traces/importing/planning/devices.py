@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from boardyard_schemas.files.errors import refusal
 from boardyard_schemas.traces.importing.cells.headings import words_of
-from boardyard_schemas.traces.importing.errors import refusal
 from boardyard_schemas.traces.importing.models import ColumnRole
 from boardyard_schemas.traces.importing.planning.clock import Clock
 from boardyard_schemas.traces.importing.planning.columns import Use, flag

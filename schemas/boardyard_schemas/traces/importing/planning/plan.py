@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from boardyard_schemas.files.errors import refusal
 from boardyard_schemas.problems import BadInputError, Problem
 from boardyard_schemas.traces.importing.cells.headings import digital_lines, split_unit
 from boardyard_schemas.traces.importing.cells.readers import (
@@ -17,7 +18,7 @@ from boardyard_schemas.traces.importing.cells.readers import (
     Reader,
     UnitReader,
 )
-from boardyard_schemas.traces.importing.errors import NoTimeBaseError, refusal
+from boardyard_schemas.traces.importing.errors import NoTimeBaseError
 from boardyard_schemas.traces.importing.models import ColumnRole, ImportOptions
 from boardyard_schemas.traces.importing.planning import rails as railing
 from boardyard_schemas.traces.importing.planning.columns import (

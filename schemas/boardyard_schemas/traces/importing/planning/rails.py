@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from boardyard_schemas.files.errors import refusal
 from boardyard_schemas.problems import BadInputError, Problem
 from boardyard_schemas.traces.importing.cells.headings import named_role, words_of
 from boardyard_schemas.traces.importing.cells.numbers import is_missing
 from boardyard_schemas.traces.importing.cells.units import symbols
-from boardyard_schemas.traces.importing.errors import refusal
 from boardyard_schemas.traces.importing.models import ColumnRole
 from boardyard_schemas.traces.importing.planning.columns import READINGS, Use, flag
 from boardyard_schemas.traces.importing.source import HEAD_ROWS, Source

@@ -10,11 +10,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from boardyard_schemas.files.errors import refusal
 from boardyard_schemas.traces.importing.cells import numbers
 from boardyard_schemas.traces.importing.cells.readers import Reader
 from boardyard_schemas.traces.importing.cells.stamps import Stamp, read_stamp
 from boardyard_schemas.traces.importing.cells.units import Unit, find_unit
-from boardyard_schemas.traces.importing.errors import refusal
 from boardyard_schemas.traces.importing.source import Column, Source
 
 _SAMPLED_CELLS = 200

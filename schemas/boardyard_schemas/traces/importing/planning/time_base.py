@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from boardyard_schemas.files.errors import refusal
 from boardyard_schemas.problems import Problem
 from boardyard_schemas.traces.importing.cells.headings import named_role, words_of
 from boardyard_schemas.traces.importing.cells.readers import TimeReader
 from boardyard_schemas.traces.importing.cells.stamps import SECOND_NS
 from boardyard_schemas.traces.importing.cells.units import find_unit
-from boardyard_schemas.traces.importing.errors import NoTimeBaseError, refusal
+from boardyard_schemas.traces.importing.errors import NoTimeBaseError
 from boardyard_schemas.traces.importing.models import ColumnRole, ImportOptions
 from boardyard_schemas.traces.importing.planning import clock as clocks
 from boardyard_schemas.traces.importing.planning.clock import Clock

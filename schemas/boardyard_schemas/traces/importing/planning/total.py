@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from boardyard_schemas.files.errors import refusal
 from boardyard_schemas.problems import suggest
 from boardyard_schemas.traces.importing.cells.headings import words_of
-from boardyard_schemas.traces.importing.errors import refusal
 from boardyard_schemas.traces.importing.planning.rails import CURRENT, POWER, VOLTAGE, HeadOf, Rail
 from boardyard_schemas.traces.importing.source import Source
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from boardyard_schemas.traces.importing.errors import Tally, refusal
+from boardyard_schemas.files.errors import refusal
+from boardyard_schemas.traces.importing.errors import Tally
 from boardyard_schemas.traces.importing.planning.clock import Clock
 from boardyard_schemas.traces.importing.recording.samples import WINDOW_SAMPLES, Window
 from boardyard_schemas.traces.models import MAX_TIME_NS

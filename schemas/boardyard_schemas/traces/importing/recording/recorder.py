@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boardyard_schemas.base import Origin
-from boardyard_schemas.traces.importing.errors import Tally, refusal
+from boardyard_schemas.files.errors import refusal
+from boardyard_schemas.traces.importing.errors import Tally
 from boardyard_schemas.traces.importing.planning.plan import Plan
 from boardyard_schemas.traces.importing.recording.order import Order
 from boardyard_schemas.traces.importing.recording.pace import Pace

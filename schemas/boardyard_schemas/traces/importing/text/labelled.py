@@ -4,8 +4,8 @@
 import re
 from collections.abc import Callable, Sequence
 
+from boardyard_schemas.files.errors import refusal
 from boardyard_schemas.traces.importing.cells.stamps import read_stamp
-from boardyard_schemas.traces.importing.errors import refusal
 from boardyard_schemas.traces.importing.models import MAX_COLUMNS
 from boardyard_schemas.traces.importing.text.layout import Layout, count_roles
 

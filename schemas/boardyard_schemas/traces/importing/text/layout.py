@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
+from boardyard_schemas.files.errors import refusal
 from boardyard_schemas.traces.importing.cells.headings import read_heading
 from boardyard_schemas.traces.importing.cells.numbers import is_missing
 from boardyard_schemas.traces.importing.cells.units import find_unit
-from boardyard_schemas.traces.importing.errors import refusal
 from boardyard_schemas.traces.importing.models import MAX_COLUMNS, ColumnRole
 from boardyard_schemas.traces.importing.text import splitting
 from boardyard_schemas.traces.importing.text.splitting import Split, is_value, trimmed

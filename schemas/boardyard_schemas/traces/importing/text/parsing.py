@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from boardyard_schemas.files import blocks
 from boardyard_schemas.problems import Problem
 from boardyard_schemas.traces.importing.cells.headings import read_heading
 from boardyard_schemas.traces.importing.cells.numbers import bare
@@ -16,7 +17,7 @@ from boardyard_schemas.traces.importing.cells.rates import read_rate
 from boardyard_schemas.traces.importing.cells.readers import LabelReader, NumberReader
 from boardyard_schemas.traces.importing.models import ColumnRole
 from boardyard_schemas.traces.importing.source import Readers, Rows
-from boardyard_schemas.traces.importing.text import blocks, splitting
+from boardyard_schemas.traces.importing.text import splitting
 from boardyard_schemas.traces.importing.text.layout import Layout, count_roles
 from boardyard_schemas.traces.importing.text.splitting import is_value, trimmed
 

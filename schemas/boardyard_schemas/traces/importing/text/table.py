@@ -6,11 +6,13 @@ from collections.abc import Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 
+from boardyard_schemas.files import blocks
+from boardyard_schemas.files.errors import refusal
+from boardyard_schemas.files.packing import Content
 from boardyard_schemas.problems import BadInputError
-from boardyard_schemas.traces.importing.errors import Tally, refusal
-from boardyard_schemas.traces.importing.packing import Content
+from boardyard_schemas.traces.importing.errors import Tally
 from boardyard_schemas.traces.importing.source import HEAD_ROWS, Column, Readers, Rows, Source
-from boardyard_schemas.traces.importing.text import blocks, splitting
+from boardyard_schemas.traces.importing.text import splitting
 from boardyard_schemas.traces.importing.text.labelled import find_labelled
 from boardyard_schemas.traces.importing.text.last_line import is_cut_off
 from boardyard_schemas.traces.importing.text.layout import find_layout

@@ -6,12 +6,12 @@ import io
 import re
 from collections.abc import Iterator
 
+from boardyard_schemas.files.errors import refusal
+from boardyard_schemas.files.packing import Content
 from boardyard_schemas.problems import BadInputError
-from boardyard_schemas.traces.importing.errors import refusal
-from boardyard_schemas.traces.importing.models import MAX_LINE_BYTES
-from boardyard_schemas.traces.importing.packing import Content
 
 BLOCK_BYTES = 2 << 20
+MAX_LINE_BYTES = 64 << 10
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -63,9 +63,8 @@ def overlong_line(block: bytes) -> int | None:
     return None
 
 
-def too_long(line: int) -> BadInputError:
-    message = f"This line is longer than the limit of {MAX_LINE_BYTES:,} bytes."
-    return refusal(message, "Give a table with one sample a line.", line)
+def too_long(line: int, fix: str = "Give a table with one sample a line.") -> BadInputError:
+    return refusal(f"This line is longer than the limit of {MAX_LINE_BYTES:,} bytes.", fix, line)
 
 
 def _wide_encoding(start: bytes) -> str | None:

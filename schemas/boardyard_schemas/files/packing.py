@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from boardyard_schemas.files.errors import damaged, refusal
 from boardyard_schemas.problems import BadInputError
-from boardyard_schemas.traces.importing.errors import damaged, refusal
 
 START_BYTES = 1 << 16
 _COMPRESSIONS: dict[bytes, Callable[[Path], Any]] = {
