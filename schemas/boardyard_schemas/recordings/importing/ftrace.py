@@ -53,7 +53,8 @@ class _Block(NamedTuple):
 
     lines: Lines
     speakers: Texts
-    stamps: Texts
+    times_ns: Records
+    has_seconds: bool
     payloads: Texts
     entries: int
     tells_of_loss: bool
@@ -74,10 +75,14 @@ def _split(lines: Lines) -> _Block:
     echoes = {event: starts(payloads, f"{event}: ") for event in tracepoints.ECHOED}
     kept = ~np.logical_or.reduce(list(echoes.values()))
     speakers, stamps = cut(head.filter(kept), " ", last=True)
+    lines, (times_ns, timed) = lines.where(kept), nanoseconds(stamps)
+    if not timed.all():
+        lines.require(timed | matches(stamps, r"^\d+$"), _NOT_FTRACE)
     return _Block(
-        lines.where(kept),
+        lines,
         speakers,
-        stamps,
+        times_ns,
+        bool(timed.all()),
         payloads.filter(kept),
         len(kept),
         bool(losses.any()),
@@ -102,12 +107,10 @@ class _Reader:
         if not len(lines.numbers):
             return
         cpus, contexts = self._speakers(lines, block.speakers)
-        times, timed = nanoseconds(block.stamps)
-        if not timed.all():
-            lines.require(timed | matches(block.stamps, r"^\d+$"), _NOT_FTRACE)
+        if not block.has_seconds:
             self._log.warn("Its trace_clock does not count seconds, so its events have no times.")
         events, cues = interpret(lines, *tracepoints.split(block.payloads), self._payloads.meaning)
-        events["time_ns"] = times
+        events["time_ns"] = block.times_ns
         events["flags"] |= contexts
         if lines.ends_open and not events["width"][-1]:
             self._log.open_line = int(lines.numbers[-1])
