@@ -1,42 +1,14 @@
 # SPDX-License-Identifier: Apache-2.0
 """The few narrow columns that a filter scans, in place of the file's wide records."""
 
-from collections.abc import Iterable
-
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from boardyard_schemas.recordings.devices.catalog import Catalog
+from boardyard_schemas.recordings.inspecting.phrases import Phrases
 from boardyard_schemas.recordings.inspecting.summary import banks_of
-from boardyard_schemas.recordings.layout import Flag, Kind, Records
+from boardyard_schemas.recordings.layout import ACCESSES, Flag, Kind, is_any
 from boardyard_schemas.recordings.reader import Recording
 from boardyard_schemas.recordings.registers import RegisterTable, encode
-
-_SEARCHED_CHARACTERS = 200
-
-
-class Phrases:
-    """Texts that are searched together, in any case."""
-
-    def __init__(self, texts: Iterable[str]) -> None:
-        folded = [text[:_SEARCHED_CHARACTERS].casefold() for text in texts]
-        self._texts = pa.array(folded, pa.large_string())
-        self._triples = _triples_in("\n".join(folded))
-
-    def holding(self, word: str) -> Records:
-        if (_triples_in(word) & ~self._triples).any():
-            return np.zeros(len(self._texts), bool)
-        found: Records = pc.match_substring(self._texts, word).to_numpy(zero_copy_only=False)
-        return found
-
-
-def _triples_in(text: str) -> Records:
-    """A rough set of its runs of three bytes, by which most words are ruled out with no search."""
-    data = np.frombuffer(text.encode(errors="replace"), np.uint8).astype(np.uint16)
-    present = np.zeros(1 << 16, bool)
-    present[data[:-2] << 10 ^ data[1:-1] << 5 ^ data[2:]] = True
-    return present
 
 
 class EventIndex:
@@ -58,6 +30,8 @@ class EventIndex:
         self.sorts = of_events.astype(np.min_scalar_type(len(sorts)))
         self.sort_kinds = (sorts & 15).astype(np.uint8)
         self.sort_flags = (sorts >> 4).astype(np.uint8)
+        is_fixed = self.sort_flags & Flag.VALUE_IS_EXPRESSION == 0
+        self.sort_has_value = is_any(self.sort_kinds, ACCESSES) & is_fixed
         self.sort_sources = (sorts >> 12 & 2**21 - 1).astype(np.intp)
         values, value_numbers = encode(self.values)
         cases, self.cases = encode(of_events.astype(np.int64) << 32 | value_numbers)

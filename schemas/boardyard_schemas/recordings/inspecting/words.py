@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from boardyard_schemas.problems import BadInputError, suggest
-from boardyard_schemas.recordings import layout
 from boardyard_schemas.recordings.devices.model import BitField, Register
 from boardyard_schemas.recordings.inspecting.index import EventIndex
 from boardyard_schemas.recordings.layout import ALL_BITS, Flag, Kind, Records
@@ -66,12 +65,7 @@ def _number(text: str) -> int | None:
 def _touching(numbers: list[int] | Records, index: EventIndex) -> Records:
     chosen = np.zeros(len(index.registers) + 1, bool)
     chosen[numbers] = True
-    return chosen[index.sort_registers]
-
-
-def _with_values(index: EventIndex) -> Records:
-    is_fixed = index.sort_flags & Flag.VALUE_IS_EXPRESSION == 0
-    return np.where(is_fixed, layout.is_any(index.sort_kinds, layout.ACCESSES), False)
+    return chosen.take(index.sort_registers)
 
 
 def _word(word: str, index: EventIndex) -> Word:
@@ -82,7 +76,7 @@ def _word(word: str, index: EventIndex) -> Word:
         return Word(index.sort_kinds == int(Kind[word.upper()]), [])
     if word in _CONTEXTS:
         return Word(index.sort_flags & _CONTEXTS[word] != 0, [])
-    sorts = index.sources.holding(word)[index.sort_sources]
+    sorts = index.sources.holding(word).take(index.sort_sources)
     sorts[index.mark_sorts] |= index.marks.holding(word)
     if "=" in word:
         name, _, value = word.partition("=")
@@ -91,7 +85,7 @@ def _word(word: str, index: EventIndex) -> Word:
         sorts |= _touching(
             np.flatnonzero((table.offsets == number) & (table.bank_refs != 0)), index
         )
-        return Word(sorts, [ValueTest(_with_values(index), ALL_BITS, number)])
+        return Word(sorts, [ValueTest(index.sort_has_value, ALL_BITS, number)])
     named = [number for number in table.known if word in table.name(number).casefold()]
     return Word(sorts | _touching(named + registers_called(word, index), index), [])
 
@@ -110,7 +104,7 @@ def _field_tests(name: str, value: str, index: EventIndex) -> list[ValueTest]:
                 numbers[field.mask, wanted << field.low].append(number)
     if meanings and value and not numbers:
         raise BadInputError.at(("q",), f"{name} has no value {value!r}.", suggest(value, meanings))
-    with_values = _with_values(index)
+    with_values = index.sort_has_value
     return [ValueTest(_touching(n, index) & with_values, *test) for test, n in numbers.items()]
 
 
