@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""`python quick_firmware.py FOLDER` makes firmware sources whose one image is `quick`."""
+"""`python quick_firmware.py FOLDER` makes firmware sources for `quick` and `quick-signed`."""
 
 import shutil
 import sys

@@ -13,3 +13,14 @@ quick.kernel_args := quiet cryptomgr.notests kpti=0 flavour=$(file <flavour)
 $(OUT)/initrd: main.c
 	$(CC) $(CFLAGS) -c $< -o $(OUT)/main.o
 	cp $(STOCK_INITRD) $@
+
+# The same with inputs: their bytes follow its initrd, for tests to find. It is never booted.
+IMAGES += quick-signed
+quick-signed.summary := The stock image, with the lab's key and recordings in its initrd
+quick-signed.kernel := $(STOCK_KERNEL)
+quick-signed.initrd := $(OUT)/with-inputs
+quick-signed.rootfs := $(STOCK_ROOTFS)
+quick-signed.initrd.needs := SIGNING_KEY RECORDINGS
+
+$(OUT)/with-inputs:
+	cat $(STOCK_INITRD) $(SIGNING_KEY) $(sort $(wildcard $(RECORDINGS)/*.rec)) >$@

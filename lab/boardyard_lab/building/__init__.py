@@ -2,6 +2,19 @@
 """Building images from the sources in `firmware/`, as docs/firmware.md describes."""
 
 from boardyard_lab.building.image import build_image
-from boardyard_lab.building.sources import fingerprint, firmware_dir, list_images
+from boardyard_lab.building.inputs import Inputs
+from boardyard_lab.building.sources import (
+    fingerprint,
+    firmware_dir,
+    images_taking_recordings,
+    list_images,
+)
 
-__all__ = ["build_image", "fingerprint", "firmware_dir", "list_images"]
+__all__ = [
+    "Inputs",
+    "build_image",
+    "fingerprint",
+    "firmware_dir",
+    "images_taking_recordings",
+    "list_images",
+]

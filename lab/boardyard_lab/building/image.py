@@ -7,6 +7,7 @@ from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
+from boardyard_lab.building.inputs import NO_INPUTS, Inputs
 from boardyard_lab.building.kernel import Kernel, build_kernel
 from boardyard_lab.building.materials import fetch_binaries
 from boardyard_lab.building.root import build_root, read_tree
@@ -24,7 +25,9 @@ _SETTINGS = ("summary", "kernel_args", "needs")
 _COMPILED = ("MODULES", "PROGRAMS", "LIBRARIES", "INSTALL")
 
 
-def build_image(name: str, progress: Progress = quietly, output: Progress = quietly) -> BuiltImage:
+def build_image(
+    name: str, progress: Progress = quietly, output: Progress = quietly, inputs: Inputs = NO_INPUTS
+) -> BuiltImage:
     """Build whatever the cache lacks of an image. The same sources give the same bytes."""
     if re.search(r"[^\w/.+@~-]", str(cache_dir())):
         raise BuildError(
@@ -36,14 +39,15 @@ def build_image(name: str, progress: Progress = quietly, output: Progress = quie
         snapshot = Path(folder, "firmware")
         copy_sources(firmware_dir(), snapshot)
         try:
-            return _ImageBuild(name, snapshot, fetch_toolchain(progress, output)).image()
+            return _ImageBuild(name, snapshot, fetch_toolchain(progress, output), inputs).image()
         except LabError as error:
             raise type(error)(str(error).replace(f"{folder}/", "")) from error
 
 
 class _ImageBuild:
-    def __init__(self, name: str, firmware: Path, toolchain: Toolchain) -> None:
+    def __init__(self, name: str, firmware: Path, toolchain: Toolchain, inputs: Inputs) -> None:
         self._name = name
+        self._inputs = inputs
         self._firmware = firmware
         self._toolchain = toolchain
         self._steps = Steps(self._toolchain, dict(self._toolchain.versions))
@@ -52,13 +56,19 @@ class _ImageBuild:
 
     def image(self) -> BuiltImage:
         own = [part for part in _PARTS if self._setting(part)]
+        needs = {need for part in own for need in self._needs(part)}
+        if self._inputs.recordings and "RECORDINGS" not in needs:
+            raise self._owner.fault(
+                f"{self._name} takes no recordings. Add RECORDINGS to its needs."
+            )
         parts = {part: self._own_part(part) for part in own}
         if "disk" not in parts and "kernel" not in parts:
             parts["kernel"] = self._kernel.folder / "Image"
         if "disk" not in parts and "rootfs" not in parts:
             parts["rootfs"] = self._root
         sources = dict(sorted(self._steps.sources.items()))
-        return BuiltImage(parts, self._setting("kernel_args"), sources)
+        key = self._inputs.signing_key if "SIGNING_KEY" in needs else b""
+        return BuiltImage(parts, self._setting("kernel_args"), sources, key)
 
     def _find_owner(self) -> System:
         owners = [each for each in self._systems.values() if self._name in each.words("IMAGES")]
@@ -73,17 +83,29 @@ class _ImageBuild:
             if image == self._name and setting not in (*_PARTS, *_SETTINGS) and not is_binary:
                 choices = ", ".join((*_SETTINGS, *_PARTS))
                 raise owners[0].fault(f"{variable} means nothing. An image has {choices}.")
+            owner, _, part = image.rpartition(".")
+            if owner == self._name and setting == "needs" and part not in _PARTS:
+                raise owners[0].fault(f"{variable} names no part: {', '.join(_PARTS)}.")
         return owners[0]
 
     def _setting(self, name: str) -> str:
         return " ".join(self._owner.words(f"{self._name}.{name}"))
 
+    def _needs(self, part: str) -> list[str]:
+        return [*self._setting("needs").split(), *self._setting(f"{part}.needs").split()]
+
     def _own_part(self, part: str) -> Path:
+        providers = {
+            "KERNEL": lambda: self._kernel.folder,
+            "ROOTFS": lambda: self._root,
+            "SIGNING_KEY": self._inputs.key_file,
+            "RECORDINGS": self._inputs.recordings_folder,
+        }
         variables: dict[str, str | Path] = {"IMAGE": self._name, "PART": part}
-        for need in self._setting("needs").split():
-            if need not in ("KERNEL", "ROOTFS"):
-                raise self._owner.fault(f"an image needs KERNEL, ROOTFS or both, not {need}.")
-            variables[need] = self._kernel.folder if need == "KERNEL" else self._root
+        for need in self._needs(part):
+            if need not in providers:
+                raise self._owner.fault(f"an image may need {', '.join(providers)}, not {need}.")
+            variables[need] = providers[need]()
         return self._steps.run(self._owner, "part", f"the {part} of {self._name}", variables) / part
 
     @cached_property

@@ -36,12 +36,26 @@ def system_names(firmware: Path) -> list[str]:
 def list_images(firmware: Path) -> dict[str, str]:
     """The summary of each image that can be built, by name."""
     images = {}
+    for name, text in _makefiles_by_image(firmware):
+        summary = re.search(rf"^{re.escape(name)}\.summary[ \t]*:?=(.*)", text, re.MULTILINE)
+        images[name] = summary[1].strip() if summary else ""
+    return images
+
+
+def images_taking_recordings(firmware: Path) -> list[str]:
+    needs = r"(\.\w+)?\.needs[ \t]*[:+]?=[^#\n]*\bRECORDINGS\b"
+    return [
+        name
+        for name, text in _makefiles_by_image(firmware)
+        if re.search(f"^{re.escape(name)}{needs}", text.replace("\\\n", " "), re.MULTILINE)
+    ]
+
+
+def _makefiles_by_image(firmware: Path) -> Iterator[tuple[str, str]]:
     for system in system_names(firmware):
         text = (firmware / system / MAKEFILE).read_text("utf-8-sig", "replace")
         for name in " ".join(_IMAGES.findall(text)).split():
-            summary = re.search(rf"^{re.escape(name)}\.summary[ \t]*:?=(.*)", text, re.MULTILINE)
-            images[name] = summary[1].strip() if summary else ""
-    return images
+            yield name, text
 
 
 def source_files(folder: Path) -> Iterator[Path]:

@@ -27,6 +27,8 @@ class BuiltImage:
     kernel_args: str
     sources: dict[str, str]
     """The exact version, and for what is copied in the hash, of each Debian package used."""
+    signing_key: bytes = b""
+    """The public key that went into it, if one did."""
 
 
 def build_stock_image(progress: Progress = quietly) -> BuiltImage:
