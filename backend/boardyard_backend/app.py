@@ -19,6 +19,7 @@ from boardyard_backend.artifacts import routes as artifacts
 from boardyard_backend.builds import routes as builds
 from boardyard_backend.campaigns import routes as campaigns
 from boardyard_backend.catalog import experiments, images
+from boardyard_backend.catalog.recipes import outdate_other_keys
 from boardyard_backend.consoles import routes as consoles
 from boardyard_backend.consoles.keyboards import Keyboards
 from boardyard_backend.context import Backend
@@ -30,7 +31,12 @@ from boardyard_backend.imports import routes as imports
 from boardyard_backend.leases import routes as leases
 from boardyard_backend.limits import BodyLimit
 from boardyard_backend.periodic import repeating
-from boardyard_backend.recordings import device_routes, inspection_routes, signature_routes
+from boardyard_backend.recordings import (
+    coverage_routes,
+    device_routes,
+    inspection_routes,
+    signature_routes,
+)
 from boardyard_backend.recordings import routes as recordings
 from boardyard_backend.reports import item_routes
 from boardyard_backend.reports import routes as reports
@@ -101,6 +107,7 @@ ROUTERS = (
     imports.router,
     recordings.router,
     inspection_routes.router,
+    coverage_routes.router,
     device_routes.router,
     signature_routes.router,
     upkeep.router,
@@ -144,6 +151,7 @@ def _running(backend: Backend) -> Iterator[None]:
     with backend.database.writing() as session:
         install_configured_tokens(session, settings)
         session.execute(update(HostRow).values(online_until=None))
+        outdate_other_keys(session, backend.signing_key)
     with ExitStack() as jobs:
         jobs.callback(backend.database.engine.dispose)
         if settings.broker_url:

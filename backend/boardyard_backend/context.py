@@ -70,12 +70,12 @@ Reading = Annotated[Session, Depends(_reading, scope="function")]
 """Routes that write open `backend.database.writing()` themselves, and so hold the lock briefly."""
 
 
-def require(session: Session, table: type[_R], key: int) -> _R:
+def require(session: Session, table: type[_R], key: int, noun: str | None = None) -> _R:
     row = session.get(table, key)
     if row is None:
         if table is ArtifactRow and (removed := session.get(RemovedArtifactRow, key)):
             day = f"{removed.removed_at:%Y-%m-%d}"
             raise HTTPException(404, f"Clean-up removed {removed.name} on {day}.")
-        noun = table.__name__.removesuffix("Row").lower()
+        noun = noun or table.__name__.removesuffix("Row").lower()
         raise HTTPException(404, f"There is no {noun} {key}.")
     return row

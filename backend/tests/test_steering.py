@@ -109,3 +109,19 @@ def test_a_trial_of_one_cell_gives_the_whole_campaign_an_estimate(lab):
     lab.attempt(runs[1])
     remaining_s = lab.get(f"/campaigns/{campaign}")["remaining_s"]
     assert remaining_s == pytest.approx(5 * each_s, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("sweep", "added"),
+    [
+        ({}, [{"env.A": 3}]),
+        ({"matrix": {"env.A": [1], "env.B": [1, 2]}}, [{"env.A": 3, "env.B": b} for b in (1, 2)]),
+        ({"matrix": {"env.A": [1, 3]}, "exclude": [{"env.A": 3}]}, [{"env.A": 3}]),
+    ],
+)
+def test_one_cell_is_added_to_any_sweep(lab, sweep, added):
+    campaign, before = lab.launch(**sweep)
+    path, cell = f"/campaigns/{campaign}", {"cell": {"env.A": 3}}
+    lab.admin.post(f"{path}/extend", json=cell).raise_for_status()
+    assert [run["cell"] for run in lab.get(f"{path}/runs")["items"][len(before) :]] == added
+    assert lab.admin.post(f"{path}/extend", json=cell).status_code == 422

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from e2e.harness import recordings as made_up
+from e2e.harness.templates import request_template
 
 import boardyard as api
 from boardyard.main import main
@@ -172,3 +173,17 @@ def test_bad_input_exits_2_and_changes_nothing(recording, line, words):
     assert (status, out) == (2, "")
     assert words in err
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_coverage_of_files(recording):
+    for blocks in (1, 8):
+        request_template(False, blocks).save(Path(f"{blocks}.rec"))
+    status, out, _ = recording("coverage 1.rec 8.rec")
+    assert status == 0
+    assert "2 to 7  uncovered" in out
+    assert "sector 0 to 8,191 (100% of 8,192)" in out
+    [group] = json.loads(recording("coverage 1.rec 8.rec --json")[1])["groups"]
+    assert [cell["state"] for cell in group["cells"]] == ["covered", "uncovered", "covered"]
+    asked = ("write=0 blocks=8 sector=8184", "write=0 blocks=8 sector=8185", "write=0")
+    assert [recording("coverage 8.rec --request", words)[0] for words in asked] == [0, 1, 2]
+    assert [recording(f"coverage {name}")[0] for name in ("a.txt", "absent.rec")] == [2, 2]

@@ -65,7 +65,7 @@ test("a Mali folder's jobs lead to their fields, descriptors and bytes", async (
 
 test("logs are searched, linked to and compared", async ({ page }) => {
   await upload(page, "Choose files", "mmc-a.txt", "mmc-b.txt", "mmc-other.txt");
-  const chooser = (name: string) => page.getByRole("checkbox", { name: `Compare ${name}` });
+  const chooser = (name: string) => page.getByRole("checkbox", { name: `Choose ${name}` });
   await expect(chooser("mmc-other.txt")).toBeVisible();
   await chooser("mmc-a.txt").check();
   await chooser("mmc-b.txt").check();

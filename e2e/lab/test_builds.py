@@ -9,8 +9,11 @@ from pathlib import Path
 
 import pytest
 from e2e.harness.quick_firmware import write_quick_firmware
+from e2e.harness.templates import request_template
 
 from boardyard_lab.commits import commit_of
+from boardyard_schemas.recordings import signing
+from boardyard_schemas.recordings.reader import Recording
 
 PROGRAM = "int main(void) { return 0; }\n"
 
@@ -66,6 +69,19 @@ def test_a_failed_build_shows_the_compilers_error_and_ends_the_campaign(lab, sou
     log = lab.home.command("images", "log", lab.get("/builds")["items"][0]["id"])
     assert log.returncode == 1
     assert "aarch64-linux-gnu-gcc -std=c11" in log.stderr
+
+
+def test_the_labs_key_and_chosen_recordings_are_in_the_bytes_of_an_image(lab, tmp_path):
+    public = bytes.fromhex(lab.get("/signing-key")["hex"])
+    key = signing.load_key(next(lab.home.folder.rglob("signing-key.pem")))
+    files = [tmp_path / f"{blocks}.rec" for blocks in (1, 8)]
+    for file in files:
+        signing.sign(Recording(request_template(False, int(file.stem)).to_bytes()), file, key)
+    ids = [lab.home.command("recording", "upload", file).stdout.strip() for file in files]
+    built = lab.home.command("images", "build", "quick-signed", "--recording", *ids)
+    [image] = [image for image in lab.get("/images") if image["id"] == built.stdout.strip()]
+    initrd = lab.request("GET", f"/blobs/{image['parts']['initrd']['sha256']}").content
+    assert initrd.endswith(public + b"".join(file.read_bytes() for file in files))
 
 
 def compilers_reading(pipe):

@@ -2,12 +2,16 @@
 """Images that lab hosts can build from their firmware sources, and the jobs that do so."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from boardyard_schemas.base import Model
-from boardyard_schemas.images import NewImage
+from boardyard_schemas.images import IncludedRecording, NewImage
 from boardyard_schemas.names import Id, Name, Sha256
 from boardyard_schemas.runs import RunState
+
+MAX_RECORDINGS = 1000
 
 Standing = Literal["unbuilt", "stale", "current", "uploaded"]
 """What a recipe's name means now: no image, one of other or of these sources, or an upload."""
@@ -19,6 +23,7 @@ class Firmware(Model):
     fingerprint: Sha256
     images: dict[Name, str]
     """What each is for."""
+    taking_recordings: tuple[Name, ...] = ()
 
 
 class FirmwareSurvey(Model):
@@ -29,6 +34,14 @@ class FirmwareSurvey(Model):
 
 class NewBuild(Model):
     image: Name
+    recordings: Annotated[tuple[Id, ...], Field(max_length=MAX_RECORDINGS)] = ()
+    """To build in. Of several with one name, the newest is taken."""
+    recordings_of: Id | None = None
+    """A campaign, to add all but the logs among the recordings of its passed runs."""
+
+    @property
+    def has_recordings(self) -> bool:
+        return bool(self.recordings or self.recordings_of)
 
 
 class Build(Model):
@@ -37,6 +50,7 @@ class Build(Model):
     host: str
     owner: str
     cause: str
+    recordings: tuple[IncludedRecording, ...]
     state: RunState
     """It has `failed` if the sources do not build, and is in `error` if the lab is at fault."""
     step: str | None
@@ -62,6 +76,7 @@ class Recipe(Model):
 
     name: str
     summary: str
+    takes_recordings: bool
     host: str
     online: bool
     standing: Standing
@@ -74,6 +89,8 @@ class Recipe(Model):
 class Built(Model):
     image: NewImage
     fingerprint: Sha256
+    signing_key: Annotated[str, Field(pattern="^[0-9a-f]{64}$")] | None = None
+    """The public key, if it went into the image."""
 
 
 class BuildReport(Model):

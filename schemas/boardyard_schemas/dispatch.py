@@ -7,7 +7,7 @@ from pydantic import Field
 
 from boardyard_schemas.base import Model, Origin
 from boardyard_schemas.campaigns.spec import Params
-from boardyard_schemas.images import ImageContent
+from boardyard_schemas.images import ImageContent, IncludedRecording
 from boardyard_schemas.names import Id, Sha256, Title
 from boardyard_schemas.reservations import Action
 from boardyard_schemas.results import Quantity
@@ -82,6 +82,7 @@ class CheckTask(Model):
 class BuildTask(Model):
     purpose: Literal["build"] = "build"
     image: str
+    recordings: tuple[IncludedRecording, ...] = ()
     log_stream: int
 
 

@@ -56,6 +56,15 @@ class NewImage(Model):
         return arguments
 
 
+class IncludedRecording(Model):
+    """One that goes into an image."""
+
+    id: int
+    """An artifact's, which clean-up may since have removed."""
+    name: str
+    sha256: Sha256
+
+
 class ImageContent(Model):
     """All that is needed to flash an image."""
 
@@ -69,5 +78,9 @@ class ImageContent(Model):
 class Image(ImageContent):
     description: str
     sources: dict[str, str]
+    signing_key: str | None
+    """The public key that was built into it, in hexadecimal."""
+    recordings: tuple[IncludedRecording, ...]
+    """An image that has any goes only by its id: its name means one that has none."""
     owner: str
     created_at: datetime

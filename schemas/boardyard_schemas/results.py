@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Numbers with their unit and origin, and the typed views in which experiments show them."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -13,6 +14,7 @@ MAX_EXHIBITS = 50
 MAX_GRID_SIDE = 64
 MAX_VIEW_LANES = 16
 MAX_SPANS = 500
+MAX_EVENT_LINKS = 1000
 MAX_VIEW_BYTES = 1 << 20
 VIEW_SUFFIX = ".view.json"
 """A run's page shows the view in each artifact whose name ends so."""
@@ -132,6 +134,25 @@ class LanesView(Model):
     """Lines across the lanes, such as a deadline."""
 
 
+class EventLink(Model):
+    text: str
+    recording: str
+    """The name of a recording that the same run keeps."""
+    event: Annotated[int, Field(ge=0, lt=2**32)]
+    """Counted from 0."""
+    source: str | None = None
+    """Where the driver does this, such as drivers/mmc/host/bcm2835.c:612."""
+
+
+class EventsView(Model):
+    """Remarks on events of recordings, each of which opens the inspector there."""
+
+    kind: Literal["events"] = "events"
+    title: str
+    note: str = ""
+    rows: Annotated[Sequence[EventLink], Field(max_length=MAX_EVENT_LINKS)]
+
+
 class RunChoice(Model):
     run_id: Id
     values: tuple[str, ...]
@@ -154,7 +175,9 @@ class RunsView(Model):
         return self
 
 
-RunView = Annotated[TableView | PlotView | GridView | LanesView, Field(discriminator="kind")]
+RunView = Annotated[
+    TableView | PlotView | GridView | LanesView | EventsView, Field(discriminator="kind")
+]
 """What one run may keep."""
 View = Annotated[
     TableView | PlotView | GridView | LanesView | RunsView, Field(discriminator="kind")

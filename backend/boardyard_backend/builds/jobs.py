@@ -11,15 +11,23 @@ from boardyard_backend.store.build_tables import BuildRow, ImageWaitRow
 from boardyard_backend.store.columns import now
 from boardyard_backend.store.database import announce
 from boardyard_backend.store.tables import ArtifactRow, HostRow, LeaseRow, StageRow
+from boardyard_schemas.images import IncludedRecording
 from boardyard_schemas.runs import RunState
 
 CANCELLED = "The build was cancelled."
 
 
 def queue_build(
-    session: Session, image: str, host: HostRow, owner_id: int, cause: str, *, by_hand: bool
+    session: Session,
+    image: str,
+    host: HostRow,
+    owner_id: int,
+    cause: str,
+    *,
+    by_hand: bool,
+    recordings: tuple[IncludedRecording, ...] | None = None,
 ) -> BuildRow:
-    """Or joins one that is sure to be of the same sources.
+    """Or joins one that is sure to be of the same sources and recordings.
 
     Only for a campaign has the host just read them, so a person never joins one that has started.
     """
@@ -29,9 +37,11 @@ def queue_build(
     if not by_hand:
         running = BuildRow.state == RunState.RUNNING
         usable |= running & (BuildRow.fingerprint == host.firmware.fingerprint)
-    build = session.scalar(same.where(usable).order_by(BuildRow.id).limit(1))
+    waiting = session.scalars(same.where(usable).order_by(BuildRow.id)).all()
+    build = next((each for each in waiting if each.recordings == recordings), None)
     if build is None:
         build = BuildRow(image_name=image, host=host, owner_id=owner_id, cause=cause, by_hand=False)
+        build.recordings = recordings
         session.add(build)
         session.flush()
     build.by_hand |= by_hand

@@ -1,20 +1,25 @@
 # SPDX-License-Identifier: Apache-2.0
 """Recipes and builds: list, start and cancel."""
 
+from anyio import to_thread
 from fastapi import APIRouter
 from sqlalchemy import func, select
+from sqlalchemy.orm import Session
 
 from boardyard_backend.accounts.access import PEOPLE_ONLY, WORKERS_ONLY, Person, check_owner
 from boardyard_backend.builds import jobs
+from boardyard_backend.builds.inputs import check_stored, choose_recordings
 from boardyard_backend.builds.views import build_view, recipe_view
 from boardyard_backend.builds.waits import hear_answer
 from boardyard_backend.catalog.images import check_may_build
 from boardyard_backend.catalog.recipes import builders
-from boardyard_backend.context import Reading, TheBackend, require
+from boardyard_backend.context import Backend, Reading, TheBackend, require
 from boardyard_backend.farm.hosts import ensure_host
 from boardyard_backend.paging import Limit, Offset
+from boardyard_backend.store.account_tables import TokenRow
 from boardyard_backend.store.build_tables import BuildRow
 from boardyard_backend.store.database import announce
+from boardyard_backend.store.tables import HostRow
 from boardyard_schemas.builds import Build, FirmwareSurvey, NewBuild, Recipe
 from boardyard_schemas.listings import Page
 from boardyard_schemas.names import Id, Name
@@ -39,18 +44,42 @@ def list_builds(session: Reading, offset: Offset = 0, limit: Limit = 50) -> Page
 
 
 @router.post("/builds", status_code=201)
-def start_build(new: NewBuild, caller: Person, backend: TheBackend) -> Build:
+async def start_build(new: NewBuild, caller: Person, backend: TheBackend) -> Build:
     """Of the sources that its host has when its turn comes. A waiting build is shared."""
+    limiter = backend.recordings.whole_reads if new.has_recordings else None
+    return await to_thread.run_sync(_start, backend, new, caller, limiter=limiter)
+
+
+def _start(backend: Backend, new: NewBuild, caller: TokenRow) -> Build:
+    with backend.database.reading() as session:
+        _builder(session, new)  # before the recordings are read, which may take long
+    recordings = choose_recordings(backend, new)
     with backend.database.writing() as session:
-        hosts = builders(session)
-        if new.image not in hosts:
-            fix = suggest(new.image, hosts) if hosts else "Start a worker that has its sources."
-            raise BadInputError.at(("image",), f"No lab host can build '{new.image}'.", fix)
+        host, cause = _builder(session, new), f"{caller.user.name} asked for it."
         check_may_build(session, new.image, caller)
-        cause = f"{caller.user.name} asked for it."
-        host = hosts[new.image]
-        build = jobs.queue_build(session, new.image, host, caller.user_id, cause, by_hand=True)
+        check_stored(backend, recordings)
+        build = jobs.queue_build(
+            session,
+            new.image,
+            host,
+            caller.user_id,
+            cause,
+            by_hand=True,
+            recordings=recordings or None,
+        )
         return build_view(session, build)
+
+
+def _builder(session: Session, new: NewBuild) -> HostRow:
+    hosts = builders(session)
+    if new.image not in hosts:
+        fix = suggest(new.image, hosts) if hosts else "Start a worker that has its sources."
+        raise BadInputError.at(("image",), f"No lab host can build '{new.image}'.", fix)
+    takers = [n for n, h in hosts.items() if h.firmware and n in h.firmware.taking_recordings]
+    if new.has_recordings and new.image not in takers:
+        fix = suggest(new.image, takers) if takers else "Add RECORDINGS to its needs."
+        raise BadInputError.at(("image",), f"'{new.image}' takes no recordings.", fix)
+    return hosts[new.image]
 
 
 @router.get("/builds/{build_id}", dependencies=PEOPLE_ONLY)

@@ -23,6 +23,7 @@ def build_view(session: Session, build: BuildRow) -> Build:
         host=build.host_name,
         owner=build.owner.name,
         cause=build.cause,
+        recordings=build.recordings or (),
         state=build.state,
         step=_step(session, build),
         message=build.message,
@@ -42,6 +43,7 @@ def recipe_view(session: Session, name: str, host: HostRow) -> Recipe:
     return Recipe(
         name=name,
         summary=host.firmware.images[name],
+        takes_recordings=name in host.firmware.taking_recordings,
         host=host.name,
         online=host.online,
         standing=standing(newest, host),

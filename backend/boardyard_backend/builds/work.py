@@ -32,7 +32,7 @@ class BuildWork:
             announce_build(self._session, build)
         log = log_of(self._session, build)
         assert log
-        return BuildTask(image=build.image_name, log_stream=log)
+        return BuildTask(image=build.image_name, recordings=build.recordings or (), log_stream=log)
 
     def hear(self, heartbeat: Heartbeat) -> HeartbeatReply:
         if heartbeat.steps:
@@ -49,8 +49,10 @@ class BuildWork:
             if report.built is None or report.built.image.name != build.image_name:
                 message = f"This build is of {build.image_name}."
                 raise BadInputError.at(("built",), message, "Give that image.")
-            image = store_image(self._session, blobs, report.built.image, build.owner_id)
-            image.fingerprint, build.image_digest = report.built.fingerprint, image.digest
+            built = report.built
+            image = store_image(self._session, blobs, built.image, build.owner_id, build.recordings)
+            image.fingerprint, image.signing_key = built.fingerprint, built.signing_key
+            build.image_digest = image.digest
         end_build(self._session, build, report.state, report.message)
 
     def abandon(self, cause: str) -> None:

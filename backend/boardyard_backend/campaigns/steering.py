@@ -4,16 +4,17 @@
 from collections.abc import Collection
 
 from fastapi import HTTPException
+from pydantic import ValidationError
 from sqlalchemy import func, insert, select, update
 from sqlalchemy.orm import Session
 
 from boardyard_backend.builds.waits import await_images
 from boardyard_backend.store.database import announce
 from boardyard_backend.store.tables import AttemptRow, CampaignRow, RunRow, StageRow
-from boardyard_schemas.campaigns.matrix import cell_label, identity, plan_runs
-from boardyard_schemas.campaigns.spec import CampaignSpec
+from boardyard_schemas.campaigns.matrix import cell_label, identity, plan_runs, with_cell
+from boardyard_schemas.campaigns.spec import CampaignSpec, Extension, Sweep
 from boardyard_schemas.campaigns.status import CampaignState
-from boardyard_schemas.problems import BadInputError
+from boardyard_schemas.problems import BadInputError, problems_of
 from boardyard_schemas.runs import RunState
 
 
@@ -34,6 +35,16 @@ def rerun(session: Session, campaign: CampaignRow, states: Collection[RunState])
     attempts = select(func.count()).where(AttemptRow.run_id == RunRow.id).scalar_subquery()
     again = update(RunRow).where(*chosen).execution_options(synchronize_session=False)
     session.execute(again.values(state=RunState.QUEUED, cancelled=False, earlier_attempts=attempts))
+
+
+def extended(spec: CampaignSpec, extension: Extension) -> CampaignSpec:
+    sweep: Sweep = extension
+    if extension.cell:
+        try:
+            sweep = with_cell(spec, extension.cell)
+        except ValidationError as error:
+            raise BadInputError(problems_of(error, Sweep)) from error
+    return spec.model_copy(update={key: getattr(sweep, key) for key in Sweep.model_fields})
 
 
 def extend(session: Session, campaign: CampaignRow, spec: CampaignSpec, commit: str | None) -> None:

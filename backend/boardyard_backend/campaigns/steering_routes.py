@@ -60,8 +60,8 @@ def rerun_campaign(own: Own, rerun: Rerun, backend: TheBackend) -> CampaignDetai
 
 @router.post("/extend")
 def extend_campaign(own: Own, extension: Extension, backend: TheBackend) -> CampaignDetail:
-    """Takes the whole of a larger sweep, and runs what is new in it."""
-    spec = own.spec.model_copy(update=extension.model_dump(exclude={"commit"}))
+    """Takes the whole of a larger sweep, or one more cell, and runs what is new."""
+    spec = steering.extended(own.spec, extension)
     with backend.database.reading() as session:
         vet_cells(session, backend.blobs, spec)
         for roles in session.scalars(select(StageRow.roles).filter_by(campaign_id=own.id)):

@@ -17,7 +17,14 @@ from boardyard_backend.store.blobs import BlobStore
 from boardyard_backend.store.columns import now
 from boardyard_backend.store.database import announce
 from boardyard_backend.store.tables import ImageRow
-from boardyard_schemas.images import Blob, Image, ImageContent, NewImage, PartName
+from boardyard_schemas.images import (
+    Blob,
+    Image,
+    ImageContent,
+    IncludedRecording,
+    NewImage,
+    PartName,
+)
 from boardyard_schemas.problems import BadInputError, FieldPath, suggest
 
 router = APIRouter(tags=["catalog"], dependencies=PEOPLE_ONLY)
@@ -27,7 +34,8 @@ _NEWEST_FIRST = select(ImageRow).order_by(ImageRow.created_at.desc(), ImageRow.i
 
 
 def newest_image(session: Session, name: str) -> ImageRow | None:
-    return session.scalar(_NEWEST_FIRST.filter_by(name=name).limit(1))
+    """The one that the name means, so none that has recordings built in."""
+    return session.scalar(_NEWEST_FIRST.filter_by(name=name, recordings=None).limit(1))
 
 
 def resolve_image(session: Session, reference: str, place: FieldPath) -> ImageContent:
@@ -62,7 +70,13 @@ def create_image(new: NewImage, caller: Person, backend: TheBackend) -> Image:
         return _view(image)
 
 
-def store_image(session: Session, blobs: BlobStore, new: NewImage, owner_id: int) -> ImageRow:
+def store_image(
+    session: Session,
+    blobs: BlobStore,
+    new: NewImage,
+    owner_id: int,
+    recordings: tuple[IncludedRecording, ...] | None = None,
+) -> ImageRow:
     parts = {part: _uploaded(blobs, part, sha256) for part, sha256 in new.parts.items()}
     content = json.dumps([new.parts, new.kernel_args], sort_keys=True)
     digest = hashlib.sha256(content.encode()).hexdigest()
@@ -71,6 +85,9 @@ def store_image(session: Session, blobs: BlobStore, new: NewImage, owner_id: int
         image = ImageRow(name=new.name, digest=digest, owner_id=owner_id)
         image.parts, image.kernel_args = parts, new.kernel_args
         session.add(image)
+    elif recordings and not image.recordings:  # they changed no byte, so the name may mean it
+        return image
+    image.recordings = recordings
     image.description = new.description or image.description or ""
     image.sources = new.sources or image.sources or {}
     image.created_at, image.fingerprint = now(), None
@@ -139,6 +156,8 @@ def _view(image: ImageRow) -> Image:
         **dict(content_of(image)),
         description=image.description,
         sources=image.sources,
+        signing_key=image.signing_key,
+        recordings=image.recordings or (),
         owner=image.owner.name,
         created_at=image.created_at,
     )

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from boardyard_backend.accounts.access import Worker, check_host
 from boardyard_backend.builds.work import BuildWork
+from boardyard_backend.catalog.recipes import outdate_other_keys
 from boardyard_backend.context import Backend, TheBackend, require
 from boardyard_backend.health.work import CheckWork
 from boardyard_backend.leases.life import open_streams
@@ -93,6 +94,7 @@ def report_build(lease_id: Id, report: BuildReport, caller: Worker, backend: The
     with backend.database.writing() as session:
         work = BuildWork(session, _held(session, caller, lease_id, "build"))
         work.conclude(report, backend.blobs)
+        outdate_other_keys(session, backend.signing_key)
 
 
 @router.post("/end", status_code=204)

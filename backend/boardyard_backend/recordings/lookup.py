@@ -27,7 +27,7 @@ Words = Annotated[str, Query(max_length=200)]
 
 
 def recording_row(session: Session, artifact_id: int) -> ArtifactRow:
-    artifact = require(session, ArtifactRow, artifact_id)
+    artifact = require(session, ArtifactRow, artifact_id, "recording")
     if artifact.kind != "recording":
         raise HTTPException(404, f"Artifact {artifact_id} is not a recording.")
     return artifact

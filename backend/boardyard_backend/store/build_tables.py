@@ -7,8 +7,10 @@ from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from boardyard_backend.store.account_tables import UserRow
+from boardyard_backend.store.columns import Document
 from boardyard_backend.store.rows import CreatedAt, Key, Row
 from boardyard_backend.store.tables import HostRow, LeaseRow, StageRow
+from boardyard_schemas.images import IncludedRecording
 from boardyard_schemas.runs import RunState
 
 
@@ -20,6 +22,9 @@ class BuildRow(Row):
     owner_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     lease_id: Mapped[int | None] = mapped_column(ForeignKey("leases.id"), index=True)
     cause: Mapped[str]
+    recordings: Mapped[tuple[IncludedRecording, ...] | None] = mapped_column(
+        Document(tuple[IncludedRecording, ...])
+    )
     by_hand: Mapped[bool]
     """Otherwise it is given up once no campaign waits for it."""
     fingerprint: Mapped[str | None]

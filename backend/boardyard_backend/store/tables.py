@@ -25,7 +25,7 @@ from boardyard_schemas.campaigns.spec import BoardRequest, CampaignSpec
 from boardyard_schemas.campaigns.status import CampaignState, SummaryReport
 from boardyard_schemas.experiments import HOST_KIND, BoardNeeds
 from boardyard_schemas.farm import Catalog, Purpose
-from boardyard_schemas.images import Blob, ImageContent, PartName
+from boardyard_schemas.images import Blob, ImageContent, IncludedRecording, PartName
 from boardyard_schemas.recordings.models import RecordingSummary
 from boardyard_schemas.runs import ArtifactKind, Boot, Placement, RunState, Step
 
@@ -77,6 +77,11 @@ class ImageRow(Row):
     sources: Mapped[dict[str, str]]
     fingerprint: Mapped[str | None]
     """Of the firmware sources that a lab host built it from; null for an upload."""
+    signing_key: Mapped[str | None]
+    recordings: Mapped[tuple[IncludedRecording, ...] | None] = mapped_column(
+        Document(tuple[IncludedRecording, ...])
+    )
+    """Null if it has none. Only then can its name mean it."""
     owner_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     created_at: Mapped[CreatedAt]
 

@@ -16,7 +16,7 @@ from boardyard_schemas.traces.models import TimeNs
 
 
 def trace_row(session: Session, artifact_id: int) -> ArtifactRow:
-    artifact = require(session, ArtifactRow, artifact_id)
+    artifact = require(session, ArtifactRow, artifact_id, "trace")
     if artifact.kind not in ("trace", "observed"):
         raise HTTPException(404, f"Artifact {artifact_id} is not a trace.")
     return artifact

@@ -12,6 +12,7 @@ from sqlalchemy import JSON, Column, Select, String, Text, case, cast, func, sel
 from sqlalchemy.orm import Session, aliased
 
 from boardyard_backend.store.board_tables import CheckRow, ReservationRow
+from boardyard_backend.store.build_tables import BuildRow
 from boardyard_backend.store.columns import Document, now
 from boardyard_backend.store.result_tables import ItemSourceRow
 from boardyard_backend.store.schedule_tables import FiringRow
@@ -33,11 +34,12 @@ _HASH = re.compile("[0-9a-f]{64}")
 _READ_BY_NAME = {"artifacts", "campaigns", "stages", "images"}
 _ONLY_HISTORY = {
     *("runs", "attempts", "metrics", "leases", "seats"),
-    *("exclusions", "firings", "audit_log", "removed_artifacts", "builds", "image_waits"),
+    *("exclusions", "firings", "audit_log", "removed_artifacts", "image_waits"),
     "devices",
 }
 _UNTIL_ENDED = {
     "reservations": ReservationRow.state != "ended",
+    "builds": BuildRow.finished_at.is_(None),
     "checks": CheckRow.finished_at.is_(None),
 }
 _REASONS: dict[str, KeptBecause] = {
@@ -186,11 +188,11 @@ def _of_images(session: Session, others: list[Holding]) -> Iterator[Holding]:
 
 
 def _bearers_of_names(oldest_first: Sequence[ImageRow]) -> Iterator[int]:
-    """A name means its newest image, and belongs to the owner of its first."""
+    """A name means its newest image with no recordings, and belongs to the owner of its first."""
     namesakes = defaultdict(list)
     for image in oldest_first:
         namesakes[image.name].append(image)
     for same in namesakes.values():
-        yield same[-1].id
+        yield from [image.id for image in same if not image.recordings][-1:]
         if len({image.owner_id for image in same}) > 1:
             yield min(image.id for image in same)

@@ -30,10 +30,11 @@ def list_images() -> None:
     with connect(otherwise=api_only) as client:
         images = client.get("/images", list[Image])
         recipes = client.get("/recipes", list[Recipe])
-    table = Table("Name", "Id", "Parts", "Added", box=None)
+    table = Table("Name", "Id", "Parts", "Added", "Recordings", box=None)
     for image in images:
         added = f"{image.created_at.astimezone():%Y-%m-%d %H:%M}"
-        table.add_row(printable(image.name), image.id[:12], ", ".join(image.parts), added)
+        parts, recordings = ", ".join(image.parts), str(len(image.recordings) or "")
+        table.add_row(printable(image.name), image.id[:12], parts, added, recordings)
     console().print(table)
     if recipes:
         table = Table("Can be built", "Is", "Holds", box=None)
@@ -43,23 +44,39 @@ def list_images() -> None:
 
 
 @app.command()
-def build(name: str) -> None:
+def build(
+    name: str,
+    more: Annotated[list[int] | None, typer.Argument(metavar="[ID]...", hidden=True)] = None,
+    recordings_of: Annotated[
+        str | None,
+        typer.Option(metavar="CAMPAIGN", help="Build in the recordings of its passed runs."),
+    ] = None,
+    recording: Annotated[
+        list[int] | None, typer.Option(metavar="ID...", help="Build in these recordings.")
+    ] = None,
+) -> None:
     """Build an image from the lab host's firmware sources, with a live log. Prints its id.
 
-    Ctrl-C cancels the build.
+    Campaigns name an image that has recordings by that id. Ctrl-C cancels the build.
     """
     from pydantic import ValidationError
 
     from boardyard.builds import follow_build
+    from boardyard.campaigns.finding import find_campaign
     from boardyard.connection import connect, whole_lab
     from boardyard_schemas.builds import Build, NewBuild
     from boardyard_schemas.problems import problems_of
 
+    if more and not recording:
+        fix = "Put recordings' ids after --recording."
+        raise BadInputError.at((), f"{more[0]} is one argument too many.", fix)
     try:
-        new = NewBuild(image=name)
+        new = NewBuild(image=name, recordings=(*(recording or ()), *(more or ())))
     except ValidationError as error:
         raise BadInputError(problems_of(error, NewBuild)) from error
     with connect(otherwise=whole_lab) as client:
+        if recordings_of is not None:
+            new = new.model_copy(update={"recordings_of": find_campaign(client, recordings_of).id})
         started = client.post("/builds", new, Build)
         say(f"Build {started.id} of {name}, on {started.host}.")
         _conclude(follow_build(client, started, cancel_on_interrupt=True))

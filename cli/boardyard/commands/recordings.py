@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""`boardyard recording`. Only `upload` needs a lab."""
+"""`boardyard recording`. Only `upload`, and the coverage of a campaign, need a lab."""
 
 import re
 from pathlib import Path
@@ -261,6 +261,31 @@ def upload(path: Source, *, as_json: AsJson = False, devices: Devices = None) ->
     for warning in listing.summary.warnings if listing.summary else ():
         say(f"Warning: {warning}")
     print(listing.model_dump_json(indent=2) if as_json else listing.id)
+
+
+@app.command()
+def coverage(
+    sources: Annotated[list[str], typer.Argument(metavar="CAMPAIGN|FILES...", show_default=False)],
+    *,
+    as_json: AsJson = False,
+    request: Annotated[
+        str | None,
+        _option("WORDS", "Ask about one, as in 'write=0 blocks=8 sector=64'. Exit 1 if uncovered."),
+    ] = None,
+) -> None:
+    """Which requests a campaign's driverlet templates, or those in files, can serve."""
+    from boardyard.recordings.coverage import print_coverage, read_coverage
+    from boardyard_schemas.recordings.coverage.models import Coverage
+
+    answer = read_coverage(sources, request)
+    if as_json:
+        print(answer.model_dump_json(indent=2))
+    elif isinstance(answer, Coverage):
+        print_coverage(answer)
+    else:
+        print_line(f"{'Covered' if answer.state == 'covered' else 'Not covered'}. {answer.reason}")
+    if not isinstance(answer, Coverage) and answer.state != "covered":
+        raise typer.Exit(1)
 
 
 @app.command("devices")

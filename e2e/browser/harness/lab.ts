@@ -79,15 +79,16 @@ async function installExperiments(folder: string): Promise<string> {
   const packages = join(folder, "packages");
   const metadata = join(packages, "word_count-1.0.dist-info");
   await mkdir(metadata, { recursive: true });
-  for (const file of ["word_count.py", "yardstick.py", "race.py"])
+  for (const file of ["word_count.py", "yardstick.py", "race.py", "stencil.py"])
     await copyFile(here(file), join(packages, file));
+  await copyFile(here("../../harness/templates.py"), join(packages, "templates.py"));
   await writeFile(
     join(metadata, "METADATA"),
     "Metadata-Version: 2.1\nName: word-count\nVersion: 1.0\n",
   );
   await writeFile(
     join(metadata, "entry_points.txt"),
-    "[boardyard.experiments]\nword-count = word_count:WordCount\nyardstick = yardstick:Yardstick\nrace = race:Race\n",
+    "[boardyard.experiments]\nword-count = word_count:WordCount\nyardstick = yardstick:Yardstick\nrace = race:Race\nstencil = stencil:Stencil\n",
   );
   return packages;
 }

@@ -858,7 +858,7 @@ export interface paths {
         put?: never;
         /**
          * Extend Campaign
-         * @description Takes the whole of a larger sweep, and runs what is new in it.
+         * @description Takes the whole of a larger sweep, or one more cell, and runs what is new.
          */
         post: operations["extend_campaign"];
         delete?: never;
@@ -2387,6 +2387,43 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/campaigns/{campaign_id}/coverage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Coverage
+         * @description Of the templates that would go into an image.
+         */
+        get: operations["get_coverage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/campaigns/{campaign_id}/coverage/request": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Request Coverage */
+        get: operations["get_request_coverage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/devices": {
         parameters: {
             query?: never;
@@ -3349,6 +3386,8 @@ export interface components {
             owner: string;
             /** Cause */
             cause: string;
+            /** Recordings */
+            recordings: components["schemas"]["IncludedRecording"][];
             /** @description It has `failed` if the sources do not build, and is in `error` if the lab is at fault. */
             state: components["schemas"]["RunState"];
             /**
@@ -3395,6 +3434,11 @@ export interface components {
             purpose: "build";
             /** Image */
             image: string;
+            /**
+             * Recordings
+             * @default []
+             */
+            recordings: components["schemas"]["IncludedRecording"][];
             /** Log Stream */
             log_stream: number;
         };
@@ -3403,6 +3447,11 @@ export interface components {
             image: components["schemas"]["NewImage"];
             /** Fingerprint */
             fingerprint: string;
+            /**
+             * Signing Key
+             * @description The public key, if it went into the image.
+             */
+            signing_key?: string | null;
         };
         /** BundleImport */
         BundleImport: {
@@ -3951,6 +4000,12 @@ export interface components {
              */
             best: boolean;
         };
+        /** CellRun */
+        CellRun: {
+            /** Id */
+            id: number;
+            state: components["schemas"]["RunState"];
+        };
         /**
          * Change
          * @description Sent in lists over the WebSocket /api/changes: something is worth fetching again.
@@ -4275,6 +4330,88 @@ export interface components {
             /** Depends On */
             depends_on: string[];
             source: components["schemas"]["SourceLocation"] | null;
+        };
+        /** Coverage */
+        Coverage: {
+            /**
+             * Groups
+             * @description None at all if there is no template.
+             */
+            groups: components["schemas"]["CoverageGroup"][];
+        };
+        /**
+         * CoverageAxis
+         * @description A parameter that templates pin, with the gaps between their values.
+         */
+        CoverageAxis: {
+            /** Parameter */
+            parameter: string;
+            /** Values */
+            values: components["schemas"]["ValueRange"][];
+        };
+        /** CoverageCell */
+        CoverageCell: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "covered" | "recording" | "failed" | "uncovered";
+            /** @description The one that is recording it, or that failed to. */
+            run: components["schemas"]["CellRun"] | null;
+            /**
+             * Record
+             * @description The cell to add to the campaign to record it, at the lowest values of a gap.
+             *
+             *     Null unless it is uncovered and the experiment has a parameter for each axis.
+             */
+            record: {
+                [key: string]: components["schemas"]["JsonValue"];
+            } | null;
+            /** Parts */
+            parts: components["schemas"]["CoveredPart"][];
+        };
+        /** CoverageGroup */
+        CoverageGroup: {
+            /**
+             * Key
+             * @description The property that tells groups apart: medium, or else device.
+             */
+            key: string | null;
+            /** Value */
+            value: string;
+            /** Devices */
+            devices: string[];
+            /** Axes */
+            axes: components["schemas"]["CoverageAxis"][];
+            /**
+             * Cells
+             * @description One for each combination of the axes' values, the last axis changing fastest.
+             */
+            cells: components["schemas"]["CoverageCell"][];
+            /** Resets */
+            resets: components["schemas"]["TemplateLink"][];
+            /** Notes */
+            notes: string[];
+            /**
+             * Example
+             * @description A request, as it is written to ask about it.
+             */
+            example: string;
+        };
+        /**
+         * CoveredPart
+         * @description Templates whose requests, merged, are every combination of `reaches`.
+         */
+        CoveredPart: {
+            /** Reaches */
+            reaches: components["schemas"]["Reach"][];
+            /**
+             * Conditions
+             * @description Constraints that are no ranges. They must hold too, so the ranges only bound the part.
+             */
+            conditions: string[];
+            /** Templates */
+            templates: components["schemas"]["TemplateLink"][];
         };
         /** Credentials */
         Credentials: {
@@ -4723,6 +4860,26 @@ export interface components {
             /** Within */
             within: components["schemas"]["RecordingSpan"][];
         };
+        /** EventLink */
+        EventLink: {
+            /** Text */
+            text: string;
+            /**
+             * Recording
+             * @description The name of a recording that the same run keeps.
+             */
+            recording: string;
+            /**
+             * Event
+             * @description Counted from 0.
+             */
+            event: number;
+            /**
+             * Source
+             * @description Where the driver does this, such as drivers/mmc/host/bcm2835.c:612.
+             */
+            source: string | null;
+        };
         /** EventPage */
         EventPage: {
             /**
@@ -4734,6 +4891,26 @@ export interface components {
             offset: number;
             /** Events */
             events: components["schemas"]["Event"][];
+        };
+        /**
+         * EventsView
+         * @description Remarks on events of recordings, each of which opens the inspector there.
+         */
+        EventsView: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "events";
+            /** Title */
+            title: string;
+            /**
+             * Note
+             * @default
+             */
+            note: string;
+            /** Rows */
+            rows: components["schemas"]["EventLink"][];
         };
         /** Exclusion */
         Exclusion: {
@@ -5033,7 +5210,7 @@ export interface components {
         };
         /**
          * Extension
-         * @description The whole of a larger sweep.
+         * @description The whole of a larger sweep, or one cell to add to the campaign's.
          */
         Extension: {
             /**
@@ -5065,6 +5242,13 @@ export interface components {
              * @default 1
              */
             repeats?: number;
+            /**
+             * Cell
+             * @description It is crossed with the rest of the matrix.
+             */
+            cell?: {
+                [key: string]: components["schemas"]["JsonValue"];
+            } | null;
             /**
              * Commit
              * @description That of the runs it adds. The earlier ones keep theirs.
@@ -5248,6 +5432,11 @@ export interface components {
             images: {
                 [key: string]: string;
             };
+            /**
+             * Taking Recordings
+             * @default []
+             */
+            taking_recordings?: string[];
         };
         /** FirmwareSurvey */
         FirmwareSurvey: {
@@ -5655,6 +5844,16 @@ export interface components {
             sources: {
                 [key: string]: string;
             };
+            /**
+             * Signing Key
+             * @description The public key that was built into it, in hexadecimal.
+             */
+            signing_key: string | null;
+            /**
+             * Recordings
+             * @description An image that has any goes only by its id: its name means one that has none.
+             */
+            recordings: components["schemas"]["IncludedRecording"][];
             /** Owner */
             owner: string;
             /**
@@ -5852,6 +6051,21 @@ export interface components {
              * @description A file of windows, which become the trace's phases.
              */
             marks_blob?: string | null;
+        };
+        /**
+         * IncludedRecording
+         * @description One that goes into an image.
+         */
+        IncludedRecording: {
+            /**
+             * Id
+             * @description An artifact's, which clean-up may since have removed.
+             */
+            id: number;
+            /** Name */
+            name: string;
+            /** Sha256 */
+            sha256: string;
         };
         /**
          * InterruptLine
@@ -6263,6 +6477,17 @@ export interface components {
         NewBuild: {
             /** Image */
             image: string;
+            /**
+             * Recordings
+             * @description To build in. Of several with one name, the newest is taken.
+             * @default []
+             */
+            recordings?: number[];
+            /**
+             * Recordings Of
+             * @description A campaign, to add all but the logs among the recordings of its passed runs.
+             */
+            recordings_of?: number | null;
         };
         /** NewCheck */
         NewCheck: {
@@ -6982,6 +7207,21 @@ export interface components {
             /** Rail */
             rail: string;
         };
+        /**
+         * Reach
+         * @description The values that another parameter may have.
+         */
+        Reach: {
+            /** Parameter */
+            parameter: string;
+            /** Ranges */
+            ranges: components["schemas"]["ValueRange"][];
+            /**
+             * Share
+             * @description Such as '99.99% of 8,388,608', if the templates say how many values there are.
+             */
+            share: string | null;
+        };
         Reading: [
             number,
             string,
@@ -7012,6 +7252,8 @@ export interface components {
             name: string;
             /** Summary */
             summary: string;
+            /** Takes Recordings */
+            takes_recordings: boolean;
             /** Host */
             host: string;
             /** Online */
@@ -7466,6 +7708,28 @@ export interface components {
             outdated: boolean;
             /** Items */
             items: components["schemas"]["Item"][];
+        };
+        /** RequestCoverage */
+        RequestCoverage: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "covered" | "recording" | "failed" | "uncovered";
+            /** @description The one that is recording it, or that failed to. */
+            run: components["schemas"]["CellRun"] | null;
+            /**
+             * Record
+             * @description The cell to add to the campaign to record it, at the lowest values of a gap.
+             *
+             *     Null unless it is uncovered and the experiment has a parameter for each axis.
+             */
+            record: {
+                [key: string]: components["schemas"]["JsonValue"];
+            } | null;
+            template: components["schemas"]["TemplateLink"] | null;
+            /** Reason */
+            reason: string;
         };
         /** Rerun */
         Rerun: {
@@ -8266,6 +8530,16 @@ export interface components {
             /** Buffers */
             buffers: components["schemas"]["Buffer"][];
         };
+        /** TemplateLink */
+        TemplateLink: {
+            /** Name */
+            name: string;
+            /**
+             * Id
+             * @description An artifact's. Null for a file that is in no lab.
+             */
+            id: number | null;
+        };
         /** Timeline */
         Timeline: {
             /**
@@ -8656,6 +8930,15 @@ export interface components {
             /** Disabled */
             disabled?: boolean | null;
         };
+        /** ValueRange */
+        ValueRange: {
+            /** Low */
+            low: number;
+            /** High */
+            high: number;
+            /** Text */
+            text: string;
+        };
         /**
          * Variable
          * @description A parameter that the caller gives, or the result of an event.
@@ -8818,6 +9101,7 @@ export type CampaignState = components['schemas']['CampaignState'];
 export type CampaignText = components['schemas']['CampaignText'];
 export type Catalog = components['schemas']['Catalog'];
 export type Cell = components['schemas']['Cell'];
+export type CellRun = components['schemas']['CellRun'];
 export type Change = components['schemas']['Change'];
 export type Channel = components['schemas']['Channel'];
 export type ChannelView = components['schemas']['ChannelView'];
@@ -8837,6 +9121,11 @@ export type ColumnPreview = components['schemas']['ColumnPreview'];
 export type ColumnRole = components['schemas']['ColumnRole'];
 export type Command = components['schemas']['Command'];
 export type Constraint = components['schemas']['Constraint'];
+export type Coverage = components['schemas']['Coverage'];
+export type CoverageAxis = components['schemas']['CoverageAxis'];
+export type CoverageCell = components['schemas']['CoverageCell'];
+export type CoverageGroup = components['schemas']['CoverageGroup'];
+export type CoveredPart = components['schemas']['CoveredPart'];
 export type Credentials = components['schemas']['Credentials'];
 export type Curve = components['schemas']['Curve'];
 export type Dataset = components['schemas']['Dataset'];
@@ -8855,7 +9144,9 @@ export type Envelope = components['schemas']['Envelope'];
 export type Estimate = components['schemas']['Estimate'];
 export type Event = components['schemas']['Event'];
 export type EventDetail = components['schemas']['EventDetail'];
+export type EventLink = components['schemas']['EventLink'];
 export type EventPage = components['schemas']['EventPage'];
+export type EventsView = components['schemas']['EventsView'];
 export type Exclusion = components['schemas']['Exclusion'];
 export type ExhibitInput = components['schemas']['Exhibit-Input'];
 export type ExhibitOutput = components['schemas']['Exhibit-Output'];
@@ -8894,6 +9185,7 @@ export type ImportLimits = components['schemas']['ImportLimits'];
 export type ImportOptions = components['schemas']['ImportOptions'];
 export type ImportPreview = components['schemas']['ImportPreview'];
 export type ImportRequest = components['schemas']['ImportRequest'];
+export type IncludedRecording = components['schemas']['IncludedRecording'];
 export type InterruptLine = components['schemas']['InterruptLine'];
 export type Interval = components['schemas']['Interval'];
 export type IntervalLane = components['schemas']['IntervalLane'];
@@ -8974,6 +9266,7 @@ export type Problem = components['schemas']['Problem'];
 export type Quantity = components['schemas']['Quantity'];
 export type Question = components['schemas']['Question'];
 export type RailFigures = components['schemas']['RailFigures'];
+export type Reach = components['schemas']['Reach'];
 export type Reading = components['schemas']['Reading'];
 export type RecentPower = components['schemas']['RecentPower'];
 export type Recipe = components['schemas']['Recipe'];
@@ -8993,6 +9286,7 @@ export type Removal = components['schemas']['Removal'];
 export type RemovedArtifact = components['schemas']['RemovedArtifact'];
 export type Report = components['schemas']['Report'];
 export type ReportDetail = components['schemas']['ReportDetail'];
+export type RequestCoverage = components['schemas']['RequestCoverage'];
 export type Rerun = components['schemas']['Rerun'];
 export type Reservation = components['schemas']['Reservation'];
 export type ReservationTask = components['schemas']['ReservationTask'];
@@ -9034,6 +9328,7 @@ export type Survey = components['schemas']['Survey'];
 export type TableViewInput = components['schemas']['TableView-Input'];
 export type TableViewOutput = components['schemas']['TableView-Output'];
 export type Template = components['schemas']['Template'];
+export type TemplateLink = components['schemas']['TemplateLink'];
 export type Timeline = components['schemas']['Timeline'];
 export type Timing = components['schemas']['Timing'];
 export type TimingPreview = components['schemas']['TimingPreview'];
@@ -9051,6 +9346,7 @@ export type UploadedFile = components['schemas']['UploadedFile'];
 export type UploadedSamples = components['schemas']['UploadedSamples'];
 export type User = components['schemas']['User'];
 export type UserChange = components['schemas']['UserChange'];
+export type ValueRange = components['schemas']['ValueRange'];
 export type Variable = components['schemas']['Variable'];
 export type Verdict = components['schemas']['Verdict'];
 export type WatchInput = components['schemas']['Watch-Input'];
@@ -12630,7 +12926,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["TableView-Output"] | components["schemas"]["PlotView-Output"] | components["schemas"]["GridView-Output"] | components["schemas"]["LanesView-Output"];
+                    "application/json": components["schemas"]["TableView-Output"] | components["schemas"]["PlotView-Output"] | components["schemas"]["GridView-Output"] | components["schemas"]["LanesView-Output"] | components["schemas"]["EventsView"];
                 };
             };
             /** @description Client Error */
@@ -13798,6 +14094,71 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["DiffPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_coverage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                campaign_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Coverage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    get_request_coverage: {
+        parameters: {
+            query: {
+                /** @description Such as write=0 blocks=8 sector=64 */
+                text: string;
+            };
+            header?: never;
+            path: {
+                campaign_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RequestCoverage"];
                 };
             };
             /** @description Client Error */

@@ -15,6 +15,7 @@ import { StateBadge } from "../ui/labels";
 import { ErrorNotice, Notice } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Elapsed, Moment } from "../ui/times";
+import { IncludedRecordings } from "./IncludedRecordings";
 import { buildQueries } from "./queries";
 import { useStartBuild } from "./useStartBuild";
 
@@ -68,7 +69,9 @@ function BuildDetails({ build }: { build: Build }) {
               variant="default"
               whyNot={whyNot.create}
               loading={starting.isPending}
-              onClick={() => starting.mutate(image)}
+              onClick={() =>
+                starting.mutate({ image, recordings: build.recordings.map(({ id }) => id) })
+              }
             >
               Build again
             </ActionButton>
@@ -104,6 +107,7 @@ function BuildDetails({ build }: { build: Build }) {
           />
         </Box>
       )}
+      <IncludedRecordings recordings={build.recordings} />
     </Page>
   );
 }

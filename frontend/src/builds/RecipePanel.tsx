@@ -17,7 +17,7 @@ import { useStartBuild } from "./useStartBuild";
 
 const STANDINGS: Record<Recipe["standing"], string> = {
   unbuilt: "Not built yet",
-  stale: "Its sources have changed",
+  stale: "Its sources or key have changed",
   current: "Up to date",
   uploaded: "An upload has its name",
 };
@@ -67,8 +67,8 @@ export function RecipePanel() {
                       size="compact-xs"
                       aria-label={`Build ${name}`}
                       whyNot={forbidden}
-                      loading={starting.isPending && starting.variables === name}
-                      onClick={() => starting.mutate(name)}
+                      loading={starting.isPending && starting.variables.image === name}
+                      onClick={() => starting.mutate({ image: name })}
                     >
                       Build
                     </ActionButton>

@@ -6,6 +6,7 @@ import type { CampaignDetail } from "../api/generated";
 import { queries } from "../api/queries";
 import { shownState } from "../api/states";
 import { BuildNotices } from "../builds/BuildNotices";
+import { CoveragePanel } from "../coverage/CoveragePanel";
 import { formatRoughly } from "../format/time";
 import { PinButton } from "../storage/PinButton";
 import { RemovedNotice } from "../storage/RemovedNotice";
@@ -64,6 +65,7 @@ function Campaign({ campaign }: { campaign: CampaignDetail }) {
           <a href="#runs">Go to the runs</a>
         </Group>
       )}
+      <CoveragePanel campaign={campaign} />
       <CampaignExhibits campaign={campaign} />
       <CampaignViews campaign={campaign} />
       <div id="runs" style={{ scrollMarginTop: 58 }}>

@@ -79,13 +79,21 @@ export function BooleanField(field: FieldProps) {
 export function ChoiceField({
   choices,
   unset,
+  labelOf,
   ...field
-}: FieldProps & { choices: unknown[]; unset?: string }) {
+}: FieldProps & {
+  choices: unknown[];
+  unset?: string;
+  labelOf?: (choice: unknown) => string | undefined;
+}) {
   const current = JSON.stringify(field.value ?? null);
   const spelt = [...(unset ? [null] : []), ...choices].map((choice) => JSON.stringify(choice));
   const data = [...new Set([...spelt, current])].map((value) => ({
     value,
-    label: value === "null" ? (unset ?? "none") : valueText(readJson(value)),
+    label:
+      value === "null"
+        ? (unset ?? "none")
+        : (labelOf?.(readJson(value)) ?? valueText(readJson(value))),
   }));
   return (
     <NativeSelect

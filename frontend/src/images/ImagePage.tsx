@@ -5,6 +5,7 @@ import { MemberLink } from "../accounts/MemberLink";
 import { downloads } from "../api/client";
 import type { Image } from "../api/generated";
 import { queries } from "../api/queries";
+import { IncludedRecordings } from "../builds/IncludedRecordings";
 import { formatBytes } from "../format/units";
 import { NotFound } from "../shell/DeadEnds";
 import { PinButton } from "../storage/PinButton";
@@ -25,18 +26,23 @@ export function ImagePage() {
         const image = namesakes.find(({ id }) => id === digest);
         if (!image)
           return <NotFound reason="There is no such image. Clean-up may have removed it." />;
-        return <ImageDetails image={image} newest={image === namesakes[0]} />;
+        const named = namesakes.find(({ recordings }) => recordings.length === 0);
+        return <ImageDetails image={image} newest={image === named} />;
       }}
     </Loaded>
   );
 }
 
 function ImageDetails({ image, newest }: { image: Image; newest: boolean }) {
+  const whyById =
+    image.recordings.length > 0
+      ? "It has recordings built in, so campaigns name it by its id."
+      : "A newer image has taken this name.";
   return (
     <Page
       title={image.name}
       trail={<Link to="/images">Images</Link>}
-      summary={newest ? undefined : "A newer image has taken this name."}
+      summary={newest ? undefined : whyById}
       actions={
         <>
           <PinButton target={{ image_id: image.id }} />
@@ -65,6 +71,7 @@ function ImageDetails({ image, newest }: { image: Image; newest: boolean }) {
           ]}
         />
       </Panel>
+      <IncludedRecordings recordings={image.recordings} />
       <Columns>
         <Panel title="About">
           <Facts
@@ -74,6 +81,10 @@ function ImageDetails({ image, newest }: { image: Image; newest: boolean }) {
               [
                 "Kernel arguments",
                 image.kernel_args ? <code key="args">{image.kernel_args}</code> : "None",
+              ],
+              [
+                "Public key",
+                image.signing_key ? <code key="key">{image.signing_key}</code> : "None",
               ],
               ["Size", formatBytes(imageBytes(image))],
               ["Owner", image.owner],

@@ -29,6 +29,7 @@ const COLUMNS: Column<Image>[] = [
   { header: "Id", cell: (image) => <Hash hash={image.id} /> },
   { header: "Description", cell: (image) => image.description },
   { header: "Parts", cell: (image) => Object.keys(image.parts).join(", ") },
+  { header: "Recordings", numeric: true, cell: (image) => image.recordings.length || undefined },
   {
     header: "Size",
     numeric: true,
@@ -51,7 +52,11 @@ export function ImagesPage() {
     </MemberLink>
   );
   return (
-    <Page title="Images" summary="A name means the newest image that bears it." actions={upload}>
+    <Page
+      title="Images"
+      summary="A name means the newest image that bears it and has no recordings built in."
+      actions={upload}
+    >
       <RecipePanel />
       <Panel title="Ready to flash">
         <Loaded query={images}>

@@ -53,6 +53,12 @@ type RoleProps = {
 function RoleFields({ label, needs, path, imagePath, request, onChange }: RoleProps) {
   const images = useQuery(queries.images()).data ?? [];
   const recipes = useQuery(buildQueries.recipes()).data ?? [];
+  const labels = new Map<unknown, string>(
+    images.map(({ id, name, recordings }) => [
+      id,
+      `${name} ${id.slice(0, 12)}${recordings.length > 0 ? ", with recordings" : ""}`,
+    ]),
+  );
   const suitable = (useQuery(queries.boards()).data ?? []).filter(
     (board) => allowsKind(needs, board.kind) && (!needs.meter || board.power_origin),
   );
@@ -70,7 +76,11 @@ function RoleFields({ label, needs, path, imagePath, request, onChange }: RolePr
             {...field("image", "Image")}
             path={imagePath}
             unset={`Default (${needs.image})`}
-            choices={[...images, ...recipes].map(({ name }) => name)}
+            choices={[
+              ...images.map(({ id, name, recordings }) => (recordings.length > 0 ? id : name)),
+              ...recipes.map(({ name }) => name),
+            ]}
+            labelOf={(choice) => labels.get(choice)}
           />
         )}
       </SimpleGrid>

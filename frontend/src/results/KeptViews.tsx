@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
-import { useQuery } from "@tanstack/react-query";
+import { useQueries, useQuery } from "@tanstack/react-query";
 import { api } from "../api/client";
 import type { Artifact, Attempt } from "../api/generated";
 import { read } from "../api/queries";
 import { Loaded } from "../ui/Loaded";
 import { Panel } from "../ui/Panel";
+import { EventsView } from "./EventsView";
 import { ResultView } from "./ResultView";
 import classes from "./views.module.css";
 
@@ -13,27 +14,52 @@ export function viewFilesOf(attempt: Attempt | undefined): Artifact[] {
   return files.filter(({ kind, name }) => kind === "file" && name.endsWith(".view.json"));
 }
 
+const viewQuery = ({ id }: Artifact) =>
+  read(["view", id], () =>
+    api.GET("/api/views/{artifact_id}", { params: { path: { artifact_id: id } } }),
+  );
+
+type Props = {
+  attempt: Attempt | undefined;
+  /** The page has `FailedEvents` too, so those are left out. */
+  underCause?: boolean;
+};
+
 /** The views that a run kept as files. */
-export function KeptViews({ files }: { files: Artifact[] }) {
+export function KeptViews(props: Props) {
   return (
     <div className={classes.flow}>
-      {files.map((file) => (
-        <KeptView key={file.name} file={file} />
+      {viewFilesOf(props.attempt).map((file) => (
+        <KeptView key={file.name} file={file} {...props} />
       ))}
     </div>
   );
 }
 
-function KeptView({ file: { id, name } }: { file: Artifact }) {
-  const params = { path: { artifact_id: id } };
+/** The events that a failed attempt points to, to stand beside its cause. */
+export function FailedEvents({ attempt }: { attempt: Attempt }) {
+  const files = attempt.state === "failed" ? viewFilesOf(attempt) : [];
+  return useQueries({ queries: files.map(viewQuery) }).map(
+    ({ data }, position) =>
+      data?.kind === "events" && (
+        <EventsView key={files[position]?.id} view={data} artifacts={attempt.artifacts} />
+      ),
+  );
+}
+
+function KeptView({ file, attempt, underCause }: Props & { file: Artifact }) {
   const query = useQuery({
-    ...read(["view", id], () => api.GET("/api/views/{artifact_id}", { params })),
+    ...viewQuery(file),
     // Another run's view then takes this one's place without moving the page.
     placeholderData: (before) => before,
   });
+  if (query.data?.kind === "events") {
+    if (underCause && attempt?.state === "failed") return null;
+    return <EventsView view={query.data} artifacts={attempt?.artifacts ?? []} />;
+  }
   if (query.data) return <ResultView view={query.data} />;
   return (
-    <Panel title={name}>
+    <Panel title={file.name}>
       <Loaded query={query}>{() => null}</Loaded>
     </Panel>
   );

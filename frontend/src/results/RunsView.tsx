@@ -17,7 +17,8 @@ export function RunsView({ view: { title, factors, choices }, runId, onChoose }:
   const chosen = choices.find(({ run_id }) => run_id === runId) ?? choices[0];
   const id = chosen?.run_id ?? 0;
   const query = useQuery({ ...queries.run(id), placeholderData: keepPreviousData });
-  const files = viewFilesOf(query.data?.attempts.at(-1));
+  const attempt = query.data?.attempts.at(-1);
+  const files = viewFilesOf(attempt);
   if (!chosen) return null;
   return (
     <div className={classes.chooser}>
@@ -50,7 +51,7 @@ export function RunsView({ view: { title, factors, choices }, runId, onChoose }:
           {() => files.length === 0 && <Empty>No views of this run are stored.</Empty>}
         </Loaded>
       </Panel>
-      <KeptViews files={files} />
+      <KeptViews attempt={attempt} />
     </div>
   );
 }

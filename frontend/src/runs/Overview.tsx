@@ -3,7 +3,7 @@ import { NativeSelect, Stack } from "@mantine/core";
 import type { Artifact, Attempt, LogLine } from "../api/generated";
 import { hasEnded } from "../api/states";
 import { LogPanel } from "../logs/LogPanel";
-import { KeptViews, viewFilesOf } from "../results/KeptViews";
+import { KeptViews } from "../results/KeptViews";
 import { ANOTHER_TRACE, jumpTo } from "../traces/address";
 import { companionsOf } from "../traces/companions";
 import { LanesViewer } from "../traces/LanesViewer";
@@ -38,7 +38,7 @@ export function Overview({ attempt }: Props) {
         <Steps steps={attempt.steps} endedAt={attempt.finished_at} />
         <Log attempt={attempt} />
       </div>
-      <KeptViews files={viewFilesOf(attempt)} />
+      <KeptViews attempt={attempt} underCause />
       <Trace attempt={attempt} />
     </Stack>
   );

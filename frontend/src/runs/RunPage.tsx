@@ -11,6 +11,7 @@ import { whyNotCancel } from "../api/states";
 import { ResultsMenu } from "../campaigns/ResultsMenu";
 import { pairTexts } from "../format/values";
 import { OverlayWith } from "../overlays/buttons";
+import { FailedEvents } from "../results/KeptViews";
 import { RemovedNotice } from "../storage/RemovedNotice";
 import { ANOTHER_TRACE } from "../traces/address";
 import { ButtonLink } from "../ui/buttons";
@@ -151,6 +152,7 @@ function AttemptTabs({ run, attempt }: AttemptProps) {
         message={attempt.message}
         failure="The experiment's own check failed"
       />
+      <FailedEvents attempt={attempt} />
       <Tabs
         value={tab}
         onChange={(tab) => go({ tab: tab === "overview" ? undefined : (tab as typeof view.tab) })}

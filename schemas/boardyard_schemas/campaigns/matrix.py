@@ -52,6 +52,23 @@ def cells(sweep: Sweep) -> list[Params]:
     return [cell for cell in every if not any(rule.covers(cell) for rule in exclusions)]
 
 
+def with_cell(sweep: Sweep, cell: Params) -> Sweep:
+    """All of its cells, and this one crossed with the rest of the matrix."""
+    moved = {key: values for key, values in sweep.matrix.items() if key in cell}
+    rest = {key: values for key, values in sweep.matrix.items() if key not in cell}
+    cases, added = [case | moved for case in sweep.cases or [{}]], _case(cell)
+    exclude = sweep.exclude
+    if any(Exclusion(rule).covers(new) for rule in exclude for new in combinations(added | rest)):
+        # No rule can spare one cell, so the others are listed instead.
+        cases, added, rest, exclude = list(map(_case, cells(sweep))), added | rest, {}, []
+    update = {"matrix": rest, "cases": [*cases, added], "exclude": exclude}
+    return Sweep.model_validate(update | {"repeats": sweep.repeats})
+
+
+def _case(cell: Params) -> Matrix:
+    return {key: [value] for key, value in cell.items()}
+
+
 def board_group(spec: CampaignSpec, cell: Params) -> str | None:
     """The same for cells that must share a board."""
     if not spec.same_board:
@@ -92,8 +109,7 @@ def plan_runs(spec: CampaignSpec) -> list[PlannedRun]:
 
 def trial_of(spec: CampaignSpec) -> CampaignSpec:
     """One run of the first cell. Bounds may need other cells, so it has none."""
-    matrix = {key: [value] for key, value in cells(spec)[0].items()}
-    one_run = dict(Sweep(matrix=matrix)) | {"same_board": False, "expect": {}}
+    one_run = dict(Sweep(matrix=_case(cells(spec)[0]))) | {"same_board": False, "expect": {}}
     return spec.model_copy(update=one_run | {"description": "A trial of the first cell."})
 
 

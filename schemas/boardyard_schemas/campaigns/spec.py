@@ -29,7 +29,8 @@ _OneOrMore = Annotated[
     Field(min_length=1),
     BeforeValidator(lambda v: v if isinstance(v, list) else [v], json_schema_input_type=JsonValue),
 ]
-_Rule = Annotated[dict[str, _OneOrMore], Field(min_length=1)]
+_Case = dict[str, _OneOrMore]
+_Rule = Annotated[_Case, Field(min_length=1)]
 
 
 class BoardRequest(Model):
@@ -66,7 +67,7 @@ class Sweep(Model):
 
     matrix: Matrix = {}
     """Parameters to sweep. A dotted key, such as env.LEVEL, reaches into a mapping."""
-    cases: Annotated[list[_Rule], Field(max_length=1000)] = []
+    cases: Annotated[list[_Case], Field(max_length=1000)] = []
     """For values that depend on each other: small matrices, each crossed with `matrix`."""
     exclude: Annotated[list[_Rule], Field(max_length=100)] = []
     """Each leaves out the cells that have one of its values for every one of its keys."""
@@ -98,10 +99,18 @@ class Sweep(Model):
 
 
 class Extension(Sweep):
-    """The whole of a larger sweep."""
+    """The whole of a larger sweep, or one cell to add to the campaign's."""
 
+    cell: Annotated[Params, Field(min_length=1)] | None = None
+    """It is crossed with the rest of the matrix."""
     commit: Title | None = None
     """That of the runs it adds. The earlier ones keep theirs."""
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if self.cell and (self.matrix or self.cases or self.exclude or self.repeats > 1):
+            raise ValueError("Both a cell and a sweep are given. Keep one.")
+        return self
 
 
 class CampaignSpec(Sweep):

@@ -40,8 +40,8 @@ def _repeated_cells(spec: CampaignSpec) -> Iterator[Problem]:
     seen: set[str] = set()
     for number, case in enumerate(spec.cases):
         made = {identity(cell): cell for cell in combinations(case)}
-        if twice := next((cell for key, cell in made.items() if key in seen), None):
-            message = f"An earlier case also makes {cell_label(twice)}."
+        if twice := [cell for key, cell in made.items() if key in seen]:
+            message = f"An earlier case also makes {cell_label(twice[0]) or 'this empty cell'}."
             yield Problem(path=("cases", number), message=message, fix="Remove it from one.")
         seen.update(made)
 

@@ -36,6 +36,12 @@ def element(tag, name, inside="", base=None, dim=None):
     return f"<{tag}{derived}><name>{name}{array}<addressOffset>0</addressOffset>{inside}</{tag}>"
 
 
+def test_the_title_is_the_start_of_the_description(tmp_path):
+    about = "<description>A chip, v1.2,\n  for tests. It is long.</description><size>"
+    (path := tmp_path / "a.svd").write_text(SAMPLE.read_text().replace("<size>", about, 1))
+    assert read_svd(path).title == "A chip, v1.2, for tests"
+
+
 def test_peripherals_become_blocks():
     device = read_svd(SAMPLE)
     assert (device.name, device.title) == ("made_up_1", "Made Up 1")

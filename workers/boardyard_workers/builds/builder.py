@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""`python -m boardyard_workers.builds.builder IMAGE INVENTORY` builds, and prints JSON events.
+"""`python -m boardyard_workers.builds.builder IMAGE INVENTORY [ORDER]` builds, and prints events.
 
 It is a process of its own so that it can give way to boards, and runs today's code in a worker
 that was started last month.
@@ -12,7 +12,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from boardyard_lab.building import build_image, fingerprint, firmware_dir, list_images
+from boardyard_lab.building import Inputs, build_image, fingerprint, firmware_dir, list_images
 from boardyard_lab.builds import file_sha256
 from boardyard_lab.commits import commit_of
 from boardyard_lab.errors import BuildError, ImageError, LabError
@@ -25,6 +25,13 @@ from boardyard_schemas.problems import problems_of
 from boardyard_schemas.runs import RunState
 
 _LOWEST_PRIORITY = 19
+
+
+class Order(BaseModel):
+    """What goes into the image besides its sources. ORDER is a JSON file of one."""
+
+    signing_key: str = ""
+    recordings: dict[str, Path] = {}
 
 
 class Event(BaseModel):
@@ -42,11 +49,12 @@ def _step(line: str) -> None:
     _emit(Event(step=line))
 
 
-def _build(name: str, inventory: Path) -> Event:
+def _build(name: str, inventory: Path, order: Order) -> Event:
     folder = firmware_dir()
     # Before the build: if a file is saved meanwhile, the image must count as out of date.
     read, commit, summary = fingerprint(folder), commit_of(folder), list_images(folder).get(name)
-    built = build_image(name, _step, lambda line: _emit(Event(output=line)))
+    inputs = Inputs(bytes.fromhex(order.signing_key), order.recordings)
+    built = build_image(name, _step, lambda line: _emit(Event(output=line)), inputs)
     try:
         image = NewImage.model_validate(
             {
@@ -64,7 +72,8 @@ def _build(name: str, inventory: Path) -> Event:
             pass
     if "firmware" in built.parts and any(b.virtual for b in load_inventory(inventory).boards):
         build_qemu(_step)
-    report = BuildReport(state=RunState.PASSED, built=Built(image=image, fingerprint=read))
+    result = Built(image=image, fingerprint=read, signing_key=built.signing_key.hex() or None)
+    report = BuildReport(state=RunState.PASSED, built=result)
     return Event(report=report, parts=tuple(built.parts.values()))
 
 
@@ -72,7 +81,8 @@ def main() -> None:
     os.nice(_LOWEST_PRIORITY)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that half-made folders are removed
     try:
-        _emit(_build(sys.argv[1], Path(sys.argv[2])))
+        order = Order.model_validate_json(Path(sys.argv[3]).read_bytes() if sys.argv[3:] else "{}")
+        _emit(_build(sys.argv[1], Path(sys.argv[2]), order))
     except (BuildError, ImageError) as error:
         _emit(Event(report=BuildReport(state=RunState.FAILED, message=str(error))))
     except (LabError, OSError) as error:

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
@@ -13,11 +14,13 @@ from functools import partial
 from pydantic import ValidationError
 
 from boardyard_schemas.builds import BuildReport
+from boardyard_schemas.client import RefusedError
 from boardyard_schemas.dispatch import BuildTask, Heartbeat
+from boardyard_schemas.recordings.listings import SigningKey
 from boardyard_schemas.runs import RunState, Step
 from boardyard_workers.attempts.journal import Journal
 from boardyard_workers.builds import builder
-from boardyard_workers.builds.builder import Event
+from boardyard_workers.builds.builder import Event, Order
 from boardyard_workers.builds.survey import Surveyor
 from boardyard_workers.host_disk import blame_full_disk
 from boardyard_workers.leases.lease import Reason, Stopped
@@ -25,6 +28,14 @@ from boardyard_workers.leases.tenancy import Tenancy
 from boardyard_workers.patience import patiently
 
 _TIDYING_S = 10
+
+
+@contextmanager
+def _in_a_file(order: Order) -> Iterator[str]:
+    with tempfile.NamedTemporaryFile(prefix="boardyard-", suffix=".json") as file:
+        file.write(order.model_dump_json().encode())
+        file.flush()
+        yield file.name
 
 
 class BuildJob:
@@ -58,7 +69,14 @@ class BuildJob:
 
     def _build(self) -> BuildReport:
         last = Event()
-        with self._builder() as process, self._tenancy.lease.interruptible():
+        try:
+            with self._tenancy.lease.interruptible():
+                order = self._fetch_inputs()
+        except (RefusedError, OSError) as error:
+            return BuildReport(
+                state=RunState.ERROR, message=f"Its inputs were not fetched. {error}"
+            )
+        with self._builder(order) as process, self._tenancy.lease.interruptible():
             for line in process.stdout or ():
                 event = self._take(line)
                 last = event if event.report else last
@@ -70,17 +88,28 @@ class BuildJob:
         died = f"The builder ended with status {status}. See the build's log."
         return last.report or BuildReport(state=RunState.ERROR, message=died)
 
+    def _fetch_inputs(self) -> Order:
+        tenancy, recordings = self._tenancy, {}
+        for recording in self._task.recordings:
+            self._journal.log(f"Taking {recording.name}, sha256:{recording.sha256}")
+            recordings[recording.name] = tenancy.blobs.fetch(recording.sha256)
+        key = patiently(lambda: tenancy.client.get("/signing-key", SigningKey))
+        return Order(signing_key=key.hex, recordings=recordings)
+
     @contextmanager
-    def _builder(self) -> Iterator[subprocess.Popen[str]]:
+    def _builder(self, order: Order) -> Iterator[subprocess.Popen[str]]:
         inventory = str(self._tenancy.settings.inventory)
-        with subprocess.Popen(
-            [sys.executable, "-m", builder.__name__, self._task.image, inventory],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            errors="replace",
-        ) as process:
+        with (
+            _in_a_file(order) as file,
+            subprocess.Popen(
+                [sys.executable, "-m", builder.__name__, self._task.image, inventory, file],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                text=True,
+                errors="replace",
+            ) as process,
+        ):
             try:
                 yield process
             finally:

@@ -7,7 +7,7 @@ import time
 
 from pydantic import TypeAdapter, ValidationError
 
-from boardyard_lab.building import fingerprint, firmware_dir, list_images
+from boardyard_lab.building import fingerprint, firmware_dir, images_taking_recordings, list_images
 from boardyard_schemas.builds import Firmware, FirmwareSurvey
 from boardyard_schemas.client import Client, LabUnreachableError, RefusedError
 from boardyard_schemas.names import Name
@@ -56,7 +56,8 @@ class Surveyor:
 def read_firmware() -> Firmware:
     folder = firmware_dir()
     images = {name: summary for name, summary in list_images(folder).items() if _is_name(name)}
-    return Firmware(fingerprint=fingerprint(folder), images=images)
+    takers = tuple(name for name in images_taking_recordings(folder) if name in images)
+    return Firmware(fingerprint=fingerprint(folder), images=images, taking_recordings=takers)
 
 
 def _is_name(word: str) -> bool:

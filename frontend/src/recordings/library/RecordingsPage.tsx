@@ -6,6 +6,7 @@ import { Columns2 } from "lucide-react";
 import { useWhyNot } from "../../accounts/permissions";
 import type { RecordingListing } from "../../api/generated";
 import { queries } from "../../api/queries";
+import { BuildIntoImage } from "../../builds/BuildIntoImage";
 import { formatBytes, formatNs, formatNumber } from "../../format/units";
 import { choiceColumn } from "../../overlays/buttons";
 import { useAddress } from "../../shell/useAddress";
@@ -71,7 +72,7 @@ export function RecordingsPage() {
 
   const columns: Column<RecordingListing>[] = [
     choiceColumn<RecordingListing>(
-      "Compare",
+      "Choose",
       chosen,
       choose,
       ({ name }) => name,
@@ -99,6 +100,10 @@ export function RecordingsPage() {
           Clear {chosen.length} chosen
         </Button>
       )}
+      <BuildIntoImage
+        source={{ recordings: chosen }}
+        whyNot={chosen.length > 0 ? undefined : "Choose recordings that the lab has signed."}
+      />
       <ActionButton
         variant={chosen.length === 2 ? "filled" : "default"}
         leftSection={<Columns2 />}

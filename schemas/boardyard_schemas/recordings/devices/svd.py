@@ -113,7 +113,8 @@ class _Conversion:
         ]
         if not any(block.registers for block in blocks):
             raise SvdError(root.line, "It describes no registers.", "Give the chip's .svd file.")
-        title = values.prose(root.text("name")) or name
+        first_sentence = values.prose(root.text("description")).partition(". ")[0].removesuffix(".")
+        title = first_sentence or values.prose(root.text("name")) or name
         name = name or values.identifier(values.required(root, "name")).lower()
         with _at(root):
             return Device(name=name, title=title or name, blocks=blocks)
