@@ -23,6 +23,7 @@ from boardyard_lab.images.stock import BuiltImage
 _PARTS = ("firmware", "kernel", "initrd", "dtb", "rootfs", "disk")
 _SETTINGS = ("summary", "kernel_args", "needs")
 _COMPILED = ("MODULES", "PROGRAMS", "LIBRARIES", "INSTALL")
+_STEP = re.compile(r"(?P<variable>\w+)=(?P<system>[^:]+):(?P<goal>[\w-]+)")
 
 
 def build_image(
@@ -103,10 +104,18 @@ class _ImageBuild:
         }
         variables: dict[str, str | Path] = {"IMAGE": self._name, "PART": part}
         for need in self._needs(part):
-            if need not in providers:
+            if step := _STEP.fullmatch(need):
+                variables[step["variable"]] = self._step_of(step["system"], step["goal"])
+            elif need in providers:
+                variables[need] = providers[need]()
+            else:
                 raise self._owner.fault(f"an image may need {', '.join(providers)}, not {need}.")
-            variables[need] = providers[need]()
         return self._steps.run(self._owner, "part", f"the {part} of {self._name}", variables) / part
+
+    def _step_of(self, system: str, goal: str) -> Path:
+        if system not in self._systems:
+            raise self._owner.fault(f"{self._name} needs a step of {system}, which is no system.")
+        return self._steps.run(self._systems[system], goal, f"{goal} of {system}", {})
 
     @cached_property
     def _kernel(self) -> Kernel:
