@@ -89,3 +89,17 @@ def test_csv_keeps_full_precision_and_text_as_text(lab, text):
     assert (rows[0]["metric"], rows[0]["origin"]) == (f"'{text}", "modelled")
     assert float(rows[0]["value"]) == -0.1 - 0.2
     assert (rows[1]["run"], rows[1]["state"], rows[1]["value"]) == (str(queued), "queued", "")
+
+
+def test_a_virtual_pi_gets_an_image_that_it_can_boot(lab):
+    lab.boards["pi"] = {"kind": "rpi3", "power_origin": None}
+    lab.report()
+    lab.until(lambda: lab.board_states().get("pi") == "idle")
+    image = {"name": "lab-virtual-pi", "parts": {"disk": lab.upload(b"another disk")}}
+    lab.admin.post("/images", json=image).raise_for_status()
+
+    [problem] = lab.submit(board={"name": "pi"}, image="stock").json()["problems"]
+    assert (problem["path"], "lab-virtual-pi" in problem["fix"]) == (["image"], True)
+    _, [run] = lab.launch(board={"kind": "rpi3"})
+    [board] = lab.claim(run)["boards"]
+    assert (board["name"], board["image"]["name"]) == ("pi", "lab-virtual-pi")

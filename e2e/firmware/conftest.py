@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 import pytest
-from lab.tests.conftest import Lab
+from lab.tests.conftest import INVENTORY, Lab
 
 from boardyard_lab.board import Board
 from boardyard_lab.building import build_image
@@ -46,7 +46,8 @@ def _disk_of(image):
 
 @pytest.fixture(scope="session")
 def lab(tmp_path_factory):
-    with closing(Lab(tmp_path_factory.mktemp("lab"))) as lab:
+    inventory = INVENTORY + "  - {name: pi, kind: rpi3, virtual: {}}\n"
+    with closing(Lab(tmp_path_factory.mktemp("lab"), inventory)) as lab:
         lab.start_coordinator()
         lab.start_daemon()
         lab.start_exporter()
@@ -55,12 +56,12 @@ def lab(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def boot(lab):
-    """`with boot("lab-secure") as booted`. There is one board, so not beside `booted`."""
+    """`with boot("lab-secure") as booted`. On `one`, it cannot be beside `booted`."""
 
     @contextmanager
-    def boot(image="lab"):
+    def boot(image="lab", name="one"):
         disk, console = _disk_of(image), bytearray()
-        with lab.open("one") as (board,), board.watch_console(console.extend):
+        with lab.open(name) as (board,), board.watch_console(console.extend):
             board.flash(disk, Deadline(200))
             with board.boot(disk, Deadline(200)) as runner:
                 yield Booted(board, runner, console)

@@ -26,6 +26,7 @@ def test_the_link_signs_in_and_shows_the_boards(lab):
         boards = browser.get("/api/boards").json()
     assert [(board["name"], board["state"]) for board in boards] == [
         ("host", "idle"),
+        ("rpi3-1", "idle"),
         ("virt-1", "idle"),
         ("virt-2", "idle"),
     ]

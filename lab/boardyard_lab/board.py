@@ -18,7 +18,9 @@ from boardyard_lab.flashing.boot_firmware import FirmwareProgrammer, check_takes
 from boardyard_lab.flashing.methods import make_flasher
 from boardyard_lab.flashing.protocol import Flasher, FlashResult
 from boardyard_lab.images.disk import BootDisk
+from boardyard_lab.images.fit import check_fit
 from boardyard_lab.inventory import BoardDescription
+from boardyard_lab.media import Rig
 from boardyard_lab.meters.protocol import Meter
 from boardyard_lab.meters.scpi import ScpiMeter
 from boardyard_lab.meters.sensors import SensorMeter
@@ -78,10 +80,17 @@ class Board:
     ) -> FlashResult:
         """Write whatever the board lacks of the image, and verify it if the method can."""
         with deadline.paused():
-            changed = self.write_firmware(disk.firmware, progress)
-        if disk.firmware:
+            changed = self.prepare_for(disk, progress)
+        if disk.firmware and self.strategy.has_bootloader:
             self._try_firmware(deadline)
         return replace(self.flasher.flash(disk.path, deadline, progress), firmware_changed=changed)
+
+    def prepare_for(self, disk: BootDisk, progress: Progress = quietly) -> bool:
+        """All of flashing that comes before the disk. Returns whether the firmware changed."""
+        check_fit(disk, self.description)
+        if self.description.is_virtual_pi:
+            build_qemu(progress)
+        return self.write_firmware(disk.firmware, progress)
 
     def write_firmware(self, firmware: Path | None, progress: Progress = quietly) -> bool:
         """None stands for the board's default. Returns whether anything had to be written."""
@@ -118,6 +127,11 @@ class Board:
         """Of a board that has booted."""
         assert self._booted
         return DiskStore(self.description.name, self._booted)
+
+    @property
+    def rig(self) -> Rig:
+        pi = self.description.is_virtual_pi
+        return Rig(self.description.name, self.strategy.daemon if pi else None)
 
     def start_system(self, disk: BootDisk | None, deadline: Deadline) -> None:
         """Boot afresh to a shell. With no `disk`, whatever comes up will do."""

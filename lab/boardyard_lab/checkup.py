@@ -156,7 +156,7 @@ class Checkup:
     def _power(self) -> str:
         if self.flash and self.disk:
             # The steps from here on must not be judged on firmware that another image left.
-            self._board.write_firmware(self.disk.firmware)
+            self._board.prepare_for(self.disk)
         switch = self._board.strategy.switch
         for wanted, word in ((False, "off"), (True, "on"), (False, "off")):
             (switch.on if wanted else switch.off)()

@@ -24,6 +24,14 @@ class FirmwareError(ImageError):
     """The image's boot firmware does not do its job. That casts no doubt on the board."""
 
 
+class WrongImageError(ImageError):
+    """The image is for another kind of board. That casts no doubt on this one."""
+
+
+class BadRequestError(ValueError):
+    """What was asked of a board makes no sense, which is the fault of whoever asked."""
+
+
 def in_words(error: BaseException) -> str:
     """Someone else's exception and its cause, on one line. labgrid's keep their text in `msg`."""
     text = " ".join(str(getattr(error, "msg", None) or error).split()).rstrip(".")

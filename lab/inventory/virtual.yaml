@@ -3,6 +3,9 @@
 boards:
   - name: host
     kind: host
+  - name: rpi3-1
+    kind: rpi3
+    virtual: {}
   - name: virt-1
     kind: virt
     virtual: {cores: 2, memory_mib: 1024, disk_mib: 2048}

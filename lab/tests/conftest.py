@@ -46,10 +46,10 @@ def _wait_until(condition, seconds=60):
 class Lab:
     """Its parts start when asked to, and all end with `close`."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, inventory=INVENTORY):
         self.folder = folder
         self.state_dir = folder / "state, too"
-        (folder / "inventory.yaml").write_text(INVENTORY)
+        (folder / "inventory.yaml").write_text(inventory)
         self.inventory = load_inventory(folder / "inventory.yaml")
         self.boards = {board.name: board for board in self.inventory.boards}
         self.ports = [claim_ports() for _ in range(virtual.ports_needed(self.inventory))]
@@ -75,7 +75,7 @@ class Lab:
         )
         for board in self.inventory.boards:
             self.places.ensure_place(board, "bench")
-        _wait_until(lambda: len(self.places.resources("tiny")) == 3)
+        _wait_until(lambda: all(len(self.places.resources(name)) >= 3 for name in self.boards))
 
     def kill(self, part):
         process = self.processes.pop(part)

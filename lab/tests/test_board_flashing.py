@@ -18,7 +18,7 @@ def noise(tmp_path):
     def make(size):
         path = tmp_path / "noise.img"
         path.write_bytes(random.Random(f"{tmp_path.name} {size}").randbytes(size))
-        return SimpleNamespace(path=path, size=size, firmware=None)
+        return SimpleNamespace(path=path, size=size, firmware=None, is_for_pi=False)
 
     return make
 

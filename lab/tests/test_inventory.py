@@ -11,6 +11,7 @@ def test_the_shipped_boards_say_where_their_numbers_come_from():
     boards = load_inventory(default_inventory()).boards
     assert [(board.name, board.origin, board.power_origin) for board in boards] == [
         ("host", "measured", None),
+        ("rpi3-1", "emulated", None),
         ("virt-1", "emulated", "modelled"),
         ("virt-2", "emulated", "modelled"),
     ]
@@ -23,6 +24,11 @@ def test_the_shipped_boards_say_where_their_numbers_come_from():
         ("name: b, kind: virt, virtual: {cores: 9}", 3, "less than or equal to 8"),
         ("name: ../b, kind: virt, virtual: {}", 3, "not a usable name"),
         ("name: b, kind: rpi9, virtual: {}", 3, "Write 'kind: virt'"),
+        ("name: b, kind: rpi3, virtual: {cores: 2}", 3, "always has 4"),
+        ("name: b, kind: rpi3, virtual: {}, bootloader: {}", 3, "has no U-Boot"),
+        ("name: b, kind: rpi3, virtual: {}, meter: {type: virtual}", 3, "Only a virt board"),
+        ("name: b, kind: rpi3, virtual: {}, flashing: {method: sd-mux}", 3, "Use virtual-mux"),
+        ("name: b, kind: rpi3, place: b, flashing: {method: virtual-mux}", 3, "use sd-mux"),
         ("name: b, kind: virt", 3, "a labgrid 'place' or an 'environment'"),
         ("name: b, kind: virt, virtual: {}, tags: {Rack: x}", 3, "labgrid does not accept"),
         ("name: b, kind: host, meter: {type: virtual}", 3, "own CPU does not take this"),

@@ -11,6 +11,10 @@ from boardyard_schemas.names import Name
 
 HOST_KIND = "host"
 """The kind of board that is a lab host's own CPU."""
+PI_KIND = "rpi3"
+PI_IMAGE = "lab-virtual-pi"
+"""What stands for the stock image on a virtual board of that kind, which cannot boot it."""
+STOCK_IMAGE = "stock"
 FILE_FORMAT = "file"
 _FILE_REFERENCE = re.compile(r"sha256:(?P<sha256>[0-9a-f]{64})/(?P<name>[^/\0]{1,255})")
 
@@ -47,7 +51,7 @@ class BoardNeeds(Model):
     host: bool = False
     """Whether the lab host's own CPU will do as well. Its commands then run as the lab's user."""
     meter: bool = False
-    image: Name = "stock"
+    image: Name = STOCK_IMAGE
     """The image to flash when the campaign names none."""
 
     def allows(self, kind: str) -> bool:

@@ -36,6 +36,7 @@ def board_in(folder):
         shutil.copy(path, folder / name)
 
     return LeasedBoard(
+        rig=None,
         description=SimpleNamespace(name="pi", origin="measured"),
         prefix="sender.",
         runner=SimpleNamespace(read_clock=read_clock),

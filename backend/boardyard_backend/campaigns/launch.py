@@ -18,6 +18,8 @@ from boardyard_schemas.campaigns.spec import BoardRequest, CampaignSpec
 from boardyard_schemas.campaigns.status import CampaignState
 from boardyard_schemas.experiments import (
     HOST_KIND,
+    PI_IMAGE,
+    STOCK_IMAGE,
     BoardNeeds,
     ExperimentInfo,
     parse_file_reference,
@@ -48,7 +50,7 @@ def vet(session: Session, blobs: BlobStore, spec: CampaignSpec) -> dict[str, Rol
         if request.image or spec.image:  # the lab host would not run it
             needs = needs.model_copy(update={"host": False})
         place = (*_place_of(spec, role), "image") if request.image else ("image",)
-        name = request.image or spec.image or needs.image
+        name = _image_name(request.image or spec.image, request, needs, boards, place)
         recipe = recipe_to_follow(session, name)
         image = None if recipe else resolve_image(session, name, place)
         if image:
@@ -85,6 +87,21 @@ def _only_the_host_will_do(
         )
     plan = RolePlan(request=request, needs=needs, image=None)
     return {board.is_host for board in boards if suits(board, plan)} == {True}
+
+
+def _image_name(
+    named: str | None,
+    request: BoardRequest,
+    needs: BoardNeeds,
+    boards: list[FarmBoard],
+    place: FieldPath,
+) -> str:
+    plan = RolePlan(request=request, needs=needs, image=None)
+    pis_only = {board.is_virtual_pi for board in boards if suits(board, plan)} == {True}
+    if pis_only and named == STOCK_IMAGE:
+        message = "A virtual Raspberry Pi cannot boot the stock image."
+        raise BadInputError.at(place, message, f"Write '{PI_IMAGE}', or choose another board.")
+    return named or (PI_IMAGE if pis_only and needs.image == STOCK_IMAGE else needs.image)
 
 
 def _check_boards_exist(

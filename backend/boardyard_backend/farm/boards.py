@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from boardyard_backend.store.columns import now
 from boardyard_backend.store.tables import BoardRow, HostRow, SeatRow
 from boardyard_schemas.base import Origin
-from boardyard_schemas.experiments import HOST_KIND
+from boardyard_schemas.experiments import HOST_KIND, PI_KIND
 from boardyard_schemas.farm import BoardState
 
 
@@ -33,6 +33,10 @@ class FarmBoard(NamedTuple):
     def is_host(self) -> bool:
         """Whether it is its lab host's own CPU."""
         return self.kind == HOST_KIND
+
+    @property
+    def is_virtual_pi(self) -> bool:
+        return self.virtual and self.kind == PI_KIND
 
     @property
     def in_service(self) -> bool:

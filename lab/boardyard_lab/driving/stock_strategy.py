@@ -15,6 +15,7 @@ from boardyard_lab.driving.console import Alarms, GuardedConsole
 from boardyard_lab.driving.login import INVITATION, LOGIN_PROMPT, SHELL_PROMPT, log_in
 from boardyard_lab.driving.strategy import BoardStrategy, State
 from boardyard_lab.inventory import BoardDescription
+from boardyard_lab.media import NOTHING_TO_BOOT
 
 # The console's guard keeps the real deadlines, so labgrid's own must never come first.
 _NEVER_S = 1_000_000
@@ -28,6 +29,7 @@ _KERNEL_DIED: Alarms = {
     rb"reboot: (Power down|System halted|Restarting system)": "the kernel stopped ({})",
     rb"Dropping to a shell": "its initrd found no root file system",
 }
+_NO_KERNEL: Alarms = {rf"{NOTHING_TO_BOOT}: (.*)\.\r".encode(): "{}"}
 
 
 class StockStrategy(BoardStrategy):
@@ -95,6 +97,7 @@ class StockStrategy(BoardStrategy):
             self._uboot.await_boot()
             self.console.guard(deadline, {**_KERNEL_DIED, **_RESTARTED})
         else:
+            self.console.guard(deadline, {**_KERNEL_DIED, **_NO_KERNEL})
             # A key pressed too soon would stop any boot loader that is on the disk.
             self.console.expect([LOGIN_PROMPT, SHELL_PROMPT, INVITATION], timeout=_NEVER_S)
             self.console.sendline("")

@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from subprocess import CalledProcessError
 from typing import Any
+from urllib.parse import urlsplit
 
 from labgrid import Target
 from labgrid.binding import BindingState
 from labgrid.strategy import StrategyError
 from pexpect import TIMEOUT
 
+from boardyard_lab.daemon_link import DaemonLink
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.driving.console import ConsoleAlarmError
 from boardyard_lab.driving.console_text import last_lines
@@ -62,6 +64,11 @@ class BoardStrategy(ABC):
     @abstractmethod
     def shell(self) -> Any:
         """A driver with labgrid's CommandProtocol, in State.SHELL."""
+
+    @property
+    def daemon(self) -> DaemonLink:
+        """Of a virtual board. It is where the power switch is."""
+        return DaemonLink(urlsplit(self.power.port.host).netloc, self.description.name)
 
     def transition(self, state: State, deadline: Deadline | None = None) -> None:
         name, timeouts = self.target.name, self.description.timeouts

@@ -11,9 +11,11 @@ from boardyard_lab.flashing.settings import (
     SdMuxFlashing,
     StrategyFlashing,
     UBootTftpFlashing,
+    VirtualMuxFlashing,
 )
 from boardyard_lab.flashing.tftp import FolderStage, ProviderStage
 from boardyard_lab.flashing.uboot_tftp import UBootTftpFlasher
+from boardyard_lab.flashing.virtual_mux import VirtualMuxFlasher
 from boardyard_lab.flashing.write_only import FastbootFlasher, StrategyFlasher
 from boardyard_lab.virtual.wiring import board_dir, tftp_dir
 
@@ -31,6 +33,8 @@ def make_flasher(strategy: BoardStrategy, state_dir: Path) -> Flasher:
             return UBootTftpFlasher(strategy, settings, stage)
         case SdMuxFlashing():
             return SdMuxFlasher(strategy)
+        case VirtualMuxFlashing():
+            return VirtualMuxFlasher(strategy)
         case FastbootFlashing():
             return FastbootFlasher(strategy, settings, folder)
         case StrategyFlashing():

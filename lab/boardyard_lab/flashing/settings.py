@@ -41,6 +41,12 @@ class SdMuxFlashing(Model):
     method: Literal["sd-mux"]
 
 
+class VirtualMuxFlashing(Model):
+    """The virtual-board daemon writes a virtual Pi's disk."""
+
+    method: Literal["virtual-mux"]
+
+
 class FastbootFlashing(Model):
     method: Literal["fastboot"]
     partition: Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w.:-]*$", max_length=64)]
@@ -58,13 +64,16 @@ class StrategyFlashing(Model):
     """The key under `images` at which the strategy looks for the file."""
 
 
-FlashingSettings = UBootTftpFlashing | SdMuxFlashing | FastbootFlashing | StrategyFlashing
+FlashingSettings = (
+    UBootTftpFlashing | SdMuxFlashing | FastbootFlashing | StrategyFlashing | VirtualMuxFlashing
+)
 
 _BY_METHOD: dict[str, type[FlashingSettings]] = {
     "uboot-tftp": UBootTftpFlashing,
     "sd-mux": SdMuxFlashing,
     "fastboot": FastbootFlashing,
     "strategy": StrategyFlashing,
+    "virtual-mux": VirtualMuxFlashing,
 }
 
 

@@ -41,6 +41,7 @@ from boardyard_lab.runner.program import build_runner
 _KEEP_UNUSED_DAYS = 7
 _LINUX_PARTITION = 0x83
 _BOOTABLE = 0x80
+_PI_COMPATIBLE = b"brcm,bcm2837\0"
 _BOOT_PARTS = ("kernel", "initrd", "dtb")
 
 
@@ -57,6 +58,8 @@ class BootDisk:
     """Where the sector with that id is."""
     firmware: Path | None = None
     """The image's boot firmware, if it brings its own."""
+    is_for_pi: bool = False
+    """It has a Raspberry Pi 3's device tree as a part."""
 
 
 def lay_out_disk(
@@ -93,9 +96,9 @@ def lay_out_disk(
         identity = _disk_identity(path, image_id, layout["stamp_at"])
     bootstrap = bootstrap_command(runner, layout["stamp_at"] + RUNNER_BLOCK)
     firmware = folder / "firmware.bin" if "firmware" in parts else None
-    return BootDisk(
-        path, path.stat().st_size, identity, bootstrap, image_id, layout["stamp_at"], firmware
-    )
+    is_for_pi = "dtb" in parts and _PI_COMPATIBLE in b"".join(read_part("dtb", parts["dtb"]))
+    size, stamp_at = path.stat().st_size, layout["stamp_at"]
+    return BootDisk(path, size, identity, bootstrap, image_id, stamp_at, firmware, is_for_pi)
 
 
 def _kernel_arguments(image_id: str, console: str, extra: str) -> str:

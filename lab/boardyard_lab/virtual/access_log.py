@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Who switched a board, wrote its firmware, or typed at its console. Never what was typed."""
+"""Who switched a board, changed its hardware, or typed at its console. Never what was typed."""
 
 import asyncio
 import json
@@ -17,7 +17,10 @@ from boardyard_lab.virtual.clients import Client, identify
 MAX_LOG_BYTES = 16 << 20
 _SAME_TYPING_S = 1
 
-Event = Literal["on", "off", "connect", "type", "disconnect", "firmware"]
+Event = (
+    Literal["on", "off", "connect", "type", "disconnect", "firmware"]
+    | Literal["write", "erase", "pull", "insert", "tamper", "untamper"]
+)
 
 
 class AccessLog:

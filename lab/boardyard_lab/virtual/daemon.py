@@ -19,8 +19,10 @@ from boardyard_lab.virtual.bridge.layout import check_devices
 from boardyard_lab.virtual.devices import DEVICES
 from boardyard_lab.virtual.emulator import prepare
 from boardyard_lab.virtual.machine import Machine
+from boardyard_lab.virtual.pi.machine import PiMachine
 from boardyard_lab.virtual.relay import relay
 from boardyard_lab.virtual.routes import create_app
+from boardyard_lab.virtual.virt_machine import VirtMachine
 from boardyard_lab.virtual.wiring import wire
 
 
@@ -45,12 +47,16 @@ def run_daemon(
             runners = {port: stack.enter_context(_reserve("127.0.0.1", 0)) for port in runners}
             relays = {sockets[port]: inner.getsockname() for port, inner in runners.items()}
         try:
-            consoles = {}
+            consoles: dict[Machine, socket.socket] = {}
             for wiring in wirings:
                 address = runners[wiring.runner_port].getsockname()
-                machine = Machine(
-                    wiring, emulator, state_dir, address, devices=devices, daemon_address=own
-                )
+                machine: Machine
+                if wiring.description.is_virtual_pi:
+                    machine = PiMachine(wiring, state_dir, address)
+                else:
+                    machine = VirtMachine(
+                        wiring, emulator, state_dir, address, devices=devices, daemon_address=own
+                    )
                 consoles[machine] = sockets[wiring.serial_port]
         except OSError as error:
             raise LabError(f"Cannot keep virtual boards in {state_dir}: {error}.") from error

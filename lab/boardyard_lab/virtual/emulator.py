@@ -33,7 +33,7 @@ class Emulator:
     ) -> list[str]:
         """The command for a `virt` board whose serial port is standard input and output."""
         host, port = runner_address
-        network = f"restrict=on,tftp={_option(tftp)},hostfwd=tcp:{host}:{port}-:{runner_port}"
+        network = f"restrict=on,tftp={qemu_option(tftp)},hostfwd=tcp:{host}:{port}-:{runner_port}"
         return [
             str(self.qemu),
             *("-nodefaults", "-no-user-config", "-display", "none"),
@@ -43,9 +43,9 @@ class Emulator:
             *("-chardev", "stdio,id=uart,signal=off", "-serial", "chardev:uart"),
             *("-netdev", f"user,id=net,{network}", "-device", "virtio-net-device,netdev=net"),
             # Flushes need not reach the host's disk: every flash reads the board's disk back.
-            *("-drive", f"if=none,id=disk,format=raw,cache=unsafe,file={_option(disk)}"),
+            *("-drive", f"if=none,id=disk,format=raw,cache=unsafe,file={qemu_option(disk)}"),
             *("-device", "virtio-blk-device,drive=disk"),
-            *("-plugin", f"file={_option(self.plugin)},fd={rings_fd}"),
+            *("-plugin", f"file={qemu_option(self.plugin)},fd={rings_fd}"),
         ]
 
 
@@ -68,5 +68,5 @@ def prepare(progress: Progress = quietly) -> Emulator:
     )
 
 
-def _option(path: Path) -> str:
+def qemu_option(path: Path) -> str:
     return str(path).replace(",", ",,")

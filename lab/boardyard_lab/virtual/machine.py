@@ -4,32 +4,22 @@
 import asyncio
 import os
 import time
+from abc import ABC, abstractmethod
 from asyncio.subprocess import PIPE, Process
 from contextlib import AsyncExitStack, suppress
-from dataclasses import replace
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 
-from boardyard_lab.deadline import Deadline
 from boardyard_lab.errors import LabError
 from boardyard_lab.virtual.access_log import AccessLog, append_line
-from boardyard_lab.virtual.bridge import Device
-from boardyard_lab.virtual.bridged_devices import (
-    MODEL_FAILED_STATUS,
-    Attachment,
-    BridgedDevices,
-    last_line,
-)
+from boardyard_lab.virtual.bridged_devices import MODEL_FAILED_STATUS, Attachment, last_line
 from boardyard_lab.virtual.children import start_child
-from boardyard_lab.virtual.emulator import Emulator
 from boardyard_lab.virtual.flash_chip import FlashChip
 from boardyard_lab.virtual.meter_feed import MeterFeed
-from boardyard_lab.virtual.qemu_build import built_qemu
 from boardyard_lab.virtual.rings import Activity, create_activity
 from boardyard_lab.virtual.sampler import MAX_BACKLOG_NS
 from boardyard_lab.virtual.serial_port import SerialPort
-from boardyard_lab.virtual.wiring import Wiring, board_dir, tftp_dir
+from boardyard_lab.virtual.wiring import Wiring, board_dir
 
 _START_LIMIT_S = 10
 _MAX_UNTYPED_BYTES = 1 << 20
@@ -41,43 +31,24 @@ class PowerIsOnError(LabError):
     pass
 
 
-class Machine:
-    def __init__(
-        self,
-        wiring: Wiring,
-        emulator: Emulator,
-        state_dir: Path,
-        runner_address: tuple[str, int],
-        *,
-        devices: tuple[type[Device], ...],
-        daemon_address: tuple[str, int],
-    ) -> None:
+class Machine(ABC):
+    def __init__(self, wiring: Wiring, state_dir: Path) -> None:
         self.name = wiring.description.name
         self._hardware = wiring.hardware
         self._history: list[Activity] = []
         self.meter = MeterFeed(self._history, wiring.hardware.cores)
         self._power_log = state_dir / "power.jsonl"
-        folder = board_dir(state_dir, self.name)
+        self._folder = folder = board_dir(state_dir, self.name)
+        folder.mkdir(parents=True, exist_ok=True)
         self._qemu_log = folder / "qemu.log"
-        disk, tftp = folder / "disk.img", tftp_dir(state_dir, self.name)
-        tftp.mkdir(parents=True, exist_ok=True)
-        with disk.open("ab") as file:
+        self._disk = folder / "disk.img"
+        with self._disk.open("ab") as file:
             file.truncate(wiring.hardware.disk_mib << 20)
         self.chip = FlashChip(folder / "firmware.bin")
         self.cause = "the daemon started"
         """Of the last change of power."""
         self.access_log = AccessLog(folder / "access.jsonl")
         self.serial_port = SerialPort(self._type, self.access_log)
-        self._default_emulator = emulator
-        self._devices = BridgedDevices(devices, self.name, wiring.hardware, folder, daemon_address)
-        self._command = partial(
-            Emulator.command,
-            hardware=wiring.hardware,
-            disk=disk,
-            tftp=tftp,
-            runner_address=runner_address,
-            runner_port=wiring.runner_port,
-        )
         self._switching = asyncio.Lock()
         self._qemu: Process | None = None
         self._running: asyncio.Task[None] | None = None
@@ -92,12 +63,13 @@ class Machine:
             if self.is_on:
                 return
             activity = await self._start()
-            deadline = Deadline(_START_LIMIT_S)
-            while not activity.cores[0].written:
-                if not self.is_on or deadline.expired:
-                    await self._stop("QEMU did not start")
-                    raise LabError(f"QEMU did not start. {self._qemu_log.read_text()[-500:]}")
-                await asyncio.sleep(0.01)
+            try:
+                async with asyncio.timeout(_START_LIMIT_S):
+                    await self._await_start(activity)
+            except (LabError, TimeoutError) as error:
+                await self._stop("QEMU did not start")
+                said = self._qemu_log.read_text()[-500:]
+                raise LabError(f"QEMU did not start. {said}") from error
 
     async def switch_off(self, cause: str = "switch") -> None:
         """Cut the power at once, and return when QEMU has gone."""
@@ -110,6 +82,18 @@ class Machine:
             if self.is_on:
                 raise PowerIsOnError(f"{self.name} is on. Switch it off to write its firmware.")
             await asyncio.to_thread(self.chip.write, firmware)
+
+    @abstractmethod
+    async def _put_together(self, power: AsyncExitStack, rings_fd: int) -> Attachment:
+        """QEMU's whole command. `power` takes whatever must end with QEMU."""
+
+    @abstractmethod
+    async def _await_start(self, activity: Activity) -> None:
+        """Raises LabError if QEMU ends first."""
+
+    def _last_words(self) -> str:
+        """Of its device models."""
+        return ""
 
     async def _start(self) -> Activity:
         if self._running:
@@ -132,20 +116,10 @@ class Machine:
         return activity
 
     async def _start_processes(self, models: AsyncExitStack, rings_fd: int) -> Process:
-        emulator, attachment = self._default_emulator, Attachment([], [rings_fd])
-        if self.chip.is_written:
-            if not (qemu := built_qemu()):
-                raise LabError(
-                    f"{self.name} has an image's firmware, but this host has not built the QEMU "
-                    "for it. Flash an image, which builds it if need be."
-                )
-            emulator = replace(emulator, qemu=qemu, firmware=self.chip.path)
-            attachment = await models.enter_async_context(
-                self._devices.powered(activity_fd=rings_fd, trustzone=self.chip.wants_trustzone)
-            )
+        attachment = await self._put_together(models, rings_fd)
         with self._qemu_log.open("wb") as log:
             return await start_child(
-                [*self._command(emulator, rings_fd=rings_fd), *attachment.options],
+                attachment.options,
                 stdin=PIPE,
                 stdout=PIPE,
                 stderr=log,
@@ -171,7 +145,7 @@ class Machine:
             if status == MODEL_FAILED_STATUS:
                 cause = last_line(self._qemu_log).partition(": ")[2]
                 # Whoever has the board reads its console, and has no other way to learn why.
-                notice = f"\r\nThe lab cut the power: {cause}.{self._devices.last_words()}\r\n"
+                notice = f"\r\nThe lab cut the power: {cause}.{self._last_words()}\r\n"
                 self.serial_port.broadcast(notice.encode())
             self._mark_off(qemu, cause)
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Our QEMU: Debian's source with the bridge device and the patches in firmware/platform/qemu."""
+"""Our QEMU: Debian's source with the devices and the patches in firmware/platform/qemu."""
 
 import json
 import os
@@ -26,7 +26,12 @@ _OPTIONS = (
     *("--disable-debug-info", "--disable-install-blobs", "--with-git-submodules=ignore"),
     *("--cc=gcc", "--host-cc=gcc", "--cxx=false", "--with-pkgversion=Boardyard"),
 )
-_ADDED = {"bridge.c": "hw/arm", "boardyard.mak": "configs/devices/aarch64-softmmu"}
+_ADDED = {
+    "bridge.c": "hw/arm",
+    "tamper.c": "accel/tcg",
+    "tamper.h": "accel/tcg",
+    "boardyard.mak": "configs/devices/aarch64-softmmu",
+}
 _LIBRARIES = (
     *("libfdt.so.1", "libglib-2.0.so.0", "libgmodule-2.0.so.0", "libpcre2-8.so.0"),
     *("libpixman-1.so.0", "libslirp.so.0", "libz.so.1"),

@@ -6,7 +6,7 @@ import re
 import shlex
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
 from numbers import Integral
@@ -18,6 +18,7 @@ from numpy.typing import ArrayLike
 from boardyard_lab.clocks import ClockReading
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.inventory import BoardDescription
+from boardyard_lab.media import Medium, Rig, Tampering
 from boardyard_lab.runner import Artifact, Event, Mark, Metric, Output, Runner, Sample
 from boardyard_lab.storing.protocol import Store
 from boardyard_schemas.base import Origin
@@ -62,6 +63,7 @@ class LeasedBoard:
     storage: Store
     folder: str
     """Where commands start, on the board."""
+    rig: Rig
     _artifacts: dict[str, None] = field(default_factory=dict)
     _marking: bool = True
 
@@ -114,6 +116,12 @@ class LeasedBoard:
         copy = Path(tempfile.mkdtemp(dir=self.scratch), posixpath.basename(remote) or "file")
         self.runner.get(posixpath.join(self.folder, remote), copy, limit_bytes=MAX_FILE_BYTES)
         return copy
+
+    def medium(self, name: str) -> Medium:
+        return self.rig.medium(name)
+
+    def tamper(self, address: int, flip: int, skip: int = 0) -> AbstractContextManager[Tampering]:
+        return self.rig.tamper(address, flip, skip)
 
     @contextmanager
     def phase(self, name: str, operations: int | None = None) -> Iterator[Tally]:

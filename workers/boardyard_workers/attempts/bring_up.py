@@ -12,6 +12,7 @@ from boardyard_lab.deadline import Deadline
 from boardyard_lab.host.board import HostBoard
 from boardyard_lab.host.facts import cpu_model
 from boardyard_lab.images.disk import BootDisk
+from boardyard_lab.media import Rig
 from boardyard_lab.meters.settings import SensorSettings
 from boardyard_lab.runner import Runner
 from boardyard_schemas.dispatch import AssignedBoard, Assignment
@@ -79,6 +80,7 @@ class BringUp:
             deadline=self.deadline,
             storage=board.open_store(),
             folder=board.working_folder,
+            rig=board.rig if isinstance(board, Board) else Rig(board.description.name),
         )
 
     def _boot(

@@ -6,7 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from boardyard_lab.deadline import Deadline
-from boardyard_lab.errors import FirmwareError, ImageError, LabError
+from boardyard_lab.errors import (
+    BadRequestError,
+    FirmwareError,
+    ImageError,
+    LabError,
+    WrongImageError,
+)
 from boardyard_lab.runner import BoardFileError
 from boardyard_schemas.client import LabUnreachableError, RefusedError
 from boardyard_schemas.dispatch import Outcome
@@ -25,7 +31,7 @@ def blaming_the_experiment(journal: Journal, deadline: Deadline) -> Iterator[Non
         yield
     except (CheckFailedError, InvalidMeasurementError, *_LAB_FAULTS):
         raise
-    except BoardFileError as error:
+    except (BoardFileError, BadRequestError) as error:
         raise CheckFailedError(str(error)) from error
     except (Exception, SystemExit, Stopped) as error:
         stopped_for = error.reason if isinstance(error, Stopped) else None
@@ -56,7 +62,8 @@ def outcome_of(
         message = f"{type(error).__name__}: {message}"
     # A bad image stays bad, and a run that has used up its time gets no more.
     hopeless = isinstance(error, ImageError) or deadline.expired
-    suspect = at_boards and isinstance(error, LabError) and not isinstance(error, FirmwareError)
+    blameless = isinstance(error, FirmwareError | WrongImageError)
+    suspect = at_boards and isinstance(error, LabError) and not blameless
     return Outcome(
         state=RunState.ERROR, message=message, retry=not hopeless, boards_suspect=suspect
     )

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """All that an experiment needs to import. docs/experiments.md shows how to write one."""
 
+from boardyard_lab.media import Medium, Tampering
 from boardyard_schemas.analysis.exhibits import Baseline, Exhibit, Reference
 from boardyard_schemas.base import Model, Origin
 from boardyard_schemas.campaigns.status import CampaignResults
@@ -39,6 +40,7 @@ __all__ = [
     "InputFile",
     "Interval",
     "InvalidMeasurementError",
+    "Medium",
     "MetricInfo",
     "Model",
     "Origin",
@@ -54,4 +56,5 @@ __all__ = [
     "Summary",
     "TableView",
     "Tally",
+    "Tampering",
 ]

@@ -12,6 +12,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 from numpy.typing import ArrayLike
 from pydantic import BaseModel
 
+from boardyard_lab.media import Medium, Tampering
 from boardyard_schemas.base import Origin
 from boardyard_schemas.campaigns.status import CampaignResults
 from boardyard_schemas.experiments import BoardNeeds, ExperimentInfo, MetricInfo
@@ -83,6 +84,16 @@ class BootedBoard(Protocol):
 
     def get(self, remote: str) -> Path:
         """Copies a file from the board, and returns where it now is."""
+
+    def medium(self, name: str) -> Medium:
+        """A virtual Pi's card, "sd", or its stick, "usb", as seen from outside the board."""
+
+    def tamper(self, address: int, flip: int, skip: int = 0) -> AbstractContextManager[Tampering]:
+        """On a virtual Pi, inverts the bits `flip` in 32-bit reads of a physical register.
+
+        It starts after `skip` reads, and ends with the block, or at the first write to the
+        register after a read that it has changed.
+        """
 
     def phase(self, name: str, operations: int | None = None) -> AbstractContextManager[Tally]:
         """Marks the block as a phase of the board's trace, by the lab host's clock."""
