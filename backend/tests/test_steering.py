@@ -125,3 +125,5 @@ def test_one_cell_is_added_to_any_sweep(lab, sweep, added):
     lab.admin.post(f"{path}/extend", json=cell).raise_for_status()
     assert [run["cell"] for run in lab.get(f"{path}/runs")["items"][len(before) :]] == added
     assert lab.admin.post(f"{path}/extend", json=cell).status_code == 422
+    wrong = lab.admin.post(f"{path}/extend", json={"cell": {"commands": 1}}).json()
+    assert wrong["problems"][0]["path"] == ["cell", "commands"]

@@ -38,8 +38,8 @@ def build_view(session: Session, build: BuildRow) -> Build:
 def recipe_view(session: Session, name: str, host: HostRow) -> Recipe:
     assert host.firmware
     newest = newest_image(session, name)
-    builds = select(BuildRow).filter_by(image_name=name).order_by(BuildRow.id.desc())
-    latest = session.scalar(builds.limit(1))
+    builds = select(BuildRow).filter_by(image_name=name, recordings=None)
+    latest = session.scalar(builds.order_by(BuildRow.id.desc()).limit(1))
     return Recipe(
         name=name,
         summary=host.firmware.images[name],

@@ -17,6 +17,7 @@ from boardyard_backend.store.tables import CampaignRow, StageRow
 from boardyard_schemas.campaigns.spec import Extension
 from boardyard_schemas.campaigns.status import CampaignDetail, Rerun
 from boardyard_schemas.names import Id
+from boardyard_schemas.problems import BadInputError, Problem
 
 
 def _own(campaign_id: Id, caller: Person, session: Reading) -> CampaignRow:
@@ -63,7 +64,12 @@ def extend_campaign(own: Own, extension: Extension, backend: TheBackend) -> Camp
     """Takes the whole of a larger sweep, or one more cell, and runs what is new."""
     spec = steering.extended(own.spec, extension)
     with backend.database.reading() as session:
-        vet_cells(session, backend.blobs, spec)
+        try:
+            vet_cells(session, backend.blobs, spec)
+        except BadInputError as error:
+            if not extension.cell:
+                raise
+            raise BadInputError(list(map(_in_the_cell, error.problems))) from error
         for roles in session.scalars(select(StageRow.roles).filter_by(campaign_id=own.id)):
             for plan in roles.values():
                 if plan.image:
@@ -72,3 +78,13 @@ def extend_campaign(own: Own, extension: Extension, backend: TheBackend) -> Camp
         campaign = session.get_one(CampaignRow, own.id)
         steering.extend(session, campaign, spec, extension.commit)
         return campaign_detail(session, campaign)
+
+
+def _in_the_cell(problem: Problem) -> Problem:
+    """Whoever gave a cell has not seen the case that it became."""
+    is_in_a_case = problem.path[:1] == ("cases",)
+    return (
+        problem.model_copy(update={"path": ("cell", *problem.path[2:3])})
+        if is_in_a_case
+        else problem
+    )

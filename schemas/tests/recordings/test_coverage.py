@@ -113,6 +113,7 @@ def test_a_request_is_judged_by_every_constraint():
     odd = ask("medium=sd write=0 blocks=8 sector=3", known, plan)
     assert (odd.state, odd.record) == ("uncovered", None)
     assert odd.reason == "sd-read-8 requires (sector % 8) == 0."
+    assert ask("write=0 blocks=8 sector=8192", known).reason == "sd-read-8 requires sector <= 8184."
     assert ask("write=0 blocks=5 sector=0", known, plan).record == {"blocks": 5}
     assert ask("write=2 blocks=5 sector=0", known, plan).record is None
 

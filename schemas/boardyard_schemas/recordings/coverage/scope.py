@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -62,10 +63,17 @@ class Scope:
 
     def unmet(self, request: Mapping[str, int]) -> list[str]:
         """The constraints that the request breaks, judged as a replayer would."""
-        return [spell(each) for each in self.constraints if not self._holds(each, request)]
+        return [_as_asked(each) for each in self.constraints if not self._holds(each, request)]
 
     def _holds(self, constraint: Expression, request: Mapping[str, int]) -> bool:
         variables = variables_of(constraint)
         if any(variable.name not in self.recorded for variable in variables):
             return False  # a result is not known when a template is chosen
         return bool(evaluate(constraint, {each: request[each.name] for each in variables}))
+
+
+def _as_asked(constraint: Expression) -> str:
+    """In decimal, as requests are written, unless it is about bits."""
+    if any(symbol in constraint for symbol in "&|^~"):
+        return spell(constraint)
+    return re.sub(r"\b0x[0-9a-f]+\b", lambda number: str(int(number[0], 16)), spell(constraint))
