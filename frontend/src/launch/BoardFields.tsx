@@ -4,7 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import type { BoardNeedsOutput, BoardRequestInput } from "../api/generated";
 import { queries } from "../api/queries";
 import { buildQueries } from "../builds/queries";
-import { allowsKind, isHost } from "../farm/kinds";
+import { allowsKind, defaultImage, isHost } from "../farm/kinds";
 import { bind } from "../forms/bind";
 import { ChoiceField, TextField } from "../forms/fields";
 import { FieldGroup, MappingField } from "../forms/groups";
@@ -75,7 +75,7 @@ function RoleFields({ label, needs, path, imagePath, request, onChange }: RolePr
           <ChoiceField
             {...field("image", "Image")}
             path={imagePath}
-            unset={`Default (${needs.image})`}
+            unset={`Default (${defaultImage(needs, chosen)})`}
             choices={[
               ...images.map(({ id, name, recordings }) => (recordings.length > 0 ? id : name)),
               ...recipes.map(({ name }) => name),
