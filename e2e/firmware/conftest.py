@@ -9,6 +9,7 @@ from lab.tests.conftest import INVENTORY, Lab
 
 from boardyard_lab.board import Board
 from boardyard_lab.building import build_image
+from boardyard_lab.building.inputs import NO_INPUTS
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.images import lay_out_disk
 from boardyard_lab.runner import Runner
@@ -37,8 +38,8 @@ class Booted:
         return printed
 
 
-def _disk_of(image):
-    built = build_image(image, print, print)
+def _disk_of(image, inputs=NO_INPUTS):
+    built = build_image(image, print, print, inputs)
     return lay_out_disk(
         built.parts, image_id=image, console="ttyAMA0", kernel_args=built.kernel_args
     )
@@ -59,8 +60,8 @@ def boot(lab):
     """`with boot("lab-secure") as booted`. On `one`, it cannot be beside `booted`."""
 
     @contextmanager
-    def boot(image="lab", name="one"):
-        disk, console = _disk_of(image), bytearray()
+    def boot(image="lab", name="one", inputs=NO_INPUTS):
+        disk, console = _disk_of(image, inputs), bytearray()
         with lab.open(name) as (board,), board.watch_console(console.extend):
             board.flash(disk, Deadline(200))
             with board.boot(disk, Deadline(200)) as runner:

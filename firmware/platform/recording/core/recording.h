@@ -52,7 +52,12 @@ enum recording_fault recording_open(struct recording *recording, const void *byt
     static inline bool recording_get_##name(const struct recording *recording, uint32_t index,     \
                                             struct recording_##name *record)                       \
     {                                                                                              \
-        return recording_get(recording, RECORDING_##SECTION, index, record);                       \
+        if (index >= recording->count[RECORDING_##SECTION])                                        \
+            return false;                                                                          \
+        __builtin_memcpy(record,                                                                   \
+                         recording->section[RECORDING_##SECTION] + index * sizeof(*record),        \
+                         sizeof(*record));                                                         \
+        return true;                                                                               \
     }
 
 bool recording_get(const struct recording *recording, enum recording_section section,
