@@ -50,8 +50,32 @@ def test_a_strangers_template_is_refused_even_if_built_in(pi):
     assert "Are its templates loaded?" in said
 
 
-@pytest.mark.parametrize("line", ["erase 1 8", "read 1", "read 1 0", "read 1 2049"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "erase 1 8",
+        "read 1",
+        "read 1 0",
+        "read 1 2049",
+        "read 1 8x",
+        "write 5 1,000",
+        "read -1 8",
+        f"write {2**55} 1",
+        f"write 5 {2**32 + 1}",
+        "write 5 8 1 1",
+    ],
+)
 def test_a_wrong_request_is_refused_in_words(pi, line):
     status, said = pi.run(f"echo {line} | driverlet run secure bcm2835-sdhost")
     assert status == 2
     assert "read|write SECTOR BLOCKS" in said
+
+
+def test_nothing_is_replayed_under_linuxs_driver(pi):
+    pi.output("driverlet-owner sd linux")
+    answers = [replay(pi, Request(False, 1, 8, 0)), pi.run("driverlet log hello")]
+    pi.output("driverlet-owner sd secure")
+    for status, said in answers:
+        assert status == 1
+        assert "First run: driverlet-owner sd secure" in said
+    assert replay(pi, Request(False, 1, 8, 0))[0] == 0

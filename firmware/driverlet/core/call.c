@@ -15,13 +15,21 @@ static enum driverlet_status reset_device(struct template *reset, struct driverl
     return status == DRIVERLET_OK ? run_execute(&resetting) : status;
 }
 
-static enum driverlet_status attempt(struct template *reset, struct driverlet_report *report)
+static enum driverlet_status keep_trying(struct template *reset, struct driverlet_report *report)
 {
-    enum driverlet_status status = reset->is_ready ? DRIVERLET_OK : reset_device(reset, report);
+    enum driverlet_status status;
+    bool has_begun;
 
-    if (status == DRIVERLET_OK)
-        status = run_execute(&wanted);
-    reset->is_ready = status == DRIVERLET_OK;
+    do {
+        status = reset->is_ready ? DRIVERLET_OK : reset_device(reset, report);
+        has_begun = status == DRIVERLET_OK;
+        if (has_begun)
+            status = run_execute(&wanted);
+        reset->is_ready = status == DRIVERLET_OK;
+    } while (status == DRIVERLET_DIVERGED && report->divergences < DRIVERLET_ATTEMPTS);
+    // The device may still be at work on the request's memory, which is about to be freed.
+    if (has_begun && status != DRIVERLET_OK)
+        reset_device(reset, &(struct driverlet_report){0});
     return status;
 }
 
@@ -38,12 +46,7 @@ static enum driverlet_status replay(const struct driverlet_request *request,
     wanted.buffer_bytes = request->size;
     wanted.report = report;
     status = run_prepare(&wanted);
-    if (status != DRIVERLET_OK)
-        return status;
-    do
-        status = attempt(reset, report);
-    while (status == DRIVERLET_DIVERGED && report->divergences < DRIVERLET_ATTEMPTS);
-    return status;
+    return status == DRIVERLET_OK ? keep_trying(reset, report) : status;
 }
 
 enum driverlet_status driverlet_call(const struct driverlet_request *request,

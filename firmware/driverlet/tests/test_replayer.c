@@ -89,7 +89,7 @@ static void an_error_that_passes_is_got_over_by_a_reset(void)
         start(200, 5);
         board.crc_errors = errors;
         assert(request(true, 16, 8) == (passes ? DRIVERLET_OK : DRIVERLET_DIVERGED));
-        assert(report.divergences == errors && board.resets == errors + passes);
+        assert(report.divergences == errors && board.resets == errors + 1);
         assert(report.first.seen == 0x21 && report.first.expected == 0x01);
         assert(!passes || card_has_data(16, 8));
     }

@@ -15,6 +15,12 @@ static void require(TEEC_Result result)
         errx(EXIT_FAILURE, "the card cannot be reached (%#x). Are its templates loaded?", result);
 }
 
+static void connect_to_log(void)
+{
+    require_unbound("bcm2835-sdhost");
+    secure_connect((TEEC_UUID)LOG_UUID);
+}
+
 int log_append(const char *text)
 {
     TEEC_Operation operation = {
@@ -22,7 +28,7 @@ int log_append(const char *text)
         .params[1].tmpref = {(void *)text, strlen(text)},
     };
 
-    secure_connect((TEEC_UUID)LOG_UUID);
+    connect_to_log();
     require(secure_call(LOG_APPEND, &operation));
     printf("%u\n", operation.params[0].value.a);
     return EXIT_SUCCESS;
@@ -32,7 +38,7 @@ int log_print(void)
 {
     char text[LOG_TEXT_BYTES];
 
-    secure_connect((TEEC_UUID)LOG_UUID);
+    connect_to_log();
     for (uint32_t number = 0;; number++) {
         TEEC_Operation operation = {
             .paramTypes = TEEC_PARAM_TYPES(TEEC_VALUE_INPUT, TEEC_MEMREF_TEMP_OUTPUT, 0, 0),

@@ -13,6 +13,8 @@
 #include "tool.h"
 
 #define DATA_BYTES (DRIVERLET_BLOCKS_MAX * DRIVERLET_BLOCK_BYTES)
+#define SECTOR_MAX (INT64_MAX / DRIVERLET_BLOCK_BYTES - DRIVERLET_BLOCKS_MAX)
+#define SPACES " \t\r\n"
 
 static struct bench_exchange *exchange;
 static uint32_t *data;
@@ -29,6 +31,7 @@ static uint64_t now_ns(void)
 
 static void open_driverlet(const char *device)
 {
+    require_unbound(device);
     secure_connect((TEEC_UUID)BENCH_UUID);
     exchange = secure_share(&shared_exchange, sizeof(*exchange));
     data = secure_share(&shared_data, DATA_BYTES);
@@ -65,8 +68,10 @@ static void through_linux(size_t size)
     ssize_t moved =
         exchange->write ? pwrite(disk, data, size, offset) : pread(disk, data, size, offset);
 
-    if (moved != (ssize_t)size)
+    if (moved < 0)
         err(EXIT_FAILURE, "sector %" PRIu64, exchange->sector);
+    if (moved != (ssize_t)size)
+        errx(EXIT_FAILURE, "the request at sector %" PRIu64 " runs past the end", exchange->sector);
 }
 
 static void print_divergence(const struct driverlet_divergence *at)
@@ -75,21 +80,48 @@ static void print_divergence(const struct driverlet_divergence *at)
            at->seen, at->file, at->line);
 }
 
+// Moves past a word that is all digits, and no more than `most`.
+static bool take_number(const char **text, uint64_t most, uint64_t *number)
+{
+    const char *word = *text + strspn(*text, SPACES);
+    size_t length = strcspn(word, SPACES);
+
+    *text = word + length;
+    *number = strtoull(word, NULL, 10);
+    return length && strspn(word, "0123456789") == length && *number <= most;
+}
+
+static bool is_blank(const char *text)
+{
+    return !text[strspn(text, SPACES)];
+}
+
+// Fills in the exchange, and returns the tag.
+static uint32_t parse_request(const char *line)
+{
+    char way[8] = "";
+    int way_ends = 0;
+    uint64_t blocks, tag = 0;
+    const char *rest = sscanf(line, "%7s%n", way, &way_ends) == 1 ? line + way_ends : line;
+
+    exchange->write = !strcmp(way, "write");
+    if ((!exchange->write && strcmp(way, "read")) ||
+        !take_number(&rest, SECTOR_MAX, &exchange->sector) ||
+        !take_number(&rest, DRIVERLET_BLOCKS_MAX, &blocks) || !blocks ||
+        (!is_blank(rest) && !take_number(&rest, UINT32_MAX, &tag)) || !is_blank(rest))
+        errx(EXIT_BAD_INPUT, "write read|write SECTOR BLOCKS [TAG], with 1 to %d blocks, not: %s",
+             DRIVERLET_BLOCKS_MAX, line);
+    exchange->blocks = (uint32_t)blocks;
+    return (uint32_t)tag;
+}
+
 static bool make_request(const char *line, FILE *output)
 {
     const struct driverlet_report *report = &exchange->report;
-    char way[8];
-    unsigned tag = 0;
+    uint32_t tag = parse_request(line);
     uint64_t start_ns, took_ns;
     size_t size;
 
-    if (sscanf(line, "%7s %" SCNu64 " %u %u", way, &exchange->sector, &exchange->blocks, &tag) <
-            3 ||
-        (strcmp(way, "read") && strcmp(way, "write")) || !exchange->blocks ||
-        exchange->blocks > DRIVERLET_BLOCKS_MAX)
-        errx(EXIT_BAD_INPUT, "write read|write SECTOR BLOCKS [TAG], with 1 to %d blocks, not: %s",
-             DRIVERLET_BLOCKS_MAX, line);
-    exchange->write = !strcmp(way, "write");
     size = (size_t)exchange->blocks * DRIVERLET_BLOCK_BYTES;
     for (unsigned i = 0; i < size / sizeof(*data); i++)
         data[i] = exchange->write ? payload_word(tag, i) : 0;
@@ -112,7 +144,8 @@ int run_requests(const char *way, const char *target, const char *output_path)
 {
     FILE *output = output_path ? fopen(output_path, "wb") : NULL;
     bool all_done = true;
-    char line[128];
+    char *line = NULL;
+    size_t capacity = 0;
 
     if (output_path && !output)
         err(EXIT_BAD_INPUT, "%s", output_path);
@@ -122,9 +155,10 @@ int run_requests(const char *way, const char *target, const char *output_path)
         open_linux(target, strcmp(way, "sync") ? 0 : O_DIRECT | O_DSYNC);
     else
         errx(EXIT_BAD_INPUT, "the way is secure, sync or buffered, not %s", way);
-    while (fgets(line, sizeof(line), stdin))
-        if (line[strspn(line, " \t\r\n")])
+    while (getline(&line, &capacity, stdin) >= 0)
+        if (!is_blank(line))
             all_done &= make_request(line, output);
+    free(line);
     if (output && fclose(output))
         err(EXIT_FAILURE, "%s", output_path);
     return all_done ? EXIT_SUCCESS : EXIT_FAILURE;

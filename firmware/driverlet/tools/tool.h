@@ -14,6 +14,9 @@ void *secure_share(TEEC_SharedMemory *shared, size_t size);
 // Returns the service's own result.
 TEEC_Result secure_call(uint32_t command, TEEC_Operation *operation);
 
+// Ends the program if Linux's driver is bound to the device.
+void require_unbound(const char *device);
+
 const char *status_name(uint32_t status);
 
 // The commands. Each returns the exit status.

@@ -5,6 +5,7 @@ import pytest
 
 from boardyard_workers.experiments.driverlet.driverlet import Driverlet
 from boardyard_workers.experiments.driverlet.judge import Judge
+from boardyard_workers.experiments.driverlet.params import StudyParams
 from boardyard_workers.experiments.driverlet.payload import Request
 from boardyard_workers.experiments.driverlet.replayer import Outcome
 from boardyard_workers.experiments.driverlet.sqlite import read_trace
@@ -43,12 +44,18 @@ def test_the_judge_counts_wrong_reads_lost_writes_and_stray_ones(written_at, rea
 
 def test_requests_are_fresh_and_are_split_into_recorded_sizes():
     templates = {(write, blocks): None for write in (False, True) for blocks in (1, 8, 32)}
-    driverlet = Driverlet(None, templates, 100, recorded_sectors=range(50))
+    driverlet = Driverlet(None, templates, 200, recorded_sectors=[range(50), range(100, 200)])
     requests = driverlet.fresh_requests(random.Random(0), 60)
     assert {(request.write, request.blocks) for request in requests} == set(templates)
     assert all(50 <= request.sector <= 100 - request.blocks for request in requests)
     parts = driverlet.split(Request(True, 10, 42, 0))
     assert [(part.sector, part.blocks) for part in parts] == [(10, 32), (42, 8), (50, 1), (51, 1)]
+
+
+def test_more_data_than_a_run_can_judge_is_refused():
+    assert StudyParams(sizes=[1024], requests=256, rounds=0)
+    with pytest.raises(ValueError, match="256 of these requests"):
+        StudyParams(sizes=[1024], requests=257, rounds=0)
 
 
 def test_a_block_trace_gives_its_reads_and_writes():

@@ -25,7 +25,7 @@ struct driverlet_request {
     size_t size;
 };
 
-// Checks the signature against `key_count` public keys, then the structure, then the bounds. The
+// Checks the structure, then the signature against `key_count` public keys, then the bounds. The
 // bytes must last and not change. A template replaces one of the same name, whose bytes are then
 // left in `*replaced`. No device is touched.
 enum driverlet_status driverlet_load(const void *bytes, size_t size, const uint8_t *keys,

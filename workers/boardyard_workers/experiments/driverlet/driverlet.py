@@ -19,7 +19,7 @@ class Driverlet:
     templates: dict[tuple[bool, int], Path]
     """By whether it writes, and its blocks."""
     capacity: int
-    recorded_sectors: Collection[int]
+    recorded_sectors: Collection[range]
 
     @classmethod
     def record(
@@ -41,16 +41,15 @@ class Driverlet:
                 templates[write, blocks] = recorder.request_template(write, blocks)
             show(f"{len(templates)} templates")
         recorder.close()
-        return cls(reset, templates, board.medium(drive.name).size // BLOCK_BYTES, recorder.sectors)
+        return cls(reset, templates, board.medium(drive.name).size // BLOCK_BYTES, recorder.touched)
 
     def fresh_request(self, rng: random.Random, kind: tuple[bool, int]) -> Request:
-        """At a random sector, at which none was recorded."""
+        """At a random place, with no sector that a recording used."""
         write, blocks = kind
-        while (
-            sector := rng.randrange(self.capacity - blocks - LAST_BLOCKS)
-        ) in self.recorded_sectors:
-            pass
-        return Request(write, sector, blocks, rng.getrandbits(32))
+        while True:
+            sector = rng.randrange(self.capacity - blocks - LAST_BLOCKS)
+            if not any(used.start - blocks < sector < used.stop for used in self.recorded_sectors):
+                return Request(write, sector, blocks, rng.getrandbits(32))
 
     def fresh_requests(self, rng: random.Random, count: int) -> list[Request]:
         """Of every template in turn, and then shuffled."""

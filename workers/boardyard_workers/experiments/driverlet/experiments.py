@@ -43,9 +43,9 @@ class DriverletRecord(Experiment[RecordParams]):
     def run(self, context: RunContext, params: RecordParams) -> None:
         drive = DRIVES[params.medium]
         driverlet = Driverlet.record(context, drive, [params.write], [params.blocks], params.seed)
-        study = Study(context, drive, driverlet, params.seed)
-        study.replay(_TRIAL_REQUESTS)
-        study.conclude()
+        with Study(context, drive, driverlet, params.seed) as study:
+            study.replay(_TRIAL_REQUESTS)
+            study.conclude()
 
     def summarize(self, results: CampaignResults) -> Summary:
         return summarize(results)
@@ -74,14 +74,14 @@ class DriverletStudy(Experiment[StudyParams]):
     def run(self, context: RunContext, params: StudyParams) -> None:
         drive = DRIVES[params.medium]
         driverlet = Driverlet.record(context, drive, [False, True], params.sizes, params.seed)
-        study = Study(context, drive, driverlet, params.seed)
-        study.replay(params.requests)
-        study.inject(params.faults)
-        if params.medium == "sd" and 1 in params.sizes:
-            study.keep_log()
-        if params.rounds:
-            study.race(params.rounds)
-        study.conclude()
+        with Study(context, drive, driverlet, params.seed) as study:
+            study.replay(params.requests)
+            study.inject(params.faults)
+            if params.medium == "sd" and 1 in params.sizes:
+                study.keep_log()
+            if params.rounds:
+                study.race(params.rounds)
+            study.conclude()
 
     def summarize(self, results: CampaignResults) -> Summary:
         return summarize(results)

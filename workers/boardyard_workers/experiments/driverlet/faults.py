@@ -14,6 +14,7 @@ from boardyard_workers.experiments import BootedBoard, CheckFailedError
 from boardyard_workers.experiments.driverlet.driverlet import Driverlet
 from boardyard_workers.experiments.driverlet.judge import Judge
 from boardyard_workers.experiments.driverlet.media import Drive
+from boardyard_workers.experiments.driverlet.params import MOST_BLOCKS
 from boardyard_workers.experiments.driverlet.payload import BLOCK_BYTES, Request
 from boardyard_workers.experiments.driverlet.replayer import Outcome, Replayer
 
@@ -34,6 +35,7 @@ class Injector:
         kinds = [kind for kind in self.driverlet.templates if kind[1] > 1]
         request = self.driverlet.fresh_request(self.rng, self.rng.choice(kinds))
         moved = self.rng.randrange(1, request.blocks) * BLOCK_BYTES
+        judge = Judge(medium, [request])
         medium.pull(after_bytes=moved)
         (outcome,) = self.replayer.run([request])
         if medium.is_present:
@@ -42,7 +44,6 @@ class Injector:
         self.counts["pulls"] += 1
         self.counts["pulls_detected"] += outcome.status == "diverged"
         self._note(outcome, f"Pulled out after {moved:,} of {request.size:,} bytes")
-        judge = Judge(medium, [request])
         self.counts["mismatched_blocks"] += judge.mismatched_blocks(
             self.replayer.run_all([request])
         )
@@ -97,9 +98,8 @@ class Injector:
         forged = {"unsigned": signed[: -layout.TRAILER_BYTES], "altered": _flipped(signed, name_at)}
         for name, data in forged.items():
             (scratch / name).write_bytes(data)
-        unrecorded = max(size for _, size in self.driverlet.templates) + 1
         beyond = self.driverlet.capacity - blocks + 1
-        requests = [Request(write, 0, unrecorded, 0), Request(write, beyond, blocks, 0)]
+        requests = [Request(write, 0, MOST_BLOCKS + 1, 0), Request(write, beyond, blocks, 0)]
         with self.board.tamper(self._reads(template)[0], 1) as watch:
             verdicts = self.replayer.load(*(scratch / name for name in forged))
             verdicts += [outcome.status for outcome in self.replayer.run(requests)]

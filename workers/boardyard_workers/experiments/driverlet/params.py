@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """What the driverlet experiments are given."""
 
+from statistics import mean
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -8,7 +9,10 @@ from pydantic import Field, model_validator
 from boardyard_workers.experiments import Model
 from boardyard_workers.experiments.driverlet.media import MediumName
 
-Blocks = Annotated[int, Field(ge=1, le=1024)]
+MOST_BLOCKS = 1024
+_MOST_REPLAYED_BLOCKS = 262_144
+"""What is read is held in the board's memory, and all of it in the judge's."""
+Blocks = Annotated[int, Field(ge=1, le=MOST_BLOCKS)]
 
 
 class RecordParams(Model):
@@ -42,4 +46,6 @@ class StudyParams(Model):
             raise ValueError("One block has no middle to pull the medium in. Add a larger size.")
         if self.rounds and 1 not in self.sizes:
             raise ValueError("SQLite's requests cannot be split into these sizes. Add 1.")
+        if self.requests > (most := int(_MOST_REPLAYED_BLOCKS / mean(set(self.sizes)))):
+            raise ValueError(f"A run replays up to 128 MiB, which is {most} of these requests.")
         return self

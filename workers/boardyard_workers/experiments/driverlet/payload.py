@@ -23,6 +23,10 @@ class Request(NamedTuple):
         return f"{'write' if self.write else 'read'} {self.sector} {self.blocks} {self.tag}\n"
 
     @property
+    def sectors(self) -> range:
+        return range(self.sector, self.sector + self.blocks)
+
+    @property
     def offset(self) -> int:
         return self.sector * BLOCK_BYTES
 

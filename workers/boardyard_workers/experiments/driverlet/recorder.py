@@ -30,8 +30,8 @@ class Recorder:
         self._random = random.Random(seed)
         self._windows = drive.windows
         self._capacity = board.medium(drive.name).size // BLOCK_BYTES
-        self.sectors: set[int] = set()
-        """Where recorded requests have started."""
+        self.touched: set[range] = set()
+        """The sectors of every request that it has had Linux make."""
         with gzip.open(board.get(_LISTING), "rt") as listing:
             self._sites = Sites(listing)
         board.execute("driverlet-cores one && modprobe driverlet_recorder")
@@ -88,15 +88,11 @@ class Recorder:
     def _record(self, requests: Sequence[Request]) -> list[Run]:
         lines = [f"open {self._drive.disk}\n"]
         for request in requests:
-            self.sectors.add(request.sector)
+            others = self._others(request)
+            self.touched.update(each.sectors for each in (request, *others))
             if not request.write:
                 lines.append(request._replace(write=True).line)
-            lines += [
-                *(other.line for other in self._others(request)),
-                "begin\n",
-                request.line,
-                "end\n",
-            ]
+            lines += [*(other.line for other in others), "begin\n", request.line, "end\n"]
         self._command(*lines, "close\n")
         return self._take_runs(requests)
 

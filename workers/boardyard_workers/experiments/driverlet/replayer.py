@@ -12,6 +12,10 @@ from boardyard_workers.experiments.driverlet.payload import Request
 
 Way = Literal["secure", "sync", "buffered"]
 _DIVERGENCE_WORDS = 6
+_ADVICE = {
+    "untrusted": " The image must be one that this lab built, as it holds the lab's key.",
+    "no-room": " It holds 64, with those of earlier runs on this boot. Try `reboot: run`.",
+}
 
 
 class Divergence(NamedTuple):
@@ -25,7 +29,7 @@ class Divergence(NamedTuple):
     @property
     def text(self) -> str:
         if not self.mask:
-            return "No interrupt came"
+            return "No interrupt came, or a constraint failed"
         return f"Read {self.seen:#x}, not {self.expected:#x} under the mask {self.mask:#x}"
 
     def link(self, context: str) -> EventLink:
@@ -65,9 +69,10 @@ class Replayer:
 
     def install(self, *templates: Path) -> None:
         if (verdicts := self.load(*templates)) != ["ok"] * len(templates):
+            refusals = sorted(set(verdicts) - {"ok"})
+            advice = "".join(_ADVICE.get(refusal, "") for refusal in refusals)
             raise CheckFailedError(
-                f"The secure world did not take the templates ({', '.join(set(verdicts))}). "
-                "The image must be one that this lab built, as it holds the lab's key."
+                f"The secure world did not take the templates ({', '.join(refusals)}).{advice}"
             )
 
     def run(

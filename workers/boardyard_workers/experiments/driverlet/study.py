@@ -4,6 +4,7 @@
 import random
 import statistics
 from itertools import product
+from typing import Self
 
 from boardyard_workers.experiments import CheckFailedError, Origin, RunContext
 from boardyard_workers.experiments.driverlet import sqlite
@@ -32,10 +33,19 @@ class Study:
         self._medium = self._board.medium(drive.name)
         self._replayer = Replayer(context, self._board, drive)
         self._rng = random.Random(f"replay {seed}")
-        self._mismatched = 0
+        self._mismatched: list[int] = []
+        """Blocks, from each part that judges them."""
         self._count("templates", len(driverlet.templates))
         drive.give_to(self._board, "secure")
         self._replayer.install(driverlet.reset, *driverlet.templates.values())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """What was judged is reported, even if a later part has failed the run."""
+        if self._mismatched:
+            self._count("mismatched_blocks", sum(self._mismatched))
 
     def _count(self, name: str, count: int) -> None:
         self._context.metric(name, count, "count", self._board.origin)
@@ -46,7 +56,7 @@ class Study:
             requests = self._driverlet.fresh_requests(self._rng, count)
             judge = Judge(self._medium, requests)
             outcomes = self._replayer.run_all(requests)
-            self._mismatched += judge.mismatched_blocks(outcomes)
+            self._mismatched.append(judge.mismatched_blocks(outcomes))
         self._count("replayed_requests", len(outcomes))
         self._count("replayed_blocks", sum(request.blocks for request in requests))
         self._count("false_alarms", sum(outcome.divergences > 0 for outcome in outcomes))
@@ -57,15 +67,17 @@ class Study:
         injector = Injector(self._board, self._drive, self._driverlet, self._replayer, self._rng)
         with self._context.step("Offer forged templates and uncovered requests"):
             injector.check_refusals(self._context.scratch)
-        with self._context.step("Inject faults") as show:
-            for number in range(faults):
-                show(f"{number + 1} of {faults} of each kind")
-                injector.wrong_status()
-                injector.pull()
-        self._replayer.show("faults", "Where each injected fault was found", injector.links)
-        self._mismatched += injector.counts.pop("mismatched_blocks", 0)
-        for name, count in injector.counts.items():
-            self._count(name, count)
+        try:
+            with self._context.step("Inject faults") as show:
+                for number in range(faults):
+                    show(f"{number + 1} of {faults} of each kind")
+                    injector.wrong_status()
+                    injector.pull()
+        finally:
+            self._replayer.show("faults", "Where each injected fault was found", injector.links)
+            self._mismatched.append(injector.counts.pop("mismatched_blocks", 0))
+            for name, count in injector.counts.items():
+                self._count(name, count)
 
     def keep_log(self) -> None:
         """The trustlet's entries must be on the card, where the lab reads them for itself."""
@@ -106,6 +118,5 @@ class Study:
     def conclude(self) -> None:
         size = self._board.execute("driverlet size").stdout
         self._context.metric("replayer_bytes", int(size), "B", Origin.MEASURED)
-        self._count("mismatched_blocks", self._mismatched)
-        if self._mismatched:
-            raise CheckFailedError(f"{self._mismatched:,} blocks are not what they should be.")
+        if mismatched := sum(self._mismatched):
+            raise CheckFailedError(f"{mismatched:,} blocks are not what they should be.")

@@ -141,7 +141,8 @@ class _Writer:
     def _region(self, op: Op, region: Action) -> None:
         name = region_name(region.within)
         if op is Op.REGION:
-            is_cleared = int(region.offset < 0)
+            # All that is not filled here, lest a short read return an earlier caller's data.
+            is_cleared = int(not (self._request and self._request.write and region.offset >= 0))
             self._event(Kind.DMA_ALLOC, 0, is_cleared, region.size, yields=(name, self._recorded))
         if self._request and region.offset >= 0 and self._request.write == (op is Op.REGION):
             kind = Kind.COPY_IN if self._request.write else Kind.COPY_OUT
