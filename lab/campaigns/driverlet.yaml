@@ -9,7 +9,7 @@ params:
   sizes: [1, 8, 32, 128, 256]
   requests: 600
   faults: 20
-  rounds: 7
+  rounds: 21
 matrix:
   medium: [sd, usb]
 timeout_s: 1200

@@ -35,7 +35,7 @@ class StudyParams(Model):
     """How many to replay, at sectors that were never recorded."""
     faults: int = Field(20, ge=0, le=200)
     """How often to pull the medium out, and how often to have a status read wrong."""
-    rounds: int = Field(7, ge=0, le=50)
+    rounds: int = Field(21, ge=0, le=50)
     """Of SQLite's traces through the driverlet and through Linux, in turn."""
     seed: int = 1
     """Chooses sectors, data and faults."""
