@@ -20,7 +20,7 @@ MS = 1_000_000
 SAMPLES = 7
 # As docs/virtual-boards.md has them, by a core's state.
 VOLTS = [0, 1.2, 0.7, 0.85, 1.0, 1.2]
-STATIC_W = {"cpu": 0.06, "dram": 0.09, "soc": 0.39, "radio": 0.01}
+STATIC_W = {"cpu": 0.06, "dram": 0.09, "soc": 0.39, "radio": 0.01, "gpu": 0.0}
 
 
 def powered(on_ns, off_ns=None, cores=2):

@@ -75,7 +75,7 @@ class TestABootedBoard:
         assert np.diff(cores_awake).min() > 0.5
 
         header = meter.describe().header
-        assert (header.origin, header.rails) == ("modelled", ["cpu", "dram", "soc", "radio"])
+        assert (header.origin, header.rails) == ("modelled", ["cpu", "dram", "soc", "radio", "gpu"])
         assert 1e9 / header.rate_hz == 10_000 <= header.resolution_ns
 
     def test_the_boards_marks_fall_where_the_trace_shows_a_core_awake(self, booted):

@@ -5,10 +5,11 @@ import asyncio
 import os
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from boardyard_lab.errors import LabError
+from boardyard_lab.errors import BadRequestError, LabError
 from boardyard_lab.inventory import VirtualHardware
 from boardyard_lab.virtual.bridge import Device, Ram, layout
 from boardyard_lab.virtual.bridge.process import ModelProcess, model_process
@@ -18,6 +19,7 @@ MODEL_FAILED_STATUS = 70
 """With which bridge.c ends QEMU when a model dies or hangs."""
 
 _START_LIMIT_S = 10
+_ORDER_LIMIT_S = 5
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class BridgedDevices:
     hardware: VirtualHardware
     folder: Path
     daemon_address: tuple[str, int]
+    _taking_orders: dict[str, ModelProcess] = field(default_factory=dict)
 
     @asynccontextmanager
     async def powered(self, *, activity_fd: int, trustzone: bool) -> AsyncIterator[Attachment]:
@@ -58,7 +61,25 @@ class BridgedDevices:
                 for each in self.devices
             ]
             await self._await_answers(models)
+            self._taking_orders.update({m.device.name: m for m in models if m.device.takes_orders})
+            stack.callback(self._taking_orders.clear)
             yield self._attachment(surroundings, models)
+
+    async def order(self, name: str, line: bytes) -> dict[str, Any]:
+        """Passes a line to a model, and returns its answer. An empty line only asks."""
+        if not (model := self._taking_orders.get(name)):
+            raise BadRequestError(
+                f"{self.board} has no device {name!r} that takes orders. "
+                "It has bridged devices only while it is on, with an image's own boot firmware."
+            )
+        try:
+            async with asyncio.timeout(_ORDER_LIMIT_S):
+                answer = await model.order(line)
+        except OSError as error:
+            raise LabError(f"The model of {name} did not answer.") from error
+        if "error" in answer:
+            raise BadRequestError(answer["error"])
+        return answer
 
     def last_words(self) -> str:
         """The last line that each model printed, which for one that crashed says why."""

@@ -35,7 +35,7 @@ def run_daemon(
 ) -> None:
     check_devices(devices)
     wirings = wire(inventory, ports)
-    emulator = prepare()
+    emulator = prepare(devices=devices)
     with ExitStack() as stack:
         # QEMU listens on the runners' ports. Holding them keeps them its own while it is off.
         sockets = {port: stack.enter_context(_reserve(bind, port)) for port in ports}

@@ -7,6 +7,8 @@ from pathlib import Path
 from boardyard_lab.builds import cached_build, run_tool
 from boardyard_lab.debian import COMPILERS, EMULATOR, Progress, provide, quietly
 from boardyard_lab.inventory import VirtualHardware
+from boardyard_lab.virtual.bridge import Device
+from boardyard_lab.virtual.devices import DEVICES
 
 _PLUGIN_SOURCES = Path(__file__).with_name("plugin")
 _PLUGIN_FLAGS = (
@@ -49,8 +51,8 @@ class Emulator:
         ]
 
 
-def prepare(progress: Progress = quietly) -> Emulator:
-    """Fetch QEMU and build the activity plugin, unless both are cached."""
+def prepare(progress: Progress = quietly, devices: tuple[type[Device], ...] = DEVICES) -> Emulator:
+    """Fetch QEMU and build the activity plugin and the device models, unless they are cached."""
 
     def build_plugin(folder: Path) -> None:
         gcc = provide(COMPILERS, progress).program("gcc")
@@ -61,6 +63,8 @@ def prepare(progress: Progress = quietly) -> Emulator:
 
     tools = provide(EMULATOR, progress)
     built = cached_build("activity-plugin", [_PLUGIN_SOURCES, *_PLUGIN_FLAGS], build_plugin)
+    for device in devices:
+        device.build(progress)
     return Emulator(
         qemu=tools.program("qemu-system-aarch64"),
         firmware=tools.file("usr/lib/u-boot/qemu_arm64/u-boot.bin"),

@@ -9,8 +9,9 @@ from asyncio.subprocess import PIPE, Process
 from contextlib import AsyncExitStack, suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
-from boardyard_lab.errors import LabError
+from boardyard_lab.errors import BadRequestError, LabError
 from boardyard_lab.virtual.access_log import AccessLog, append_line
 from boardyard_lab.virtual.bridged_devices import MODEL_FAILED_STATUS, Attachment, last_line
 from boardyard_lab.virtual.children import start_child
@@ -82,6 +83,10 @@ class Machine(ABC):
             if self.is_on:
                 raise PowerIsOnError(f"{self.name} is on. Switch it off to write its firmware.")
             await asyncio.to_thread(self.chip.write, firmware)
+
+    async def order_device(self, name: str, line: bytes) -> dict[str, Any]:
+        """Passes a line to the model of a bridged device, and returns its answer."""
+        raise BadRequestError(f"{self.name} has no bridged devices. Use a board of kind virt.")
 
     @abstractmethod
     async def _put_together(self, power: AsyncExitStack, rings_fd: int) -> Attachment:

@@ -11,11 +11,11 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from boardyard_lab.virtual.states import CLOCK_LEVELS, RAILS, RadioState
+from boardyard_lab.virtual.states import CLOCK_LEVELS, RAILS, GpuState, RadioState
 
 SOURCE = "Boardyard virt power model 2 (uncalibrated), from QEMU's per-core activity"
 
-STATIC_W = {"cpu": 0.0, "dram": 0.09, "soc": 0.39, "radio": 0.01}
+STATIC_W = {"cpu": 0.0, "dram": 0.09, "soc": 0.39, "radio": 0.01, "gpu": 0.0}
 """Drawn whenever the board is on."""
 CORE_STATIC_W = 0.03
 CORE_AWAKE_W = 0.22
@@ -31,6 +31,11 @@ RADIO_W = {
     RadioState.ONE_STREAM: 0.60,
     RadioState.TWO_STREAMS: 0.75,
 }
+GPU_IDLE_W = 0.05
+GPU_CYCLE_NJ = 2.0
+GPU_SHARED_CYCLE_NJ = 4.0
+"""What the queues share. While they overlap, each cycle bears half of it."""
+GPU_ACCESS_NJ = 5.0
 
 Rows = NDArray[np.float64]
 States = NDArray[np.uint32]
@@ -88,7 +93,18 @@ class RadioUsage:
         return np.zeros((1, len(states)))
 
 
-def energy_nj(on_ns: NDArray[np.int64], cores: Sequence[Rows], radio: Rows) -> Rows:
+class GpuUsage:
+    """One row, of energy. Work is charged by the cycle, so it costs the same on any host."""
+
+    def per_ns(self, states: States) -> Rows:
+        return np.where(states == GpuState.IDLE, GPU_IDLE_W, 0.0)[np.newaxis]
+
+    def counted(self, states: States, instructions: Rows, accesses: Rows) -> Rows:
+        shared_nj = GPU_SHARED_CYCLE_NJ / np.where(states == GpuState.MORE_QUEUES, 2, 1)
+        return np.array([(GPU_CYCLE_NJ + shared_nj) * instructions + GPU_ACCESS_NJ * accesses])
+
+
+def energy_nj(on_ns: NDArray[np.int64], cores: Sequence[Rows], radio: Rows, gpu: Rows) -> Rows:
     """Each rail's energy in each sample, from each part's usage in it."""
     _, own_nj, shared_nj, dram_nj = np.stack(cores, axis=1)
     dynamic_nj = {
@@ -96,5 +112,6 @@ def energy_nj(on_ns: NDArray[np.int64], cores: Sequence[Rows], radio: Rows) -> R
         "dram": dram_nj.sum(axis=0),
         "soc": np.zeros(len(on_ns)),
         "radio": radio[0],
+        "gpu": gpu[0],
     }
     return np.array([STATIC_W[rail] * on_ns + dynamic_nj[rail] for rail in RAILS])

@@ -55,6 +55,7 @@ class Activity:
     cores: list[Ring]
     heartbeat: Ring
     radio: Ring
+    gpu: Ring
     clock_word: NDArray[np.uint32]
     on_ns: int
     off_ns: int | None = None
@@ -67,12 +68,12 @@ class Activity:
 def create_activity(cores: int, on_ns: int) -> tuple[Activity, int]:
     """Empty rings, and a file descriptor of their memory that the caller must close."""
     fd = os.memfd_create("boardyard-activity")
-    os.ftruncate(fd, _CLOCK_BYTES + (cores + 2) * _RING.itemsize)
+    os.ftruncate(fd, _CLOCK_BYTES + (cores + 3) * _RING.itemsize)
     return map_activity(fd, on_ns), fd
 
 
 def map_activity(fd: int, on_ns: int = 0) -> Activity:
     shared = mmap.mmap(fd, 0)
     memory = np.frombuffer(shared, _RING, offset=_CLOCK_BYTES)
-    *cores, heartbeat, radio = (Ring(memory[index : index + 1]) for index in range(len(memory)))
-    return Activity(cores, heartbeat, radio, np.frombuffer(shared, np.uint32, count=1), on_ns)
+    *cores, heartbeat, radio, gpu = (Ring(memory[at : at + 1]) for at in range(len(memory)))
+    return Activity(cores, heartbeat, radio, gpu, np.frombuffer(shared, np.uint32, count=1), on_ns)

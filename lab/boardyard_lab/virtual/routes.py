@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The daemon's HTTP interface: a switch for labgrid's `rest` power model, firmware and meters."""
+"""The daemon's HTTP interface: a switch for labgrid's `rest` model, firmware, devices, meters."""
 
 import asyncio
 import hashlib
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -101,6 +102,25 @@ async def _write_firmware(
         await machine.write_firmware(firmware)
         note("firmware")
     return web.json_response({"sha256": sha256})
+
+
+@_routes.get("/boards/{name}/devices/{device}")
+async def _ask_device(request: web.Request) -> web.Response:
+    device = request.match_info["device"]
+    return web.json_response(await machine_of(request).order_device(device, b""))
+
+
+@_routes.post("/boards/{name}/devices/{device}")
+async def _order_device(request: web.Request) -> web.Response:
+    machine, device = machine_of(request), request.match_info["device"]
+    if not re.fullmatch(b"[ -~]{1,200}", line := (await request.read()).strip()):
+        raise BadRequestError("Send an order: one line of up to 200 ASCII characters.")
+    async with machine.access_log.visit(
+        request.transport, device=device, order=line.decode()
+    ) as note:
+        answer = await machine.order_device(device, line)
+        note("order")
+    return web.json_response(answer)
 
 
 @_routes.get("/boards/{name}/meter")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boardyard_lab.meters.protocol import SampleBlock
-from boardyard_lab.virtual.power_model import CoreUsage, RadioUsage, energy_nj
+from boardyard_lab.virtual.power_model import CoreUsage, GpuUsage, RadioUsage, energy_nj
 from boardyard_lab.virtual.rings import HEARTBEAT_NS, Activity
 from boardyard_lab.virtual.states import PERIOD_NS, RAILS
 from boardyard_lab.virtual.timeline import Timeline
@@ -80,18 +80,20 @@ class _Follower:
         self._cores = [Timeline(ring, CoreUsage(), activity.on_ns) for ring in activity.cores]
         self._heartbeat = Timeline(activity.heartbeat, CoreUsage(), activity.on_ns)
         self._radio = Timeline(activity.radio, RadioUsage(), activity.on_ns)
+        self._gpu = Timeline(activity.gpu, GpuUsage(), activity.on_ns)
+        self._timelines = (*self._cores, self._heartbeat, self._radio, self._gpu)
         self.refresh()
         self.skip_to(start_ns)
 
     def refresh(self) -> int:
         """Read the rings, and return the time up to which stamps were lost, or 0."""
-        for timeline in (*self._cores, self._heartbeat, self._radio):
+        for timeline in self._timelines:
             timeline.refresh()
-        known_from_ns = max(core.known_from_ns for core in self._cores)
+        known_from_ns = max(part.known_from_ns for part in (*self._cores, self._gpu))
         return known_from_ns if known_from_ns > self._on_ns else 0
 
     def skip_to(self, time_ns: int) -> None:
-        for timeline in (*self._cores, self._heartbeat, self._radio):
+        for timeline in self._timelines:
             timeline.skip_to(time_ns)
 
     def longest_stall_ns(self, end_ns: int) -> int:
@@ -106,7 +108,8 @@ class _Follower:
         for bit, (awake_ns, *_) in enumerate(cores):
             digital |= (awake_ns >= PERIOD_NS / 2).astype(np.uint32) << np.uint32(bit)
         self._heartbeat.skip_to(int(edges_ns[-1]))
-        energy += energy_nj(np.diff(edges_ns), cores, self._radio.consume(edges_ns))
+        radio, gpu = self._radio.consume(edges_ns), self._gpu.consume(edges_ns)
+        energy += energy_nj(np.diff(edges_ns), cores, radio, gpu)
 
 
 def resolution_ns(history: Sequence[Activity]) -> int:

@@ -4,7 +4,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-RAILS = ("cpu", "dram", "soc", "radio")
+RAILS = ("cpu", "dram", "soc", "radio", "gpu")
 PERIOD_NS = 10_000
 """Of the meter on them."""
 
@@ -30,3 +30,11 @@ class RadioState(IntEnum):
     TAIL = 1
     ONE_STREAM = 2
     TWO_STREAMS = 3
+
+
+class GpuState(IntEnum):
+    GATED = 0
+    IDLE = 1
+    """Powered, with a job that has hung or in the tail after the last."""
+    ONE_QUEUE = 2
+    MORE_QUEUES = 3

@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from boardyard_lab.errors import LabError
 from boardyard_lab.virtual.bridge import Device
@@ -43,6 +44,9 @@ class VirtMachine(Machine):
             runner_address=runner_address,
             runner_port=wiring.runner_port,
         )
+
+    async def order_device(self, name: str, line: bytes) -> dict[str, Any]:
+        return await self._devices.order(name, line)
 
     async def _put_together(self, power: AsyncExitStack, rings_fd: int) -> Attachment:
         emulator, bridged = self._default_emulator, Attachment([], [rings_fd])

@@ -2,7 +2,7 @@
 """What a device model is."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import ClassVar
 
 from boardyard_lab.virtual.bridge.bus import Bus
@@ -24,12 +24,18 @@ class Device:
     """Of its register window, in bytes."""
     regions: ClassVar[Mapping[str, range]] = {}
     """Named parts of the window, for a driver that looks for `reg-names`."""
+    takes_orders: ClassVar[bool] = False
+    """Whether its own program answers the daemon on BRIDGE_CONTROL_FD."""
 
     due_ns: int | None = None
     """When to call `wake`, by `time.monotonic_ns`. It is looked at after every method returns."""
 
     def __init__(self, bus: Bus) -> None:
         self.bus = bus
+
+    @classmethod
+    def build(cls, progress: Callable[[str], None]) -> None:
+        """Makes what `command` needs, when the lab is set up and when the daemon starts."""
 
     @classmethod
     def command(cls) -> list[str]:

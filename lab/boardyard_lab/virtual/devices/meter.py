@@ -9,6 +9,7 @@ import threading
 import time
 from contextlib import closing
 from http.client import HTTPConnection
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,7 @@ TIME = 0x08
 SPAN_ADDRESS = 0x10
 """Of two 64-bit words: the numbers of the oldest entry since a gap, and of the newest."""
 FIRST_RING_ADDRESS = 0x18
+"""One follows for each rail. A driver that knows fewer rails leaves the last ones 0."""
 
 RING_ENTRIES = 1 << 18
 
@@ -36,7 +38,7 @@ class Rings:
 
     def add(self, start_ns: int, watts: NDArray[np.float32]) -> None:
         first = start_ns // PERIOD_NS
-        energy_nj = watts.astype(np.float64) * PERIOD_NS
+        energy_nj = watts[: len(self._rings)].astype(np.float64) * PERIOD_NS
         self._totals_nj = np.hstack([self._totals_nj[:, -1:], energy_nj]).cumsum(axis=1)
         entries = (first + np.arange(self._totals_nj.shape[1])) % RING_ENTRIES
         if first != self._newest:
@@ -81,6 +83,7 @@ class Meter(Device):
 
     def _enable(self) -> None:
         span, *rings = self._addresses.values()
+        rings = [rings[0], *takewhile(bool, rings[1:])]
         with self._writing:
             views = [self.bus.memory(address, 8 * RING_ENTRIES) for address in rings]
             self._rings = Rings(self.bus.memory(span, 16), views)

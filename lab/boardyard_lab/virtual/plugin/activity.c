@@ -4,8 +4,8 @@
  * cores to the board's clock level.
  *
  * Its argument, fd=N, is shared memory that holds that level, a ring for each core, one for a
- * heartbeat and one that is the radio's. ../rings.py creates and reads it, and must agree with
- * the layout here.
+ * heartbeat, and one each that is the radio's and the GPU's. ../rings.py creates and reads it, and
+ * must agree with the layout here.
  */
 #define _POSIX_C_SOURCE 200809L
 
@@ -29,7 +29,7 @@
 #define INSTRUCTIONS_PER_STAMP 4096
 #define HEARTBEAT_NS 50000000
 #define NS_PER_S 1000000000
-#define OTHER_RINGS 2
+#define OTHER_RINGS 3
 
 /*
  * A paced core runs ahead of its stamps' times, and sleeps when it leads by the most. It aims to
@@ -232,7 +232,7 @@ int qemu_plugin_install(qemu_plugin_id_t id, const struct qemu_info_t *info, int
     size_t count = bytes / sizeof(struct ring);
     if (bytes % sizeof(struct ring) != sizeof(struct shared) || count <= OTHER_RINGS ||
         count > MAX_CORES + OTHER_RINGS)
-        return refuse("the shared memory is not the clock, one ring a core and two more");
+        return refuse("the shared memory is not the clock, one ring a core and three more");
 
     shared = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     if (shared == MAP_FAILED)

@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+/* Offsets in the device's window, and bits, under the hardware's names. */
+#ifndef V3D_REGISTERS_H
+#define V3D_REGISTERS_H
+
+enum {
+    HUB_UIFCFG = 0x04,
+    HUB_IDENT1 = 0x0c,
+    HUB_IDENT2 = 0x10,
+    HUB_IDENT3 = 0x14,
+    HUB_INT_STS = 0x50,
+    HUB_INT_SET = 0x54,
+    HUB_INT_CLR = 0x58,
+    HUB_INT_MSK_STS = 0x5c,
+    HUB_INT_MSK_SET = 0x60,
+    HUB_INT_MSK_CLR = 0x64,
+    TFU_ICFG = 0x408,
+    MMUC_CONTROL = 0x1000,
+    MMU_CTL = 0x1200,
+    MMU_PT_PA_BASE = 0x1204,
+    MMU_VIO_ID = 0x122c,
+    MMU_ILLEGAL_ADDR = 0x1230,
+    MMU_VIO_ADDR = 0x1234,
+    MMU_DEBUG_INFO = 0x1238,
+
+    CORE = 0x4000,
+    CTL_IDENT0 = CORE + 0x00,
+    CTL_IDENT1 = CORE + 0x04,
+    CTL_IDENT2 = CORE + 0x08,
+    CTL_L2TCACTL = CORE + 0x30,
+    CTL_INT_STS = CORE + HUB_INT_STS,
+    CTL_INT_SET = CORE + HUB_INT_SET,
+    CTL_INT_CLR = CORE + HUB_INT_CLR,
+    CTL_INT_MSK_STS = CORE + HUB_INT_MSK_STS,
+    CTL_INT_MSK_SET = CORE + HUB_INT_MSK_SET,
+    CTL_INT_MSK_CLR = CORE + HUB_INT_MSK_CLR,
+    CLE_CT0CA = CORE + 0x110,
+    CLE_CT1CA = CORE + 0x114,
+    CLE_CT0RA = CORE + 0x118,
+    CLE_CT1RA = CORE + 0x11c,
+    CLE_BFC = CORE + 0x134,
+    CLE_RFC = CORE + 0x138,
+    CLE_CT0QBA = CORE + 0x160,
+    CLE_CT0QEA = CORE + 0x168,
+    CLE_CT1QEA = CORE + 0x16c,
+    CSD_STATUS = CORE + 0x900,
+    CSD_QUEUED_CFG0 = CORE + 0x904,
+    CSD_CURRENT_CFG0 = CORE + 0x920,
+    CSD_CURRENT_CFG4 = CORE + 0x930,
+    CSD_CURRENT_CFG6 = CORE + 0x938,
+
+    BRIDGE = 0x8000,
+    BRIDGE_REVISION = BRIDGE + 0x0,
+    BRIDGE_SW_INIT_0 = BRIDGE + 0x8,
+    REGISTERS_END = BRIDGE + 0x100,
+};
+
+#define INT_FRDONE (1u << 0)
+#define INT_FLDONE (1u << 1)
+#define INT_CSDDONE (1u << 7)
+#define HUB_INT_MMU_PTI (1u << 4)
+#define HUB_INT_MMU_WRV (1u << 5)
+
+#define MMUC_CONTROL_ENABLE (1u << 0)
+#define MMU_CTL_ENABLE (1u << 0)
+#define MMU_CTL_TLB_CLEAR (1u << 2)
+#define MMU_CTL_TLB_CLEARING (1u << 7)
+#define MMU_CTL_WRITE_VIOLATION_INT (1u << 10)
+#define MMU_CTL_WRITE_VIOLATION (1u << 12)
+#define MMU_CTL_PT_INVALID_INT (1u << 18)
+#define MMU_CTL_PT_INVALID (1u << 20)
+#define MMU_CTL_CAP_EXCEEDED (1u << 27)
+
+#define L2TCACTL_L2TFLS (1u << 0)
+#define L2TCACTL_TMUWCF (1u << 8)
+#define CSD_STATUS_HAVE_QUEUED_DISPATCH (1u << 0)
+#define CSD_STATUS_HAVE_CURRENT_DISPATCH (1u << 1)
+#define SW_INIT_V3D_CLK_108 (1u << 0)
+
+#endif
