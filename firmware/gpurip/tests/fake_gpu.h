@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: Apache-2.0
+// The port, on a clock of its own and over a small GPU. Its one kind of job multiplies JOB_WORDS
+// words by a factor and adds CFG1. CFG6 points at a struct uniforms.
+#pragma once
+
+#include "port.h"
+
+#define JOB_WORDS 8
+#define CSD_CFG0 0x904
+#define CSD_CFG1 0x908
+#define CSD_CFG6 0x91c
+
+struct uniforms {
+    uint32_t source, target, factor;
+};
+
+enum fault {
+    NO_FAULT,
+    LOSE_INTERRUPT,
+    HANG,
+    RUN_FOR_EVER,
+    WRONG_STATUS,
+    STICK_CACHE,
+    INVALIDATE_ENTRY,
+    MISDIRECT_ENTRY,
+};
+
+extern struct fake {
+    // For a test to set
+    uint64_t job_us;
+    uint64_t settling_us; // For so long after a job, the cache's register reads wrongly
+    uint64_t stall_us;    // The whole machine stops for so long, once, in mid-job
+    enum fault fault;
+    uint32_t faulty_job, faults_left; // Counted from the last reset
+    bool is_taken;
+    size_t largest_allocation;
+
+    uint64_t now_us, preempt_at_us;
+    unsigned accesses, acquisitions, allocations, resets, jobs_started;
+    bool is_held;
+    char report[1 << 14];
+    size_t report_bytes;
+} fake;
+
+void fake_power_on(void);
