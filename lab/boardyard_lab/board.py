@@ -8,15 +8,25 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from boardyard_lab.bare_metal import BareMetalProgram, start_and_listen
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.debian import Progress, quietly
 from boardyard_lab.driving.strategy import BoardStrategy, State
 from boardyard_lab.driving.target import build_strategy, runner_address, service_address
 from boardyard_lab.driving.watcher import watch_console
-from boardyard_lab.errors import FirmwareError, ImageError, LabError, PowerLostError, cleaning_up
+from boardyard_lab.errors import (
+    BadRequestError,
+    FirmwareError,
+    ImageError,
+    LabError,
+    PowerLostError,
+    cleaning_up,
+)
 from boardyard_lab.flashing.boot_firmware import FirmwareProgrammer, check_takes_firmware
 from boardyard_lab.flashing.methods import make_flasher
 from boardyard_lab.flashing.protocol import Flasher, FlashResult
+from boardyard_lab.flashing.uboot_tftp import UBootTftpFlasher
+from boardyard_lab.gpu_faults import Gpu
 from boardyard_lab.images.disk import BootDisk
 from boardyard_lab.images.fit import check_fit
 from boardyard_lab.inventory import BoardDescription
@@ -123,6 +133,25 @@ class Board:
         self._booted = disk
         return runner
 
+    def run_bare_metal(self, program: BareMetalProgram, deadline: Deadline) -> tuple[str, int]:
+        """Restarts the board for it, and returns its output and status. The board ends up off."""
+        if not isinstance(flasher := self.flasher, UBootTftpFlasher):
+            raise BadRequestError(
+                f"{self.description.name} is not flashed through U-Boot and TFTP, "
+                "which is how a bare-metal program gets there."
+            )
+        flasher.load(program.contents(), deadline)
+        with cleaning_up(self.power_off):
+            return start_and_listen(self.strategy, program, deadline)
+
+    def boot_again(self, deadline: Deadline) -> Runner:
+        """The image that it booted last. If that boot was remembered, this one takes its place."""
+        assert self._booted
+        runner = self.boot(self._booted, deadline.at_most(self.description.timeouts.boot_s))
+        if self._boot_id:
+            self.remember_boot(runner, deadline)
+        return runner
+
     def open_store(self) -> DiskStore:
         """Of a board that has booted."""
         assert self._booted
@@ -130,8 +159,12 @@ class Board:
 
     @property
     def rig(self) -> Rig:
-        pi = self.description.is_virtual_pi
-        return Rig(self.description.name, self.strategy.daemon if pi else None)
+        name = self.description.name
+        if self.description.is_virtual_pi:
+            return Rig(name, self.strategy.daemon)
+        return Rig(
+            name, virtual_gpu=Gpu(self.strategy.daemon) if self.description.virtual else None
+        )
 
     def start_system(self, disk: BootDisk | None, deadline: Deadline) -> None:
         """Boot afresh to a shell. With no `disk`, whatever comes up will do."""

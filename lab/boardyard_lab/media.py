@@ -8,6 +8,7 @@ from functools import cached_property
 
 from boardyard_lab.daemon_link import DaemonLink
 from boardyard_lab.errors import BadRequestError, cleaning_up
+from boardyard_lab.gpu_faults import Gpu
 from boardyard_schemas.experiments import PI_KIND
 
 SYSTEM_DISK = "system"
@@ -90,6 +91,14 @@ class Rig:
     board: str
     daemon: DaemonLink | None = None
     """None unless it is a virtual Pi."""
+    virtual_gpu: Gpu | None = None
+
+    def gpu(self) -> Gpu:
+        if self.virtual_gpu is None:
+            raise BadRequestError(
+                f"{self.board} has no GPU that the lab can break. Run this on a virtual virt board."
+            )
+        return self.virtual_gpu
 
     def medium(self, name: str) -> Medium:
         daemon = self._reach("medium that the lab can reach")

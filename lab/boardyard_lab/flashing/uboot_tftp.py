@@ -2,6 +2,8 @@
 """Flashing through U-Boot: TFTP into RAM, write to the disk, read back and compare."""
 
 import re
+import zlib
+from collections.abc import Mapping
 from pathlib import Path
 
 from boardyard_lab.deadline import Deadline
@@ -31,11 +33,24 @@ class UBootTftpFlasher:
     def flash(self, image: Path, deadline: Deadline, progress: Progress) -> FlashResult:
         self._strategy.transition(State.BOOTLOADER, deadline)
         with self._strategy.step(LabError, f"{self._board} was not flashed", deadline):
-            for command in (*self._settings.setup, self._network()):
-                self._output(command, deadline)
+            self._set_up(deadline)
             self._check_fit(image.stat().st_size, deadline)
             written = self._write_what_differs(image, deadline, progress)
         return FlashResult(written, skipped=written == 0)
+
+    def load(self, contents: Mapping[int, bytes], deadline: Deadline) -> None:
+        """Puts them in RAM, by their addresses, and leaves the board at U-Boot's prompt."""
+        self._strategy.transition(State.BOOTLOADER, deadline)
+        with self._strategy.step(LabError, f"{self._board} was not loaded", deadline):
+            self._set_up(deadline)
+            for address, content in contents.items():
+                self._download(content, address, deadline)
+                crc32 = f"==> {zlib.crc32(content):08x}"
+                self._run(f"crc32 {address:x} {len(content):x}", crc32, deadline)
+
+    def _set_up(self, deadline: Deadline) -> None:
+        for command in (*self._settings.setup, self._network()):
+            self._output(command, deadline)
 
     def _write_what_differs(self, image: Path, deadline: Deadline, progress: Progress) -> int:
         size, written = image.stat().st_size, 0

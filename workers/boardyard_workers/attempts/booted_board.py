@@ -15,8 +15,10 @@ from typing import Self
 
 from numpy.typing import ArrayLike
 
+from boardyard_lab.bare_metal import BareMetalProgram
 from boardyard_lab.clocks import ClockReading
 from boardyard_lab.deadline import Deadline
+from boardyard_lab.gpu_faults import Gpu
 from boardyard_lab.inventory import BoardDescription
 from boardyard_lab.media import Medium, Rig, Tampering
 from boardyard_lab.runner import Artifact, Event, Mark, Metric, Output, Runner, Sample
@@ -27,6 +29,7 @@ from boardyard_workers.attempts.alignment import Aligner, best_reading
 from boardyard_workers.attempts.board_times import checked_times, latest_possible_ns
 from boardyard_workers.attempts.capture import Capture, Stamp
 from boardyard_workers.attempts.companions import Companions
+from boardyard_workers.attempts.excursion import Excursion
 from boardyard_workers.attempts.findings import Findings
 from boardyard_workers.attempts.journal import Journal
 from boardyard_workers.attempts.meter_reading import rail_name, read_power
@@ -64,8 +67,12 @@ class LeasedBoard:
     folder: str
     """Where commands start, on the board."""
     rig: Rig
+    excursion: Excursion | None = None
+    """None if the board cannot do without Linux."""
     _artifacts: dict[str, None] = field(default_factory=dict)
     _marking: bool = True
+    _restarted: bool = False
+    """The board's clock has started anew, so its times no longer fit the trace."""
 
     def __post_init__(self) -> None:
         self._companions = Companions(self.description, self.prefix)
@@ -96,7 +103,7 @@ class LeasedBoard:
                 deadline=self.deadline,
                 on_event=on_event,
             )
-        if self.capture and self._marking:
+        if self.capture and self._marking and not self._restarted:
             self.aligner.board_readings.append(self.runner.read_clock())
         if check and status != 0:
             last_words = tails["stderr"][-1000:].decode(errors="replace").splitlines()[-5:]
@@ -116,6 +123,22 @@ class LeasedBoard:
         copy = Path(tempfile.mkdtemp(dir=self.scratch), posixpath.basename(remote) or "file")
         self.runner.get(posixpath.join(self.folder, remote), copy, limit_bytes=MAX_FILE_BYTES)
         return copy
+
+    def run_bare_metal(self, program: BareMetalProgram) -> Completed:
+        if self.excursion is None:
+            raise CheckFailedError(
+                f"{self.description.name} cannot leave Linux: not in a warm-up, "
+                "nor if it is the lab host or is metered by its own sensors."
+            )
+        self.collect_artifacts()
+        self._artifacts.clear()
+        self.align_companions()
+        self._restarted = True
+        completed, self.runner = self.excursion.take(program, self.deadline)
+        return completed
+
+    def gpu(self) -> Gpu:
+        return self.rig.gpu()
 
     def medium(self, name: str) -> Medium:
         return self.rig.medium(name)
@@ -174,7 +197,14 @@ class LeasedBoard:
     def unrecorded(self, findings: Findings) -> Iterator[Self]:
         """On a connection of its own, whose end kills what was left running through it."""
         with self.connect() as runner:
-            yield replace(self, runner=runner, findings=findings, _artifacts={}, _marking=False)
+            yield replace(
+                self,
+                runner=runner,
+                findings=findings,
+                excursion=None,
+                _artifacts={},
+                _marking=False,
+            )
 
     def empty_working_folder(self) -> None:
         """Or an earlier run's files could pass for this one's."""
@@ -188,7 +218,7 @@ class LeasedBoard:
 
     def align_companions(self) -> None:
         """A poor last reading would tilt the final fit."""
-        if self._companions:
+        if self._companions and not self._restarted:
             self._read_clock_carefully()
 
     def store_companions(self) -> None:
@@ -223,15 +253,24 @@ class LeasedBoard:
             self.findings.add_metric(self.prefix + name, figure.value, figure.unit, figure.origin)
 
     def _read_clock_carefully(self) -> ClockReading:
+        self._require_first_clock()
         best = best_reading(self.runner, at_least=8, patience_s=2)
         self.aligner.board_readings.append(best)
         return best
 
     def _latest_ns(self) -> int:
         """Only a metered board's clock is read as a matter of course."""
+        self._require_first_clock()
         if self.capture is None:
             self.aligner.board_readings.append(self.runner.read_clock())
         return latest_possible_ns(self.aligner.board_readings[-1])
+
+    def _require_first_clock(self) -> None:
+        if self._restarted:
+            raise CheckFailedError(
+                f"A bare-metal program has restarted the clock of {self.description.name}. "
+                "Use its marks, lanes and power before that, or mark with `phase`."
+            )
 
     def _take_report(self, report: Mark | Metric | Sample | Artifact) -> None:
         match report:

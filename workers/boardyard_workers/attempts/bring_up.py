@@ -19,6 +19,7 @@ from boardyard_schemas.dispatch import AssignedBoard, Assignment
 from boardyard_workers.attempts.alignment import Aligner, best_reading, reading_regularly
 from boardyard_workers.attempts.booted_board import LeasedBoard
 from boardyard_workers.attempts.capture import Capture
+from boardyard_workers.attempts.excursion import Excursion
 from boardyard_workers.attempts.findings import Findings
 from boardyard_workers.attempts.journal import Journal
 from boardyard_workers.leases.lease import Reason
@@ -52,10 +53,13 @@ class BringUp:
         self.running.enter_context(runner)
         if on_board:
             capture = self._capture(assigned, board, runner.read_clock())
+        reading = self.running.enter_context(ExitStack())
         if capture:
             capture.aligner.board_readings.append(best_reading(runner, at_least=1, patience_s=0.5))
-            self.running.enter_context(reading_regularly(board.connect, capture.aligner))
+            reading.enter_context(reading_regularly(board.connect, capture.aligner))
         leased = self._leased(assigned, board, runner, capture)
+        if not on_board:
+            leased.excursion = Excursion(board, self.running, reading.close)
         if self.assignment.start != "flash":
             leased.empty_working_folder()
         return leased

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """All that an experiment needs to import. docs/experiments.md shows how to write one."""
 
+from boardyard_lab.bare_metal import BareMetalProgram
+from boardyard_lab.gpu_faults import Gpu, GpuFault
 from boardyard_lab.media import Medium, Tampering
 from boardyard_schemas.analysis.exhibits import Baseline, Exhibit, Reference
 from boardyard_schemas.base import Model, Origin
@@ -25,10 +27,12 @@ from boardyard_workers.experiments.interface import (
     RunContext,
     Show,
     Tally,
+    keep_view,
 )
 from boardyard_workers.experiments.power import Power
 
 __all__ = [
+    "BareMetalProgram",
     "Baseline",
     "BoardNeeds",
     "BootedBoard",
@@ -37,6 +41,8 @@ __all__ = [
     "Completed",
     "Exhibit",
     "Experiment",
+    "Gpu",
+    "GpuFault",
     "InputFile",
     "Interval",
     "InvalidMeasurementError",
@@ -57,4 +63,5 @@ __all__ = [
     "TableView",
     "Tally",
     "Tampering",
+    "keep_view",
 ]

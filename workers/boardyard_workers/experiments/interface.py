@@ -12,11 +12,13 @@ from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 from numpy.typing import ArrayLike
 from pydantic import BaseModel
 
+from boardyard_lab.bare_metal import BareMetalProgram
+from boardyard_lab.gpu_faults import Gpu
 from boardyard_lab.media import Medium, Tampering
 from boardyard_schemas.base import Origin
 from boardyard_schemas.campaigns.status import CampaignResults
 from boardyard_schemas.experiments import BoardNeeds, ExperimentInfo, MetricInfo
-from boardyard_schemas.results import Summary
+from boardyard_schemas.results import VIEW_SUFFIX, RunView, Summary
 from boardyard_workers.experiments.defaults.cell_means import cell_means
 from boardyard_workers.experiments.defaults.exhibits import default_exhibits
 from boardyard_workers.experiments.power import Power
@@ -84,6 +86,15 @@ class BootedBoard(Protocol):
 
     def get(self, remote: str) -> Path:
         """Copies a file from the board, and returns where it now is."""
+
+    def run_bare_metal(self, program: BareMetalProgram) -> Completed:
+        """Restarts the board to run it from U-Boot, and then boots the image afresh.
+
+        The working folder is lost, and the board's own times can no longer be used.
+        """
+
+    def gpu(self) -> Gpu:
+        """A virtual board's GPU, to count its work and give it faults from outside the board."""
 
     def medium(self, name: str) -> Medium:
         """A virtual Pi's card, "sd", or its stick, "usb", as seen from outside the board."""
@@ -162,6 +173,13 @@ class RunContext(Preparing, Protocol):
 
         With `sign`, the lab signs it first, and one that is not sound fails the run.
         """
+
+
+def keep_view(context: RunContext, name: str, view: RunView) -> None:
+    """The run's page shows it."""
+    path = context.scratch / f"{name}{VIEW_SUFFIX}"
+    path.write_text(view.model_dump_json(), encoding="utf-8")
+    context.keep(path)
 
 
 class Experiment(ABC, Generic[_Params]):

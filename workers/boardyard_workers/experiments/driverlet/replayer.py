@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from boardyard_schemas.results import VIEW_SUFFIX, EventLink, EventsView
-from boardyard_workers.experiments import BootedBoard, CheckFailedError, RunContext
+from boardyard_schemas.results import EventLink, EventsView
+from boardyard_workers.experiments import BootedBoard, CheckFailedError, RunContext, keep_view
 from boardyard_workers.experiments.driverlet.media import Drive
 from boardyard_workers.experiments.driverlet.payload import Request
 
@@ -114,9 +114,7 @@ class Replayer:
 
     def show(self, name: str, title: str, links: list[EventLink]) -> None:
         if links:
-            path = self._context.scratch / f"{name}{VIEW_SUFFIX}"
-            path.write_text(EventsView(title=title, rows=tuple(links)).model_dump_json(), "utf-8")
-            self._context.keep(path)
+            keep_view(self._context, name, EventsView(title=title, rows=tuple(links)))
 
 
 def _outcome(request: Request, words: list[str], data: bytes) -> Outcome:

@@ -1,12 +1,13 @@
 # SPDX-License-Identifier: Apache-2.0
 """The figures of a driverlet campaign."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 
 from boardyard_schemas.runs import Run, RunState
 from boardyard_workers.experiments import CampaignResults, Exhibit, Quantity, Summary, TableView
 from boardyard_workers.experiments.driverlet.sqlite import WAYS, WORKLOADS
 from boardyard_workers.experiments.driverlet.study import RATIOS
+from boardyard_workers.experiments.figures import combined
 
 _TOTALS = ("replayed_requests", "replayed_blocks", "mismatched_blocks", "false_alarms")
 _FAULT_COUNTS = ("pulls", "pulls_detected", "statuses", "statuses_detected", "statuses_recovered")
@@ -15,9 +16,9 @@ _FAULT_COUNTS = ("pulls", "pulls_detected", "statuses", "statuses_detected", "st
 def summarize(results: CampaignResults) -> Summary:
     """Failed runs count too, or a wrong block would drop out of the total."""
     runs = [run for run in results.runs if run.state in (RunState.PASSED, RunState.FAILED)]
-    figures = {name: _over(runs, name, sum) for name in ("templates", *_TOTALS)}
-    figures |= {name: _over(runs, name, max) for name in (*RATIOS, "replayer_bytes")}
-    if statuses := _over(runs, "statuses", sum):
+    figures = {name: combined(runs, name, sum) for name in ("templates", *_TOTALS)}
+    figures |= {name: combined(runs, name, max) for name in (*RATIOS, "replayer_bytes")}
+    if statuses := combined(runs, "statuses", sum):
         totals = {name: sum(_values(runs, name)) for name in _FAULT_COUNTS}
         injected = totals["pulls"] + totals["statuses"]
         detected = totals["pulls_detected"] + totals["statuses_detected"]
@@ -40,19 +41,6 @@ def _values(runs: Sequence[Run], metric: str) -> list[float]:
     return [run.metrics[metric].value for run in runs if metric in run.metrics]
 
 
-def _over(
-    runs: Sequence[Run], metric: str, combine: Callable[[Iterable[float]], float]
-) -> Quantity | None:
-    found = [run.metrics[metric] for run in runs if metric in run.metrics]
-    if len({each.origin for each in found}) > 1:
-        raise ValueError(f"{metric} has several origins. Hold the campaign to one kind of board.")
-    if not found:
-        return None
-    return Quantity(
-        value=combine(_values(runs, metric)), unit=found[0].unit, origin=found[0].origin
-    )
-
-
 def _latencies(runs: Sequence[Run]) -> TableView:
     return TableView(
         title="SQLite's block traces: the mean time of a request",
@@ -62,7 +50,7 @@ def _latencies(runs: Sequence[Run]) -> TableView:
             (
                 str(run.params.get("medium", "sd")),
                 name,
-                *(_over([run], f"{name}_{way}_us", max) for way in WAYS),
+                *(combined([run], f"{name}_{way}_us", max) for way in WAYS),
             )
             for run in runs
             for name in WORKLOADS

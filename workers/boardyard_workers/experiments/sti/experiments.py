@@ -18,6 +18,7 @@ from boardyard_workers.experiments import (
     Preparing,
     RunContext,
     Summary,
+    keep_view,
 )
 from boardyard_workers.experiments.defaults.cell_means import cell_means, counted_runs
 from boardyard_workers.experiments.sti import views
@@ -76,8 +77,8 @@ class StiPrepare(Experiment[PrepareParams]):
             info = Info.model_validate_json(printed.stdout)
         context.log(f"The shard file is {shard_file}")
         context.metric("file_mib", shard_file.stat().st_size / MIB, "MiB", Origin.MEASURED)
-        views.keep(context, "importance", views.importance(info))
-        views.keep(context, "submodels", views.submodels(info))
+        keep_view(context, "importance", views.importance(info))
+        keep_view(context, "submodels", views.submodels(info))
 
     def summarize(self, results: CampaignResults) -> Summary:
         runs = counted_runs(results)

@@ -7,7 +7,7 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from boardyard_workers.experiments import CheckFailedError, Origin, RunContext
+from boardyard_workers.experiments import CheckFailedError, Origin, RunContext, keep_view
 from boardyard_workers.experiments.sti import views
 from boardyard_workers.experiments.sti.inputs import Inputs
 from boardyard_workers.experiments.sti.installation import Installation
@@ -58,9 +58,9 @@ def run_trial(context: RunContext, params: StiParams, inputs: Inputs) -> None:
     outcome = Outcome(rows, [example.label for example in examples], timed, scored)
     _keep_tables(context, outcome)
     origin = board.origin
-    views.keep(context, "plan", views.plan(timed.plan, sti.info, params, origin))
-    views.keep(context, "timeline", views.timeline(timed.inferences, params, origin))
-    views.keep(context, "importance", views.importance(sti.info))
+    keep_view(context, "plan", views.plan(timed.plan, sti.info, params, origin))
+    keep_view(context, "timeline", views.timeline(timed.inferences, params, origin))
+    keep_view(context, "importance", views.importance(sti.info))
     check_agreement(outcome)
     _report(context, params, outcome, origin)
 

@@ -4,27 +4,19 @@
 from collections.abc import Iterator, Sequence
 
 from boardyard_schemas.results import (
-    VIEW_SUFFIX,
     GridCell,
     GridView,
     LanesView,
     Moment,
-    RunView,
     Span,
     SpanLane,
 )
 from boardyard_schemas.units import counted
-from boardyard_workers.experiments import Origin, Quantity, RunContext, TableView
+from boardyard_workers.experiments import Origin, Quantity, TableView
 from boardyard_workers.experiments.sti.params import StiParams
 from boardyard_workers.experiments.sti.reports import Inference, Info, Plan
 
 _FEWEST_BITS, _MOST_QUANTISED_BITS = 2, 6
-
-
-def keep(context: RunContext, name: str, view: RunView) -> None:
-    path = context.scratch / f"{name}{VIEW_SUFFIX}"
-    path.write_text(view.model_dump_json(), encoding="utf-8")
-    context.keep(path)
 
 
 def describe_flash(flash_mb_s: float | None) -> str:
