@@ -14,6 +14,9 @@ SANITIZE := -fsanitize=address,undefined -no-pie
 TESTS := $(wildcard */tests platform/*/tests)
 UNITS := $(basename $(wildcard $(TESTS:=/test_*.c)))
 FUZZERS := $(basename $(wildcard $(TESTS:=/fuzz_*.c)))
+# The lab's model of the GPU is C too.
+V3D := ../lab/boardyard_lab/virtual/devices/v3d/core
+FUZZERS += fuzz_v3d
 C_FILES = git ls-files -z ':/*.c' ':/*.h'
 
 .PHONY: test lint format clean $(UNITS) $(FUZZERS)
@@ -40,6 +43,12 @@ build/$(1)/tests/%: $(1)/tests/%.c $(wildcard $(1)/*.[ch] $(1)/*/*.[ch]) Makefil
 	@$(CLANG) $(CFLAGS) $$(SANITIZE) -I$(1) -I$(1)/core $$< $$(SOURCES) $$(LIBRARIES) -lm -o $$@
 endef
 $(foreach tests,$(TESTS),$(eval $(call tests-of,$(tests:%/tests=%))))
+
+fuzz_v3d: FUZZ_RUNS = 10000
+fuzz_v3d: FUZZ_OPTIONS += -len_control=0
+build/fuzz_v3d: ../lab/tests/gpu/fuzz_v3d.c $(wildcard $(V3D)/*.[ch]) Makefile
+	@mkdir -p $(@D)
+	@$(CLANG) $(CFLAGS) $(SANITIZE) -I$(V3D) $(filter %.c,$^) -lm -o $@
 
 lint:
 	$(C_FILES) | xargs -0 clang-format --dry-run --Werror

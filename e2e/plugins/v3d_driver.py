@@ -142,6 +142,9 @@ class Driver:
         self.table[first : first + count] = frames + self._base // PAGE | VALID | WRITEABLE
         return first * PAGE
 
+    def page_of(self, address):
+        return self.pages[(self.table[address // PAGE] & 0xFFFFFF) - self._base // PAGE]
+
     def get(self, address, count, dtype="<u4"):
         size, first = count * np.dtype(dtype).itemsize, address // PAGE
         entries = self.table[first : first + math.ceil(size / PAGE)]

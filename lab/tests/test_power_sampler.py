@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from boardyard_lab.meters.wire import encode_block, read_block
 from boardyard_lab.virtual.rings import RING_STAMPS, create_activity
 from boardyard_lab.virtual.sampler import MAX_BACKLOG_NS, Sampler, resolution_ns
-from boardyard_lab.virtual.states import PERIOD_NS, RAILS, RadioState
+from boardyard_lab.virtual.states import PERIOD_NS, RAILS, GpuState, RadioState
 
 T0 = 10**16  # months of uptime: past what a float holds to the nanosecond
 MS = 1_000_000
@@ -147,6 +147,20 @@ def test_the_radio_draws_by_its_state():
     block = Sampler([activity], T0, 5).next_block(T0 + MS)
     assert block.values[RAILS.index("radio")] == pytest.approx([0.01, 0.76, 0.61, 0.26, 0.01])
     assert block.longest_stall_ns == 0
+
+
+def test_the_gpus_work_costs_the_same_however_slow_and_less_where_queues_overlap():
+    def gpu_nj(state, periods):
+        activity = powered(T0)
+        stamp(activity.gpu, T0, state=state)
+        stamp(activity.gpu, T0 + periods * PERIOD_NS, 1000, 100, GpuState.IDLE)
+        stamp(activity.gpu, T0 + (periods + 2) * PERIOD_NS, state=GpuState.GATED)
+        block = Sampler([activity], T0, 6).next_block(T0 + MS)
+        return block.values[RAILS.index("gpu")] * PERIOD_NS
+
+    assert gpu_nj(GpuState.ONE_QUEUE, 1) == pytest.approx([6500, 500, 500, 0, 0, 0])
+    assert gpu_nj(GpuState.ONE_QUEUE, 2) == pytest.approx([3250, 3250, 500, 500, 0, 0])
+    assert gpu_nj(GpuState.MORE_QUEUES, 1) == pytest.approx([4500, 500, 500, 0, 0, 0])
 
 
 def stalls_ms(activity, until_ms):

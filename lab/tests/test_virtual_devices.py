@@ -93,6 +93,12 @@ def test_the_radio_interrupts_until_it_is_asked_and_refuses_what_it_cannot_hold(
     assert activity.radio.read(0)[1]["state"][:2].tolist() == [2, 1]
 
 
+def test_the_meter_leaves_out_rails_that_the_driver_has_no_ring_for():
+    span, ring = np.zeros(2, "<u8"), np.zeros(meter.RING_ENTRIES, "<u8")
+    meter.Rings(span.data, [ring.data]).add(0, np.float32([[0.5], [9]]))
+    assert ring[1] == 5000
+
+
 def test_the_meters_rings_hold_running_totals_and_mark_a_gap():
     span, ring = np.zeros(2, "<u8"), np.zeros(meter.RING_ENTRIES, "<u8")
     rings = meter.Rings(span.data, [ring.data])

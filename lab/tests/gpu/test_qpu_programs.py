@@ -216,8 +216,7 @@ def test_a_workgroup_of_256_reverses_its_data_through_shared_memory_and_spills(g
 def test_code_that_changed_between_jobs_is_read_again(gpu):
     output = gpu.put(bytes(4))
     gpu.compute("; mov tmud, 1\n; ; ldunifrf.tmua", [output])
-    code = gpu.table[gpu.read(Register.CSD_QUEUED_CFG0 + 20) >> 12] & 0x3FFFF
-    gpu.pages[code].view("<u8")[:1] = assemble("; mov tmud, 2")
+    gpu.page_of(gpu.read(Register.CSD_QUEUED_CFG0 + 20)).view("<u8")[:1] = assemble("; mov tmud, 2")
     gpu.write(Register.CSD_QUEUED_CFG0, 1 << 16)
     gpu.wait_for(COMPUTED)
     assert gpu.get(output, 1) == 2

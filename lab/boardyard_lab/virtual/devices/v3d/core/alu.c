@@ -57,8 +57,8 @@ void alu_compute_rare(const struct thread *thread, enum operation operation, con
     case OP_FTOUZ: ALU_LANES(u, to_unsigned(a->f[i]));
     case OP_VFPACK:
         ALU_LANES(u, half_from_float_bits(a->u[i]) | half_from_float_bits(b->u[i]) << 16);
-    case OP_FMIN: ALU_LANES(f, (a->f[i] < b->f[i]) | (b->f[i] != b->f[i]) ? a->f[i] : b->f[i]);
-    case OP_FMAX: ALU_LANES(f, (a->f[i] > b->f[i]) | (b->f[i] != b->f[i]) ? a->f[i] : b->f[i]);
+    case OP_FMIN: ALU_LANES(f, a->f[i] < b->f[i] || isnan(b->f[i]) ? a->f[i] : b->f[i]);
+    case OP_FMAX: ALU_LANES(f, a->f[i] > b->f[i] || isnan(b->f[i]) ? a->f[i] : b->f[i]);
     case OP_FROUND: ALU_LANES(f, nearbyintf(a->f[i]));
     case OP_FTRUNC: ALU_LANES(f, truncf(a->f[i]));
     case OP_FFLOOR: ALU_LANES(f, floorf(a->f[i]));
