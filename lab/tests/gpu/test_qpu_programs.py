@@ -148,7 +148,7 @@ def test_a_vector_wraps_round_within_16_bytes(gpu):
 def test_a_lane_whose_condition_fails_touches_no_memory(gpu):
     target, wanted = gpu.put(bytes(256)), words(64) % 2
     addresses = np.where(wanted, target + 4 * np.arange(64), 0).astype("u4")
-    gpu.apply("; mov.pushz -, rf10\n; mov tmud, 1\n; mov.ifna tmua, rf10", addresses)
+    gpu.apply("; mov.pushz -, rf10\n; mov.ifna tmud, 1\n; mov.ifna tmua, rf10", addresses)
     np.testing.assert_array_equal(gpu.get(target, 64), wanted)
     assert gpu.order()["mmu_faults"] == 0
 

@@ -191,7 +191,8 @@ static bool finish(struct alu_work *work)
     bool has_carry =
         operation == OP_ADD || operation == OP_SUB || operation == OP_MIN || operation == OP_FCMP;
     bool stored = work->to < PLACE_STORED;
-    bool starts_lookup = work->to == PLACE_TMUA || work->to == PLACE_TMUAU;
+    /* A spill puts its condition on both its data and its address. The address's is enough. */
+    bool to_tmu = work->to == PLACE_TMUD || work->to == PLACE_TMUA || work->to == PLACE_TMUAU;
 
     if (operation == OP_NOP)
         return work->flag_test == TEST_NONE;
@@ -199,7 +200,7 @@ static bool finish(struct alu_work *work)
     return operation != OP_UNKNOWN && work->to != UNKNOWN_PLACE &&
            (work->flag_test != TEST_CARRY || has_carry) &&
            (operation != OP_FCMP || work->to == PLACE_NOWHERE) && (stored || !work->pack) &&
-           (stored || starts_lookup || !work->condition);
+           (stored || to_tmu || !work->condition);
 }
 
 static bool decode_branch(uint64_t word, struct instruction *out)
