@@ -54,9 +54,9 @@ static enum run_status check_preemptions(const struct run *run, uint64_t inferen
     return RUN_OK;
 }
 
-static enum run_status fail_without_gpu(const struct run *run)
+enum run_status run_fail_without_gpu(const char *trouble)
 {
-    report("failed reason=gpu message=%s\n", run->replayer.trouble);
+    report("failed reason=gpu message=%s\n", trouble);
     return RUN_FAILED;
 }
 
@@ -70,7 +70,7 @@ enum run_status run_start(struct run *run, uint64_t input_bytes)
     if (check_preemptions(run, input_bytes / each_bytes) != RUN_OK)
         return RUN_BAD_INPUT;
     if (!replayer_init(&run->replayer))
-        return fail_without_gpu(run);
+        return run_fail_without_gpu(run->replayer.trouble);
     run->inferences = input_bytes / each_bytes;
     return RUN_OK;
 }
@@ -129,7 +129,7 @@ static enum run_status report_status(struct run *run, enum replay_status status,
                replayer->divergences);
         return RUN_FAILED;
     case REPLAY_NO_GPU:
-        return fail_without_gpu(run);
+        return run_fail_without_gpu(run->replayer.trouble);
     default:
         return RUN_UNFINISHED;
     }

@@ -30,3 +30,4 @@ void run_end(struct run *run);
 
 // Reports bad input that is not the recording's fault. `why` is a format for the two numbers.
 enum run_status run_refuse(const char *reason, const char *why, uint64_t first, uint64_t second);
+enum run_status run_fail_without_gpu(const char *trouble);

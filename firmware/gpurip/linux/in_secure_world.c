@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-// The replayer in the secure world, through libteec.
+// The replayer in the secure world, through libteec. Linux takes a bus error if it touches a GPU
+// that is claimed, so this holds /dev/gpurip for as long as the secure world may have the GPU.
 #include <err.h>
 #include <gpurip/service.h>
 #include <string.h>
@@ -16,6 +17,8 @@ static TEEC_SharedMemory lines = {.size = GPURIP_REPORT_MAX_BYTES, .flags = TEEC
 static struct {
     uint64_t input_bytes, output_bytes;
 } sizes;
+static uint32_t pause_us;
+static bool has_gpu;
 
 static void open_session(void)
 {
@@ -51,6 +54,7 @@ static enum run_status call(enum gpurip_command command, uint32_t number, size_t
         errx(RUN_FAILED, "The secure world failed call %u with %#x.", command, result);
     for (size_t i = 0; i < operation.params[2].memref.size; i++)
         port_put(((const char *)lines.buffer)[i]);
+    has_gpu = operation.params[0].value.b;
     return operation.params[0].value.a;
 }
 
@@ -93,9 +97,12 @@ static enum run_status load(const struct request *request, uint64_t *input_bytes
 {
     enum run_status status = request->is_built_in ? choose_recording(request->recording)
                                                   : send_recording(request->recording);
+    struct gpurip_options options = request->options;
 
+    pause_us = options.pause_us;
+    options.pause_us = 0;
     if (status == RUN_OK)
-        status = call_with(GPURIP_LOAD, 0, &request->options, sizeof(request->options));
+        status = call_with(GPURIP_LOAD, 0, &options, sizeof(options));
     if (status != RUN_OK)
         return status;
     call(GPURIP_SIZES, 0, sizeof(sizes));
@@ -112,7 +119,24 @@ static void list_registers(void)
 
 static enum run_status start(uint64_t all_input_bytes)
 {
-    return call_with(GPURIP_START, 0, &all_input_bytes, sizeof(all_input_bytes));
+    const char *trouble = device_open();
+
+    return trouble ? run_fail_without_gpu(trouble)
+                   : call_with(GPURIP_START, 0, &all_input_bytes, sizeof(all_input_bytes));
+}
+
+static enum run_status give_way(void)
+{
+    uint64_t resume_us = port_now_us() + pause_us;
+    const char *trouble;
+
+    device_close();
+    while (port_now_us() < resume_us) {
+        port_sleep(resume_us);
+        port_take_preemption();
+    }
+    trouble = device_open();
+    return trouble ? run_fail_without_gpu(trouble) : RUN_UNFINISHED;
 }
 
 static enum run_status infer(const uint8_t *input, uint8_t *output)
@@ -121,9 +145,11 @@ static enum run_status infer(const uint8_t *input, uint8_t *output)
 
     for (uint64_t offset = 0; offset < sizes.input_bytes; offset += PIECE_BYTES)
         call_with(GPURIP_PUT_INPUT, offset, input + offset, piece_at(offset, sizes.input_bytes));
-    do
-        status = call(GPURIP_INFER, port_take_preemption(), 0);
-    while (status == RUN_UNFINISHED);
+    do {
+        status = call(GPURIP_INFER, has_gpu && port_take_preemption(), 0);
+        if (status == RUN_UNFINISHED && !has_gpu)
+            status = give_way();
+    } while (status == RUN_UNFINISHED);
     for (uint64_t offset = 0; status == RUN_OK && offset < sizes.output_bytes;
          offset += PIECE_BYTES) {
         call(GPURIP_GET_OUTPUT, offset, piece_at(offset, sizes.output_bytes));
@@ -136,6 +162,7 @@ static void end(void)
 {
     call(GPURIP_END, 0, 0);
     TEEC_CloseSession(&session);
+    device_close();
 }
 
 const struct place in_secure_world = {load, list_registers, start, infer, end};

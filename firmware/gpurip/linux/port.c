@@ -50,15 +50,26 @@ static const char *map_regions(size_t size, struct port_memory *memory)
     return NULL;
 }
 
-const char *port_acquire(size_t size, struct port_memory *memory)
+const char *device_open(void)
 {
-    const char *trouble;
-
     device = open("/dev/gpurip", O_RDWR | O_CLOEXEC);
     if (device < 0 && errno == EBUSY)
         return "There is no free GPU. End any other replay, and run: modprobe -r v3d";
-    if (device < 0)
-        return "/dev/gpurip cannot be opened. It needs root, and the module gpurip.";
+    return device < 0 ? "/dev/gpurip cannot be opened. It needs root, and its module." : NULL;
+}
+
+void device_close(void)
+{
+    close(device);
+    device = -1;
+}
+
+const char *port_acquire(size_t size, struct port_memory *memory)
+{
+    const char *trouble = device_open();
+
+    if (trouble)
+        return trouble;
     trouble = map_regions(size, memory);
     if (trouble)
         port_release();
@@ -72,7 +83,7 @@ void port_release(void)
             munmap(regions[i].start, regions[i].size);
         regions[i].start = NULL;
     }
-    close(device);
+    device_close();
 }
 
 uint32_t port_read(enum port_bank bank, uint32_t offset)

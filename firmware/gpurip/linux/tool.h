@@ -39,5 +39,9 @@ void outputs_keep(void);
 // A refusal or failure in the report is also told on stderr, as being about this file.
 void blame(const char *path);
 
+// Keeps the rest of Linux off the GPU, without touching it. NULL, or why it cannot.
+const char *device_open(void);
+void device_close(void);
+
 // From here on, SIGUSR1 asks for the GPU.
 void listen_for_preemptions(void);

@@ -69,8 +69,7 @@ static int probe(struct platform_device *platform)
     return error;
 }
 
-// The process may have died in mid-job, and the GPU must stop before its memory is anyone else's.
-static void remove(struct platform_device *platform)
+static void reset(void)
 {
     bool is_second_revision = (readl(gpu.bridge + BRIDGE_REVISION) >> 8 & 0xff) == 2;
     void __iomem *init = gpu.bridge + (is_second_revision ? BRIDGE_SW_INIT_0 : BRIDGE_SW_INIT_1);
@@ -78,8 +77,16 @@ static void remove(struct platform_device *platform)
     writel(1, init);
     writel(0, init);
     readl(gpu.bridge + BRIDGE_REVISION);
-    if (gpu.memory)
+}
+
+// The process may have died in mid-job, and the GPU must stop before its memory is anyone else's.
+// One that took no memory only kept Linux off a GPU that the secure world may still have.
+static void remove(struct platform_device *platform)
+{
+    if (gpu.memory) {
+        reset();
         dma_free_coherent(gpu.device, gpu.size, gpu.memory, gpu.bus_address);
+    }
     gpu.memory = NULL;
     gpu.device = NULL;
 }

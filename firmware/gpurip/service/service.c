@@ -226,6 +226,7 @@ static secure_result invoke(void *unused, uint32_t command,
         return SECURE_ERROR_BAD_STATE;
     session->report_bytes = 0;
     params[0].a = commands[command].serve(&call);
+    params[0].b = session->run.replayer.has_gpu;
     require(&call, secure_copy_out(&params[2], 0, session->report, session->report_bytes));
     params[2].size = session->report_bytes;
     return call.is_bad ? SECURE_ERROR_BAD_PARAMETERS : SECURE_OK;
@@ -241,6 +242,7 @@ static secure_result open_session(void **unused, struct secure_param params[SECU
     session = port_alloc(sizeof(*session));
     if (!session)
         return SECURE_ERROR_OUT_OF_MEMORY;
+    memset(session, 0, sizeof(*session));
     session->opened_us = opened_us;
     return SECURE_OK;
 }

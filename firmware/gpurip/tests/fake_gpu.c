@@ -237,7 +237,8 @@ uint64_t port_peak_cpu_bytes(void)
     return 1234;
 }
 
-void port_put(char character)
+// The service has its own.
+__attribute__((weak)) void port_put(char character)
 {
     if (fake.report_bytes < sizeof(fake.report) - 1)
         fake.report[fake.report_bytes++] = character;

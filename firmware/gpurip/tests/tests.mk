@@ -3,6 +3,7 @@ UNDER_TEST += tests/fake_gpu.c tests/specimen.c ../secure/core/format.c \
   $(addprefix ../,$(wildcard platform/recording/core/*.c))
 build/gpurip/tests/%: LIBRARIES := -Igpurip/include -Iplatform/recording/core -Isecure/core \
   -l:liblz4.a -l:libsodium.a
+build/gpurip/tests/test_service: LIBRARIES += -Isecure/include gpurip/service/service.c
 
 # It takes any signature, or no mutation would get past that.
 build/gpurip/tests/fuzz_replayer: LIBRARIES += -Wl,--wrap=recording_check_signature

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0
 // /dev/gpurip. Whoever has it open has the GPU: opening fails with EBUSY while another process or
-// the v3d driver does. Closing it, or dying, resets the GPU and frees the memory.
+// the v3d driver does. If it has memory, closing it or dying resets the GPU and frees that.
 //
 // As with UIO, map page N for the Nth region. poll() tells of an interrupt, once for each ARM.
 #pragma once

@@ -4,7 +4,8 @@
 //
 // Every call has the same parameters: a value in and out, a buffer either way, and a buffer that
 // takes the lines of the report. The value's `a` goes in as the call's number, and comes back as an
-// enum run_status. No call lasts much over a tenth of a second, but for LOAD and START.
+// enum run_status. Its `b` comes back as whether the secure world has the GPU. No call lasts much
+// over a tenth of a second, but for LOAD and START.
 #pragma once
 
 #define GPURIP_UUID                                                                                \
