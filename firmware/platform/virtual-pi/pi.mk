@@ -4,7 +4,8 @@
 
 PI_DTB := $(OUT)/virtual-pi.dtb
 PI_SECURE_DTB := $(OUT)/virtual-pi-secure.dtb
-PI_KERNEL_ARGS := quiet usb-storage.delay_use=0
+# A Pi's device tree would set 64 MB aside for a GPU.
+PI_KERNEL_ARGS := quiet usb-storage.delay_use=0 cma=0
 
 $(PI_DTB): $(OUT)/virtual-pi/board.dtbo
 $(PI_SECURE_DTB): $(OUT)/virtual-pi/board.dtbo $(OUT)/virtual-pi/secure.dtbo

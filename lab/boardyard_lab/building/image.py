@@ -18,6 +18,7 @@ from boardyard_lab.building.toolchain import Toolchain, fetch_toolchain
 from boardyard_lab.builds import cache_dir
 from boardyard_lab.debian import Progress, quietly
 from boardyard_lab.errors import BuildError, LabError
+from boardyard_lab.images import tree
 from boardyard_lab.images.stock import BuiltImage
 
 _PARTS = ("firmware", "kernel", "initrd", "dtb", "rootfs", "disk")
@@ -138,7 +139,7 @@ class _ImageBuild:
         packages = fetch_binaries(wanted, self._toolchain.progress, with_libraries=True)
         for unpacked in packages:
             self._steps.sources |= unpacked.sources
-        additions = {"the kernel": read_tree(self._kernel.folder / "root")}
+        additions = {"the kernel": self._kernel_modules(members)}
         for name, result in self._compile(members).items():
             additions[f"the rules of {name}"] = read_tree(result / "root")
         for system in members:
@@ -147,6 +148,19 @@ class _ImageBuild:
                 additions[owner] = read_tree(folder, source_files(folder))
         boot_modules = [word for each in members for word in each.words("BOOT_MODULES")]
         return build_root([p.root for p in packages], additions, boot_modules, self._toolchain)
+
+    def _kernel_modules(self, members: list[System]) -> dict[str, tree.Entry]:
+        """All but those that only systems outside this root have claimed."""
+        entries = read_tree(self._kernel.folder / "root")
+        wanted: set[str] = set()
+        unwanted: set[str] = set()
+        for system in self._systems.values():
+            for folder in system.words("KERNEL_MODULES"):
+                claimed = {place for place in entries if f"/kernel/{Path(folder)}/" in place}
+                if not claimed:
+                    raise system.fault(f"KERNEL_MODULES names {folder}, where no module was built.")
+                (wanted if system in members else unwanted).update(claimed)
+        return {place: entries[place] for place in entries.keys() - (unwanted - wanted)}
 
     def _members(self) -> list[System]:
         """The systems in this image's root, each after those that it uses."""

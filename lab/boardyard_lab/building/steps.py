@@ -10,6 +10,7 @@ from boardyard_lab.building.materials import fetch_binaries, fetch_sources
 from boardyard_lab.building.sources import copy_sources, folder_hash
 from boardyard_lab.building.systems import MAKE_FOLDER, System
 from boardyard_lab.building.toolchain import Toolchain
+from boardyard_lab.building.wheels import fetch_wheels
 from boardyard_lab.builds import kept_build
 from boardyard_lab.debian import provide
 from boardyard_lab.debian.sets import BY_NAME
@@ -30,9 +31,10 @@ class Steps:
         folders = [MAKE_FOLDER, system.name, *system.words("USES")]
         binaries = fetch_binaries(system.words("BUILD_PACKAGES"), progress, with_libraries=False)
         trees = fetch_sources(system.words("SOURCE_PACKAGES"), progress)
+        wheels = [fetch_wheels(path, progress) for path in system.paths("WHEELS")]
         toolchain = self._with_tools(system)
         sources = {f"firmware/{n}": f"sha256:{folder_hash(system.firmware / n)}" for n in folders}
-        for unpacked in (*binaries, *trees.values()):
+        for unpacked in (*binaries, *trees.values(), *wheels):
             sources |= unpacked.sources
         self.sources |= sources
 
@@ -46,6 +48,8 @@ class Steps:
                 shutil.copytree(unpacked.root, work / "debian", symlinks=True, dirs_exist_ok=True)
             for name, unpacked in trees.items():
                 shutil.copytree(unpacked.root, work / "sources" / name, symlinks=True)
+            for unpacked in wheels:
+                shutil.copytree(unpacked.root, work / "wheels", dirs_exist_ok=True)
             places = {**variables, "WORK": work, "RESULT": result}
             folder = work / "firmware" / system.name
             toolchain.make(what, system.rules, [goal], places, cwd=folder, shorten=work)

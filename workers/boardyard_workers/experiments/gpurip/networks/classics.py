@@ -17,7 +17,7 @@ from boardyard_workers.experiments.gpurip.networks.param import Layer, text_of
 _FP32_TAG = bytes(4)
 
 
-class Sketch:
+class _Sketch:
     """Adds each layer after the last. A layer's blob has its name."""
 
     def __init__(self, seed: int, channels: int, side: int) -> None:
@@ -87,8 +87,8 @@ def _settings(values: dict[int, int]) -> tuple[str, ...]:
     return tuple(f"{key}={value}" for key, value in values.items())
 
 
-def _lenet(seed: int) -> Sketch:
-    net = Sketch(seed, 1, 28)
+def _lenet(seed: int) -> _Sketch:
+    net = _Sketch(seed, 1, 28)
     for number, channels in enumerate((20, 50), 1):
         net.convolve(f"conv{number}", channels, 5, relu=False)
         net.pool(f"pool{number}", 2)
@@ -97,8 +97,8 @@ def _lenet(seed: int) -> Sketch:
     return net
 
 
-def _squeezenet(seed: int) -> Sketch:
-    net = Sketch(seed, 3, 227)
+def _squeezenet(seed: int) -> _Sketch:
+    net = _Sketch(seed, 3, 227)
     net.convolve("conv1", 64, 3, stride=2)
     for number, squeezed in enumerate((16, 16, 32, 32, 48, 48, 64, 64), 2):
         if number in (2, 4, 6):
@@ -109,8 +109,8 @@ def _squeezenet(seed: int) -> Sketch:
     return net
 
 
-def _mobilenet(seed: int) -> Sketch:
-    net = Sketch(seed, 3, 224)
+def _mobilenet(seed: int) -> _Sketch:
+    net = _Sketch(seed, 3, 224)
     net.convolve("conv1", 32, 3, stride=2, pad=1)
     for number, channels in enumerate((64, 128, 128, 256, 256, *[512] * 6, 1024, 1024), 2):
         net.convolve_depthwise(f"depthwise{number}", stride=2 if number in (3, 5, 7, 13) else 1)
@@ -120,7 +120,7 @@ def _mobilenet(seed: int) -> Sketch:
     return net
 
 
-_SKETCHES: dict[str, Callable[[int], Sketch]] = {
+_SKETCHES: dict[str, Callable[[int], _Sketch]] = {
     "lenet": _lenet,
     "squeezenet": _squeezenet,
     "mobilenet": _mobilenet,
