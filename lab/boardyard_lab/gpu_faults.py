@@ -21,7 +21,7 @@ class GpuCounts:
     """That ran to their end, with an interrupt or without."""
     instructions: int
     mmu_faults: int
-    """One for each access that faulted, and each lane's counts."""
+    """Accesses that faulted. One instruction can make up to 16."""
     faults_fired: int
     resets: int
     resets_in_mid_job: int

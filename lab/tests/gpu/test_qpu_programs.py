@@ -153,6 +153,15 @@ def test_a_lane_whose_condition_fails_touches_no_memory(gpu):
     assert gpu.order()["mmu_faults"] == 0
 
 
+@pytest.mark.parametrize("elements", [1, 1000, 9000])
+def test_a_conditional_load_reads_only_its_lanes_addresses(gpu, elements):
+    data, wanted, index = words(elements), words(256) % 2 == 1, words(256) % elements
+    addresses = np.where(wanted, gpu.put(data) + 4 * index, 0).astype("u4")
+    loaded = gpu.apply("; mov.pushz -, rf10\n; mov.ifna tmua, rf10\n; ; ldtmu.rf20", addresses)
+    np.testing.assert_array_equal(loaded[wanted], data[index[wanted]])
+    assert gpu.order()["mmu_faults"] == 0
+
+
 def test_atomics_change_a_word_and_return_the_old_one(gpu):
     old, data, other = words(64), words(64), words(64)
     data[::3] = old[::3]

@@ -47,20 +47,20 @@ __attribute__((always_inline)) static inline void alu_compute(struct thread *thr
     case OP_FSUB: ALU_LANES(f, a->f[i] - b->f[i]);
     case OP_FMUL: ALU_LANES(f, a->f[i] * b->f[i]);
     case OP_FMOV:
-    case OP_MOV: ALU_LANES(u, a->u[i]);
+    case OP_MOV: lanes_copy(out, a); return;
     case OP_MULTOP:
         /* It keeps what the umul24 after it lacks of a product of 32 bits. */
         EACH_LANE(i) {
             out->u[i] = a->u[i] * b->u[i] - (a->u[i] & LOW_24_BITS) * (b->u[i] & LOW_24_BITS);
         }
-        thread->product_top = *out;
+        lanes_copy(&thread->product_top, out);
         return;
     case OP_UMUL24:
         EACH_LANE(i) {
             out->u[i] =
                 (a->u[i] & LOW_24_BITS) * (b->u[i] & LOW_24_BITS) + thread->product_top.u[i];
         }
-        lanes_fill(&thread->product_top, 0);
+        lanes_copy(&thread->product_top, &(lanes){0});
         return;
     default: alu_compute_rare(thread, operation, a, b, out);
     }

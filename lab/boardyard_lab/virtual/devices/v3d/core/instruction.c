@@ -203,6 +203,11 @@ static bool finish(struct alu_work *work)
            (stored || to_tmu || !work->condition);
 }
 
+static bool is_simple(const struct alu_work *work)
+{
+    return !work->operation || (work->plain && !work->unpack_a && !work->unpack_b);
+}
+
 static bool decode_branch(uint64_t word, struct instruction *out)
 {
     out->signals = SIGNAL_BRANCH;
@@ -267,5 +272,10 @@ bool instruction_decode(uint64_t word, struct instruction *out)
     out->mul.a = source(word, bits(word, 20, 18), immediate);
     out->mul.b = source(word, bits(word, 23, 21), immediate);
     out->mul.to = destination(bits(word, 45, 45), bits(word, 43, 38));
-    return finish(&out->add) && finish(&out->mul);
+    if (!finish(&out->add) || !finish(&out->mul))
+        return false;
+    out->in_place = is_simple(&out->add) && is_simple(&out->mul) &&
+                    (!out->add.operation || !out->mul.operation ||
+                     (out->add.to != out->mul.a && out->add.to != out->mul.b));
+    return true;
 }

@@ -83,6 +83,7 @@ struct branch {
 
 struct instruction {
     struct alu_work add, mul;
+    bool in_place; /* each ALU can write straight to its place, the add ALU first */
     uint8_t signals;
     uint8_t uniform_to, tmu_to; /* places */
     struct branch branch;

@@ -102,7 +102,11 @@ INLINE void write_result(struct v3d *gpu, struct thread *thread, const struct al
                          lanes *restrict result)
 {
     if (work->plain) {
-        thread->places[work->to] = *result;
+        lanes_copy(&thread->places[work->to], result);
+        return;
+    }
+    if (work->to >= PLACE_STORED && work->condition == ALWAYS) {
+        write_to_unit(gpu, thread, work->to, result, &thread->live);
         return;
     }
     bool by_b = work->condition == IF_B || work->condition == IF_NOT_B;
@@ -137,12 +141,23 @@ INLINE void change_flags(struct thread *thread, enum flag_change change, const l
     lanes *a = &thread->flag_a;
 
     if (change == FLAG_PUSH) {
-        thread->flag_b = *a;
-        *a = *outcome;
+        lanes_copy(&thread->flag_b, a);
+        lanes_copy(a, outcome);
     } else {
         EACH_LANE(i) {
             a->u[i] = (a->u[i] ^ invert_a) & (outcome->u[i] ^ invert_outcome);
         }
+    }
+}
+
+INLINE void compute_in_place(struct thread *thread, const struct alu_work *work)
+{
+    lanes result;
+
+    if (work->operation) {
+        alu_compute(thread, work->operation, &thread->places[work->a], &thread->places[work->b],
+                    &result);
+        lanes_copy(&thread->places[work->to], &result);
     }
 }
 
@@ -152,6 +167,11 @@ INLINE void run_alus(struct v3d *gpu, struct thread *thread, const struct instru
     const struct alu_work *add = &instruction->add, *mul = &instruction->mul;
     lanes sum, product, outcome;
 
+    if (instruction->in_place) {
+        compute_in_place(thread, add);
+        compute_in_place(thread, mul);
+        return;
+    }
     if (add->operation)
         compute(thread, add, &sum, &outcome);
     if (mul->operation)
@@ -223,10 +243,18 @@ static void switch_away(struct thread *thread)
     thread->wants_barrier = false;
 }
 
+INLINE void leave_delay_slot(struct thread *thread)
+{
+    if (thread->branch_in && --thread->branch_in == 0)
+        thread->pc = thread->branch_target;
+    if (thread->switch_in && --thread->switch_in == 0)
+        switch_away(thread);
+}
+
 INLINE void write_loaded(struct v3d *gpu, struct thread *thread, enum place to, const lanes *value)
 {
     if (to < PLACE_STORED) {
-        thread->places[to] = *value;
+        lanes_copy(&thread->places[to], value);
     } else {
         lanes copy = *value; /* a lookup may put its result where the value lies */
 
@@ -258,7 +286,7 @@ unsigned int qpu_run(struct v3d *gpu, struct thread *thread, unsigned int most)
 {
     unsigned int count = 0;
 
-    while (count < most && thread->state == THREAD_RUNNING && !v3d_has_hung(gpu)) {
+    while (count < most && gpu->queues[QUEUE_COMPUTE].state == QUEUE_RUNNING) {
         const struct instruction *instruction = fetch(gpu, thread->pc);
 
         if (!instruction)
@@ -267,11 +295,12 @@ unsigned int qpu_run(struct v3d *gpu, struct thread *thread, unsigned int most)
         if (instruction->signals)
             run_signals(gpu, thread, instruction);
         thread->pc += INSTRUCTION_BYTES;
-        if (thread->branch_in && --thread->branch_in == 0)
-            thread->pc = thread->branch_target;
-        if (thread->switch_in && --thread->switch_in == 0)
-            switch_away(thread);
         count++;
+        if (thread->branch_in | thread->switch_in) {
+            leave_delay_slot(thread);
+            if (thread->state != THREAD_RUNNING)
+                break;
+        }
     }
     return count;
 }

@@ -43,7 +43,7 @@ void tmu_put_data(struct v3d *gpu, struct tmu *tmu, const lanes *data)
     if (tmu->data_count == TMU_MOST_WORDS)
         v3d_hang(gpu, "a lookup has more than %d words of data", TMU_MOST_WORDS);
     else
-        tmu->data[tmu->data_count++] = *data;
+        lanes_copy(&tmu->data[tmu->data_count++], data);
 }
 
 const lanes *tmu_take_result(struct v3d *gpu, struct tmu *tmu)
@@ -55,11 +55,10 @@ const lanes *tmu_take_result(struct v3d *gpu, struct tmu *tmu)
     return &tmu->results[tmu->results_taken++ % TMU_RESULTS];
 }
 
-static uint8_t *word_at(uint8_t *page, uint32_t address, unsigned int word, unsigned int bytes)
+/* Within its page. */
+static uint32_t offset_of(uint32_t address, unsigned int word, unsigned int bytes)
 {
-    uint32_t line = address % PAGE_BYTES & -LINE_BYTES;
-
-    return page + line + ((address + word * bytes) % LINE_BYTES & -bytes);
+    return (address % PAGE_BYTES & -LINE_BYTES) + ((address + word * bytes) % LINE_BYTES & -bytes);
 }
 
 static lanes *result(struct tmu *tmu, unsigned int word)
@@ -67,38 +66,61 @@ static lanes *result(struct tmu *tmu, unsigned int word)
     return &tmu->results[(tmu->results_put + word) % TMU_RESULTS];
 }
 
-/* Inlined, so that each common shape gets a loop of its own. */
+/* The bits in which enabled lanes' addresses differ from lane 0's. All, if lane 0 is disabled. */
+static uint32_t address_spread(struct lookup lookup)
+{
+    uint32_t spread = 0;
+
+    EACH_LANE(i) {
+        spread |= (lookup.addresses->u[i] ^ lookup.addresses->u[0]) & lookup.enabled->u[i];
+    }
+    return spread | ~lookup.enabled->u[0];
+}
+
+static uint32_t read_word(const uint8_t *at, unsigned int bytes)
+{
+    uint32_t value = 0;
+
+    memcpy(&value, at, bytes);
+    return value;
+}
+
+/* Inlined, so that each common shape gets loops of its own. A disabled lane's result is junk. */
 __attribute__((always_inline)) static inline void
 load(struct v3d *gpu, struct tmu *tmu, struct lookup lookup, unsigned int words, unsigned int bytes)
 {
     static uint8_t zeros[PAGE_BYTES];
-    lanes *out[TMU_MOST_WORDS] = {result(tmu, 0), result(tmu, 1), result(tmu, 2), result(tmu, 3)};
-    uint32_t first = lookup.addresses->u[0], differences = 0;
+    const uint32_t *addresses = lookup.addresses->u;
+    uint32_t spread = address_spread(lookup);
+    uint8_t *pages[LANES];
 
-    EACH_LANE(i) {
-        differences |= (lookup.addresses->u[i] ^ first) | ~lookup.enabled->u[i];
-    }
-    if (!differences) {
-        uint8_t *page = mmu_page(gpu, first, MMU_READ, CLIENT_L2T);
-
-        for (unsigned int word = 0; word < words; word++) {
-            uint32_t value = 0;
-
-            memcpy(&value, word_at(page, first, word, bytes), bytes);
-            lanes_fill(out[word], value);
+    if (spread >= PAGE_BYTES) {
+        EACH_LANE(i) {
+            pages[i] =
+                lookup.enabled->u[i] ? mmu_page(gpu, addresses[i], MMU_READ, CLIENT_L2T) : zeros;
         }
-        return;
-    }
-    EACH_LANE(i) {
-        uint32_t address = lookup.addresses->u[i];
-        uint8_t *page = lookup.enabled->u[i] ? mmu_page(gpu, address, MMU_READ, CLIENT_L2T) : zeros;
+    } else {
+        uint8_t *page = mmu_page(gpu, addresses[0], MMU_READ, CLIENT_L2T);
 
-        for (unsigned int word = 0; word < words; word++) {
-            uint32_t value = 0;
-
-            memcpy(&value, word_at(page, address, word, bytes), bytes);
-            out[word]->u[i] = value;
+        if (!spread) {
+            for (unsigned int word = 0; word < words; word++)
+                lanes_fill(result(tmu, word),
+                           read_word(page + offset_of(addresses[0], word, bytes), bytes));
+            return;
         }
+        EACH_LANE(i) {
+            pages[i] = page;
+        }
+    }
+    for (unsigned int word = 0; word < words; word++) {
+        lanes offsets, *restrict out = result(tmu, word);
+
+        EACH_LANE(i) {
+            offsets.u[i] = offset_of(addresses[i], word, bytes);
+        }
+#pragma GCC unroll 16
+        for (unsigned int i = 0; i < LANES; i++)
+            out->u[i] = read_word(pages[i] + offsets.u[i], bytes);
     }
 }
 
@@ -127,9 +149,9 @@ static void store(struct v3d *gpu, const struct tmu *tmu, struct lookup lookup)
 
         for (unsigned int word = 0; word < lookup.words; word++) {
             if (lookup.word_bytes == 4)
-                memcpy(word_at(page, address, word, 4), &tmu->data[word].u[i], 4);
+                memcpy(page + offset_of(address, word, 4), &tmu->data[word].u[i], 4);
             else
-                memcpy(word_at(page, address, 0, lookup.word_bytes), &tmu->data[0].u[i],
+                memcpy(page + offset_of(address, 0, lookup.word_bytes), &tmu->data[0].u[i],
                        lookup.word_bytes);
         }
     }
@@ -162,7 +184,8 @@ static void change_atomically(struct v3d *gpu, struct tmu *tmu, struct lookup lo
         uint32_t address = lookup.addresses->u[i], old = 0;
 
         if (lookup.enabled->u[i]) {
-            uint8_t *word = word_at(mmu_page(gpu, address, MMU_WRITE, CLIENT_L2T), address, 0, 4);
+            uint8_t *word =
+                mmu_page(gpu, address, MMU_WRITE, CLIENT_L2T) + offset_of(address, 0, 4);
 
             memcpy(&old, word, 4);
             memcpy(word, &(uint32_t){changed(tmu, lookup.operation, i, old)}, 4);
