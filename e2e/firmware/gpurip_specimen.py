@@ -45,14 +45,14 @@ def expected(inputs):
     return inputs
 
 
-def build(repeats=1):
-    """Repeats only make every job long. The ballast reaches the secure world in several pieces."""
+def build(repeats=1, ballast_bytes=4096):
+    """Repeats only make every job long, and ballast only makes the file large."""
     builder = RecordingBuilder("scale", "gpurip", "v3d", Origin.EMULATED)
     core, source = builder.bank("core", "v3d", 0x4000), builder.source("", "", "scale.c", 7)
     given = builder.buffer("in", Role.INPUT, 4 * FLOATS)
     taken = builder.buffer("out", Role.OUTPUT, 4 * FLOATS)
-    ballast = np.random.default_rng(0).bytes(5 << 19)
-    for address, size in ((CODE, 4096), (DATA, 4 * FLOATS), (BALLAST, len(ballast))):
+    ballast = np.random.default_rng(0).bytes(ballast_bytes)
+    for address, size in ((CODE, 4096), (DATA, 1 << 20), (BALLAST, len(ballast))):
         builder.event(Kind.MAP, address, 3, size, source=source)
     builder.upload(BALLAST, ballast)
     builder.upload(CODE, np.array(assemble(SHADER), "<u8").tobytes())

@@ -10,7 +10,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from e2e.firmware import gpurip_specimen as specimen
 
-from boardyard_lab.bare_metal import BareMetalProgram
+from boardyard_lab.bare_metal import BareMetalProgram, start_and_listen
 from boardyard_lab.building.inputs import Inputs
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.gpu_faults import Gpu
@@ -46,10 +46,17 @@ class Bench:
         self.booted.runner.get(remote, self.folder / "fetched", limit_bytes=1 << 20)
         return (self.folder / "fetched").read_bytes()
 
-    def bare_metal(self, bundle):
+    def bare_metal(self, bundle, fault=None):
         (self.folder / "bundle").write_bytes(bundle)
         files = {0x4800_0000: self.folder / "program", 0x5000_0000: self.folder / "bundle"}
-        return self.booted.board.run_bare_metal(BareMetalProgram(files, 0x4800_0000), Deadline(90))
+        program, board = BareMetalProgram(files, 0x4800_0000), self.booted.board
+        board.flasher.load(program.contents(), Deadline(90))
+        if fault:
+            self.gpu.inject(fault, after_jobs=1)
+        try:
+            return start_and_listen(board.strategy, program, Deadline(90))
+        finally:
+            board.power_off()
 
     def bundle(self, recording, preemption=()):
         data, inputs = (self.folder / recording).read_bytes(), INPUTS.tobytes()
@@ -64,6 +71,8 @@ def write_files(folder):
     specimen.build().save(folder / "unsigned.rec")
     specimen.save_signed(specimen.build(), folder / "stranger.rec", signing.new_key())
     specimen.save_signed(specimen.build(repeats=60_000), folder / "endless.rec", KEY)
+    # It reaches the secure world in several pieces.
+    specimen.save_signed(specimen.build(ballast_bytes=5 << 19), folder / "large.rec", KEY)
     illegal, outside = specimen.build(), specimen.build()
     illegal.event(Kind.WRITE, 0x1204, 0x4_0000, bank=illegal.bank("hub", "v3d", 0x4000))
     outside.upload(specimen.CODE + 4095, b"no")
@@ -97,12 +106,12 @@ def test_the_image_has_no_gpu_stack(bench):
 @in_both
 def test_a_clean_run(bench, place):
     before = bench.gpu.counts()
-    printed = bench.replay(place)
+    printed = bench.replay(place, "large.rec")
     words = [line.split()[0] for line in printed.splitlines()]
     assert words == ["findings", "startup", "inference", "inference", "memory"]
     assert bench.gpu.counts().compute_jobs - before.compute_jobs == 2 * len(specimen.FACTORS)
     assert (
-        int(lines(printed, "memory")[0]["cpu_bytes"]) > (bench.folder / "scale.rec").stat().st_size
+        int(lines(printed, "memory")[0]["cpu_bytes"]) > (bench.folder / "large.rec").stat().st_size
     )
 
 
@@ -127,7 +136,7 @@ def test_it_recovers_from_a_fault(bench, place, fault, cause):
 @in_both
 @pytest.mark.parametrize(("every", "resumed_at"), [(0, "0"), (2, "2")])
 def test_a_preempted_replay_resumes(bench, place, every, resumed_at):
-    printed = bench.replay(f"{place} --checkpoint {every} --preempt 1:{specimen.LONG_JOB}:500")
+    printed = bench.replay(f"{place} --checkpoint {every} --preempt 1:{specimen.LONG_JOB}:0")
     assert [each["job"] for each in lines(printed, "resume")] == [resumed_at]
 
 
@@ -203,12 +212,13 @@ def test_a_mistake_gets_one_message(bench, arguments, message):
 # These come last, since they leave the board off.
 
 
-def test_bare_metal_replays_and_is_preempted(bench):
-    printed, status = bench.bare_metal(bench.bundle("scale.rec", (1, specimen.LONG_JOB, 500)))
+def test_bare_metal_outlasts_a_lost_interrupt_and_a_preemption(bench):
+    bundle = bench.bundle("scale.rec", (1, specimen.LONG_JOB, 0))
+    printed, status = bench.bare_metal(bundle, "lost-interrupt")
     assert status == 0
     assert bytes.fromhex("".join(each["hex"] for each in lines(printed, "output"))) == OUTPUTS
     assert [(each["job"], each["checkpoint"]) for each in lines(printed, "resume")] == [("2", "1")]
-    assert not lines(printed, "divergence")
+    assert [each["cause"] for each in lines(printed, "divergence")] == ["interrupt"]
     assert (bench.folder / "program").stat().st_size <= 51_200
 
 

@@ -19,18 +19,16 @@ bool checkpoint_is_due(const struct replayer *replayer)
            !at->running[PORT_HUB] && !at->running[PORT_CORE];
 }
 
-bool checkpoint_take(struct replayer *replayer)
+void checkpoint_take(struct replayer *replayer)
 {
     const struct space *space = &replayer->at.space;
 
-    if (!nano_clean_caches())
-        return false;
     for (const struct mapping *each = space->mappings; each < space->mappings + space->count;
          each++)
-        memcpy(copy_of(replayer, each), nano_memory_of(&replayer->nano, each), nano_size_of(each));
+        memcpy(copy_of(replayer, each), nano_memory_of(&replayer->nano, each),
+               nano_own_bytes(each));
     replayer->checkpoint->at = replayer->at;
     replayer->has_checkpoint = true;
-    return true;
 }
 
 void checkpoint_restore(struct replayer *replayer)
@@ -41,7 +39,8 @@ void checkpoint_restore(struct replayer *replayer)
     for (uint32_t i = 0; i < at->space.count; i++) {
         const struct mapping *each = &at->space.mappings[i];
 
-        memcpy(nano_memory_of(&replayer->nano, each), copy_of(replayer, each), nano_size_of(each));
+        memcpy(nano_memory_of(&replayer->nano, each), copy_of(replayer, each),
+               nano_own_bytes(each));
         nano_map(&replayer->nano, each);
     }
     for (size_t i = 0; i < LEGAL_REGISTERS; i++)

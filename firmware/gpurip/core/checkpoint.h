@@ -5,7 +5,7 @@
 #include "replayer.h"
 
 bool checkpoint_is_due(const struct replayer *replayer);
-// False if the GPU does not write its caches back.
-bool checkpoint_take(struct replayer *replayer);
+// The GPU must have written its caches back.
+void checkpoint_take(struct replayer *replayer);
 // On a GPU that has just been acquired.
 void checkpoint_restore(struct replayer *replayer);

@@ -54,6 +54,8 @@ static enum turn check_mmu(struct replayer *replayer)
 {
     uint32_t faults = nano_mmu_faults();
 
+    if (faults == HUB_INT_MMU_WRV && replayer->trimming.stage == TRIMMING_IS_ON)
+        return TURN_OUTGREW;
     return faults ? diverge(replayer, "mmu", 0, faults) : TURN_DONE;
 }
 
@@ -66,6 +68,13 @@ static enum turn check_page_table(struct replayer *replayer)
         if (!nano_is_intact(&replayer->nano, &space->mappings[i]))
             return diverge(replayer, "page-table", 0, space->mappings[i].page << V3D_PAGE_SHIFT);
     return TURN_DONE;
+}
+
+static enum turn check_memory(struct replayer *replayer)
+{
+    enum turn turn = check_mmu(replayer);
+
+    return turn == TURN_DONE ? check_page_table(replayer) : turn;
 }
 
 static enum turn await_interrupt(struct replayer *replayer, const struct recording_event *event)
@@ -85,8 +94,8 @@ static enum turn await_interrupt(struct replayer *replayer, const struct recordi
     wait->next_look_us = now_us + LOOK_US;
     if (wait->idle_looks < IDLE_LOOKS * (1 + replayer->divergences) && now_us < end_us)
         return TURN_WAITING;
-    if (check_mmu(replayer) != TURN_DONE)
-        return TURN_DIVERGED;
+    if (nano_mmu_faults())
+        return check_mmu(replayer);
     return diverge(replayer, "interrupt", replayer->at.running[PORT_CORE],
                    port_read(PORT_CORE, INT_STS));
 }
@@ -106,13 +115,16 @@ static enum turn read_register(struct replayer *replayer, const struct recording
 
 static enum turn prepare_job(struct replayer *replayer)
 {
+    enum turn turn;
+
     if (!replayer->first_job_us)
         replayer->first_job_us = port_now_us();
     if (!checkpoint_is_due(replayer))
         return TURN_DONE;
-    if (check_page_table(replayer) != TURN_DONE)
-        return TURN_DIVERGED;
-    return checkpoint_take(replayer) ? TURN_DONE : diverge(replayer, "poll", 0, 0);
+    turn = nano_clean_caches() ? check_memory(replayer) : diverge(replayer, "poll", 0, 0);
+    if (turn == TURN_DONE)
+        checkpoint_take(replayer);
+    return turn;
 }
 
 static void note_job(struct replayer *replayer, const struct legal_register *start)
@@ -132,11 +144,12 @@ static enum turn write_register(struct replayer *replayer, const struct recordin
     const struct legal_register *legal = registers_find(bank, event->address);
     uint32_t mask = event->extent, value = event->value & mask;
     struct position *at = &replayer->at;
+    enum turn turn;
 
     if (!nano_flush_tlb(&replayer->nano))
         return diverge(replayer, "mmu", 0, 0);
-    if (legal->done_bit && prepare_job(replayer) != TURN_DONE)
-        return TURN_DIVERGED;
+    if (legal->done_bit && (turn = prepare_job(replayer)) != TURN_DONE)
+        return turn;
     if (mask != UINT32_MAX)
         value |= port_read(bank, legal->offset) & ~mask;
     port_write(bank, legal->offset, value);
@@ -154,11 +167,19 @@ static enum turn write_register(struct replayer *replayer, const struct recordin
 static void map(struct replayer *replayer, const struct recording_event *event)
 {
     bool is_writeable = !event->value || event->value & RECORDING_MAY_WRITE;
-    const struct mapping *mapping =
+    struct mapping *mapping =
         space_map(&replayer->at.space, event->address, event->extent, is_writeable);
 
-    memset(nano_memory_of(&replayer->nano, mapping), 0, nano_size_of(mapping));
+    mapping->index = replayer->at.mappings++;
+    mapping->own_pages = trimming_own_pages(&replayer->trimming, mapping);
+    memset(nano_memory_of(&replayer->nano, mapping), 0, nano_own_bytes(mapping));
     nano_map(&replayer->nano, mapping);
+}
+
+static void retire(struct replayer *replayer, const struct mapping *mapping)
+{
+    trimming_note_contents(&replayer->trimming, mapping, nano_memory_of(&replayer->nano, mapping));
+    nano_unmap(&replayer->nano, mapping);
 }
 
 static enum turn unmap(struct replayer *replayer, uint64_t address)
@@ -168,18 +189,18 @@ static enum turn unmap(struct replayer *replayer, uint64_t address)
     space_unmap(&replayer->at.space, address, &removed);
     if (!nano_is_intact(&replayer->nano, &removed))
         return diverge(replayer, "page-table", 0, address);
-    nano_unmap(&replayer->nano, &removed);
+    retire(replayer, &removed);
     return TURN_DONE;
 }
 
 static void transfer(struct replayer *replayer, const struct recording_event *event)
 {
     const struct verified *verified = &replayer->verified;
-    size_t pool_offset = 0, buffer_offset;
-    uint8_t *memory;
+    const struct mapping *mapping = space_find(&replayer->at.space, event->address, event->extent);
+    size_t offset = event->address - (mapping->page << V3D_PAGE_SHIFT), buffer_offset;
+    uint8_t *memory = nano_memory_of(&replayer->nano, mapping) + offset;
 
-    space_locate(&replayer->at.space, event->address, event->extent, &pool_offset);
-    memory = replayer->nano.pool + pool_offset;
+    trimming_note_transfer(&replayer->trimming, mapping, offset + event->extent);
     if (event->kind == RECORDING_UPLOAD) {
         recording_unpack(&verified->recording, event->link - 1, memory, event->extent);
         return;
@@ -232,10 +253,9 @@ enum turn interpreter_perform(struct replayer *replayer, const struct recording_
 enum turn interpreter_finish(struct replayer *replayer)
 {
     struct space *space = &replayer->at.space;
+    enum turn turn = check_memory(replayer);
 
-    if (check_mmu(replayer) != TURN_DONE || check_page_table(replayer) != TURN_DONE)
-        return TURN_DIVERGED;
-    while (space->count)
-        nano_unmap(&replayer->nano, &space->mappings[--space->count]);
-    return TURN_DONE;
+    while (turn == TURN_DONE && space->count)
+        retire(replayer, &space->mappings[--space->count]);
+    return turn;
 }

@@ -4,7 +4,12 @@
 
 #include "replayer.h"
 
-enum turn { TURN_DONE, TURN_WAITING, TURN_DIVERGED };
+enum turn {
+    TURN_DONE,
+    TURN_WAITING,
+    TURN_DIVERGED,
+    TURN_OUTGREW, // A job may have written where trimming had taken it never to
+};
 
 // Blocks for a tenth of a second at most, and not past a preemption. On TURN_WAITING, call it again
 // with the same event.

@@ -5,6 +5,8 @@
 
 #define FLUSH_TIMEOUT_US 100000
 #define OWN_PAGES (NANO_OWN_BYTES / V3D_PAGE_BYTES)
+#define ZEROS_PAGE (OWN_PAGES - 2)
+#define SCRATCH_PAGE (OWN_PAGES - 1)
 #define CORE_INTERRUPTS                                                                            \
     (CTL_INT_FRDONE | CTL_INT_FLDONE | CTL_INT_OUTOMEM | CTL_INT_GMPV | CTL_INT_CSDDONE)
 #define HUB_INTERRUPTS (HUB_INT_TFUC | HUB_INT_MMU_FAULTS)
@@ -48,7 +50,7 @@ static void bring_up(struct nano *nano)
     port_write(PORT_HUB, MMU_PT_PA_BASE, nano->table_frame);
     port_write(PORT_HUB, MMU_CTL, MMU_SETTINGS);
     port_write(PORT_HUB, MMU_ILLEGAL_ADDR,
-               (nano->table_frame + OWN_PAGES - 1) | MMU_ILLEGAL_ADDR_ENABLE);
+               (nano->table_frame + SCRATCH_PAGE) | MMU_ILLEGAL_ADDR_ENABLE);
     port_write(PORT_HUB, MMUC_CONTROL, MMUC_CONTROL_ENABLE);
     port_write(PORT_CORE, INT_MSK_CLR, CORE_INTERRUPTS);
     port_write(PORT_HUB, INT_MSK_CLR, HUB_INTERRUPTS);
@@ -98,18 +100,18 @@ void nano_release(struct nano *nano)
     *nano = (struct nano){0};
 }
 
-static uint32_t first_entry(const struct nano *nano, const struct mapping *mapping)
+static uint32_t entry_of(const struct nano *nano, const struct mapping *mapping, uint32_t page)
 {
-    return (nano->table_frame + OWN_PAGES + mapping->pool_page) | V3D_PTE_VALID |
+    if (page >= mapping->own_pages)
+        return (nano->table_frame + ZEROS_PAGE) | V3D_PTE_VALID;
+    return (nano->table_frame + OWN_PAGES + mapping->pool_page + page) | V3D_PTE_VALID |
            (mapping->is_writeable ? V3D_PTE_WRITEABLE : 0);
 }
 
 void nano_map(struct nano *nano, const struct mapping *mapping)
 {
-    uint32_t entry = first_entry(nano, mapping), *entries = nano->table + mapping->page;
-
-    for (uint32_t i = 0, pages = mapping->pages; i < pages; i++)
-        entries[i] = entry + i;
+    for (uint32_t i = 0; i < mapping->pages; i++)
+        nano->table[mapping->page + i] = entry_of(nano, mapping, i);
     nano->has_stale_tlb = true;
 }
 
@@ -121,10 +123,8 @@ void nano_unmap(struct nano *nano, const struct mapping *mapping)
 
 bool nano_is_intact(const struct nano *nano, const struct mapping *mapping)
 {
-    uint32_t entry = first_entry(nano, mapping);
-
     for (uint32_t i = 0; i < mapping->pages; i++)
-        if (nano->table[mapping->page + i] != entry + i)
+        if (nano->table[mapping->page + i] != entry_of(nano, mapping, i))
             return false;
     return true;
 }

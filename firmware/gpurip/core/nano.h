@@ -6,8 +6,8 @@
 #include "space.h"
 #include "v3d.h"
 
-// The page table, and the page that takes faulting accesses.
-#define NANO_OWN_BYTES (V3D_PAGES * sizeof(uint32_t) + V3D_PAGE_BYTES)
+// The page table, a page of zeros, and the page that takes faulting accesses.
+#define NANO_OWN_BYTES (V3D_PAGES * sizeof(uint32_t) + 2 * V3D_PAGE_BYTES)
 
 struct nano {
     uint32_t *table;
@@ -46,7 +46,7 @@ static inline uint8_t *nano_memory_of(const struct nano *nano, const struct mapp
     return nano->pool + ((size_t)mapping->pool_page << V3D_PAGE_SHIFT);
 }
 
-static inline size_t nano_size_of(const struct mapping *mapping)
+static inline size_t nano_own_bytes(const struct mapping *mapping)
 {
-    return (size_t)mapping->pages << V3D_PAGE_SHIFT;
+    return (size_t)mapping->own_pages << V3D_PAGE_SHIFT;
 }

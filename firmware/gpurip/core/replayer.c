@@ -11,23 +11,36 @@
 #define FIRST_ADDED_DELAY_US 1000
 #define ADDED_DELAY_GROWTH 4
 
+static void *allocate(struct replayer *replayer, size_t size)
+{
+    void *memory = port_alloc(size);
+
+    if (!memory)
+        replayer->refusal =
+            (struct refusal){"memory", "There is no room for %lu more bytes.", {size}, NO_EVENT};
+    return memory;
+}
+
 bool replayer_load(struct replayer *replayer, const void *bytes, size_t size, const uint8_t *key,
                    uint64_t cap_bytes, uint32_t checkpoint_jobs)
 {
-    size_t checkpoint_bytes;
+    const struct verified *verified = &replayer->verified;
+    size_t notes_bytes;
 
     memset(replayer, 0, sizeof(*replayer));
     if (!verifier_accepts(bytes, size, key, cap_bytes, &replayer->at.space, &replayer->verified,
                           &replayer->refusal))
         return false;
     replayer->at.space.count = 0;
+    notes_bytes = verified->mappings * sizeof(*replayer->trimming.used_pages);
+    if (!(replayer->trimming.used_pages = allocate(replayer, notes_bytes)))
+        return false;
+    memset(replayer->trimming.used_pages, 0, notes_bytes);
     replayer->checkpoint_jobs = checkpoint_jobs;
-    checkpoint_bytes = sizeof(struct checkpoint) + replayer->verified.mapped_bytes;
-    if (!checkpoint_jobs || (replayer->checkpoint = port_alloc(checkpoint_bytes)))
-        return true;
-    replayer->refusal = (struct refusal){
-        "memory", "There is no room for a checkpoint of %lu bytes.", {checkpoint_bytes}, NO_EVENT};
-    return false;
+    if (checkpoint_jobs)
+        replayer->checkpoint =
+            allocate(replayer, sizeof(struct checkpoint) + verified->mapped_bytes);
+    return !checkpoint_jobs || replayer->checkpoint;
 }
 
 bool replayer_init(struct replayer *replayer)
@@ -50,7 +63,9 @@ void replayer_cleanup(struct replayer *replayer)
     port_preempt_at(PORT_NEVER);
     release(replayer);
     port_free(replayer->checkpoint);
+    port_free(replayer->trimming.used_pages);
     replayer->checkpoint = NULL;
+    replayer->trimming.used_pages = NULL;
 }
 
 static void go_to_start(struct replayer *replayer)
@@ -75,10 +90,14 @@ void replayer_begin(struct replayer *replayer, struct inference inference)
 }
 
 // Starts over, since a checkpoint may hold what went wrong. The first retry adds no delay.
-static enum replay_status recover(struct replayer *replayer)
+static enum replay_status recover(struct replayer *replayer, enum turn turn)
 {
     nano_rebuild(&replayer->nano);
     go_to_start(replayer);
+    if (turn == TURN_OUTGREW) {
+        replayer->trimming.stage = TRIMMING_IS_OFF;
+        return REPLAY_RUNNING;
+    }
     if (++replayer->divergences == REPLAYER_ATTEMPTS) {
         port_preempt_at(PORT_NEVER);
         return REPLAY_GAVE_UP;
@@ -125,18 +144,17 @@ enum replay_status replayer_replay(struct replayer *replayer)
 {
     uint64_t slice_end_us = port_now_us() + SLICE_US;
     struct recording_event event;
+    enum turn turn;
 
     if (!replayer->has_gpu)
         return resume(replayer);
     replayer->is_gpu_used = true;
     while (recording_get_event(&replayer->verified.recording, replayer->at.event, &event)) {
-        enum turn turn;
-
         if (port_take_preemption())
             return give_way(replayer);
         turn = is_replayed(&event) ? interpreter_perform(replayer, &event) : TURN_DONE;
-        if (turn == TURN_DIVERGED)
-            return recover(replayer);
+        if (turn == TURN_DIVERGED || turn == TURN_OUTGREW)
+            return recover(replayer, turn);
         if (turn == TURN_DONE) {
             replayer->at.event++;
             replayer->wait = (struct wait){0};
@@ -144,8 +162,10 @@ enum replay_status replayer_replay(struct replayer *replayer)
         if (port_now_us() >= slice_end_us)
             return REPLAY_RUNNING;
     }
-    if (interpreter_finish(replayer) == TURN_DIVERGED)
-        return recover(replayer);
+    if ((turn = interpreter_finish(replayer)) != TURN_DONE)
+        return recover(replayer, turn);
+    if (replayer->trimming.stage == TRIMMING_LEARNS)
+        replayer->trimming.stage = TRIMMING_IS_ON;
     port_preempt_at(PORT_NEVER);
     return REPLAY_DONE;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "nano.h"
+#include "trimming.h"
 #include "verifier.h"
 
 #define REPLAYER_ATTEMPTS 6
@@ -26,7 +27,7 @@ struct divergence {
 
 // How far a replay has come. With the mapped memory, this is a checkpoint.
 struct position {
-    uint32_t event, jobs;
+    uint32_t event, jobs, mappings;
     uint32_t
         running[PORT_BRIDGE]; // The interrupts that started jobs have yet to be acknowledged by
     uint64_t written;         // A bit for each of `settings`
@@ -57,6 +58,7 @@ struct replayer {
     struct inference inference;
     struct position at;
     struct wait wait;
+    struct trimming trimming;
     uint64_t first_job_us; // When the first job since loading was ready, or 0
 
     struct divergence divergence;

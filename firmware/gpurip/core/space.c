@@ -19,8 +19,7 @@ static bool is_free(const struct space *space, uint32_t page, uint32_t pages)
     return true;
 }
 
-const struct mapping *space_map(struct space *space, uint64_t address, uint64_t size,
-                                bool is_writeable)
+struct mapping *space_map(struct space *space, uint64_t address, uint64_t size, bool is_writeable)
 {
     uint64_t page = address >> V3D_PAGE_SHIFT, pages = size >> V3D_PAGE_SHIFT;
     struct mapping *place = space->mappings, *end = place + space->count;
@@ -32,7 +31,8 @@ const struct mapping *space_map(struct space *space, uint64_t address, uint64_t 
     for (; place < end && place->pool_page - pool_page < pages; place++)
         pool_page = place->pool_page + place->pages;
     memmove(place + 1, place, (end - place) * sizeof(*place));
-    *place = (struct mapping){page, pages, pool_page, is_writeable};
+    *place = (struct mapping){
+        .page = page, .pages = pages, .pool_page = pool_page, .is_writeable = is_writeable};
     space->count++;
     return place;
 }
@@ -50,16 +50,14 @@ bool space_unmap(struct space *space, uint64_t address, struct mapping *removed)
     return false;
 }
 
-bool space_locate(const struct space *space, uint64_t address, uint64_t size, size_t *pool_offset)
+const struct mapping *space_find(const struct space *space, uint64_t address, uint64_t size)
 {
     for (const struct mapping *each = space->mappings; each < space->mappings + space->count;
          each++) {
         uint64_t offset = address - bytes_of(each->page);
 
-        if (offset < bytes_of(each->pages) && size <= bytes_of(each->pages) - offset) {
-            *pool_offset = bytes_of(each->pool_page) + offset;
-            return true;
-        }
+        if (offset < bytes_of(each->pages) && size <= bytes_of(each->pages) - offset)
+            return each;
     }
-    return false;
+    return NULL;
 }

@@ -12,6 +12,7 @@
 struct mapping {
     uint32_t page, pages, pool_page;
     bool is_writeable;
+    uint32_t index, own_pages; // For the interpreter to set: see trimming.h
 };
 
 struct space {
@@ -21,9 +22,8 @@ struct space {
 
 // Gives it the first gap in the pool that is large enough. NULL unless it is whole pages below
 // 4 GiB, other than page 0 and those that are mapped already, and there is a place in the list.
-const struct mapping *space_map(struct space *space, uint64_t address, uint64_t size,
-                                bool is_writeable);
+struct mapping *space_map(struct space *space, uint64_t address, uint64_t size, bool is_writeable);
 // False if no mapping starts there.
 bool space_unmap(struct space *space, uint64_t address, struct mapping *removed);
-// False unless all of the range lies in one mapping.
-bool space_locate(const struct space *space, uint64_t address, uint64_t size, size_t *pool_offset);
+// The one mapping that holds all of the range, or NULL.
+const struct mapping *space_find(const struct space *space, uint64_t address, uint64_t size);

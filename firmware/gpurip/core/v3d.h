@@ -21,6 +21,7 @@
 #define HUB_IDENT1_VERSION 0xffu
 #define HUB_IDENT1_VERSION_4_2 0x24u
 #define HUB_INT_TFUC (1u << 1)
+#define HUB_INT_MMU_WRV (1u << 5)
 #define HUB_INT_MMU_FAULTS (7u << 3)
 #define MMUC_CONTROL 0x1000
 #define MMUC_CONTROL_ENABLE (1u << 0)

@@ -127,9 +127,7 @@ static bool check_map(struct pass *pass, const struct recording_event *event)
 
 static bool check_is_mapped(struct pass *pass, const struct recording_event *event)
 {
-    size_t offset;
-
-    return space_locate(pass->space, event->address, event->extent, &offset) ||
+    return space_find(pass->space, event->address, event->extent) ||
            refuse(pass, "outside", "The %lu bytes at 0x%lx lie in no one live mapping.",
                   event->extent, event->address);
 }

@@ -63,13 +63,16 @@ static void compute(void)
 {
     uint32_t source = *translate(gpu.cfg6, false), target = *translate(gpu.cfg6 + 4, false);
     uint32_t factor = *translate(gpu.cfg6 + 8, false);
+    uint32_t addend = gpu.cfg1 + (fake.spare_address ? *translate(fake.spare_address, false) : 0);
 
     if (gpu.fault == INVALIDATE_ENTRY || gpu.fault == MISDIRECT_ENTRY) {
         *entry_of(source) = gpu.fault == MISDIRECT_ENTRY ? *entry_of(gpu.cfg6) : 0;
         memset(gpu.tlb, 0, sizeof(gpu.tlb));
     }
     for (uint32_t i = 0; i < 4 * JOB_WORDS; i += 4)
-        *translate(target + i, true) = *translate(source + i, false) * factor + gpu.cfg1;
+        *translate(target + i, true) = *translate(source + i, false) * factor + addend;
+    if (gpu.fault == WRITE_SPARE)
+        *translate(fake.spare_address, true) = 1;
 }
 
 static bool will_end(void)

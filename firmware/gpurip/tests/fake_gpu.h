@@ -23,6 +23,7 @@ enum fault {
     STICK_CACHE,
     INVALIDATE_ENTRY,
     MISDIRECT_ENTRY,
+    WRITE_SPARE, // No fault of the GPU, but a job that depends on its input
 };
 
 extern struct fake {
@@ -32,6 +33,7 @@ extern struct fake {
     uint64_t stall_us;    // The whole machine stops for so long, once, in mid-job
     enum fault fault;
     uint32_t faulty_job, faults_left; // Counted from the last reset
+    uint32_t spare_address;           // If it is set, every job adds the word there too
     bool is_taken;
     size_t largest_allocation;
 

@@ -21,10 +21,11 @@ static void infer(struct run *run)
 {
     const struct verified *verified = &run->replayer.verified;
     void *input = calloc(1, verified->input_bytes), *output = malloc(verified->output_bytes);
+    enum run_status status = run_start(run, 2 * verified->input_bytes);
 
-    if (run_start(run, verified->input_bytes) == RUN_OK) {
+    while (status == RUN_OK && run->finished < run->inferences) {
         run_begin(run, input, output);
-        for (int call = 0; call < MOST_CALLS && run_go_on(run) == RUN_UNFINISHED; call++)
+        for (int call = 0; call < MOST_CALLS && (status = run_go_on(run)) == RUN_UNFINISHED; call++)
             continue;
     }
     free(input);
@@ -33,7 +34,7 @@ static void infer(struct run *run)
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    static const struct gpurip_options options = {.cap_bytes = 1 << 16,
+    static const struct gpurip_options options = {.cap_bytes = 1 << 18,
                                                   .checkpoint_jobs = 1,
                                                   .preemption_count = 1,
                                                   .preemptions = {{0, 1, 9}}};

@@ -7,6 +7,8 @@
 
 #include "specimen.h"
 
+#define SPARE_AT 0x80000
+#define SPARE_BYTES 0x40000
 #define INPUT_BYTES (4 * JOB_WORDS)
 
 static struct run run;
@@ -87,7 +89,7 @@ static void test_clean_run(void)
     assert(count(" divergences=0 preemptions=0\n") == 5 && fake.jobs_started == 5 * SPECIMEN_JOBS);
     assert(fake.acquisitions == 1 && fake.resets == 5 + 1);
     expect("\nstartup us=");
-    expect("\nmemory cpu_bytes=1234 gpu_bytes=4214784\n");
+    expect("\nmemory cpu_bytes=1234 gpu_bytes=4218880\n");
 }
 
 static void test_one_retry_overcomes_a_passing_fault(void)
@@ -224,6 +226,48 @@ static void test_preemptions_at_any_time_among_faults(void)
     assert(preemptions > 200);
 }
 
+static void add_spare_pages(void)
+{
+    options.cap_bytes = 1 << 20;
+    *specimen_event(RECORDING_PAGE_TABLE, 0) = (struct recording_event){
+        .kind = RECORDING_MAP, .address = SPARE_AT, .value = 3, .extent = SPARE_BYTES};
+    fake.spare_address = SPARE_AT + SPARE_BYTES - 4;
+}
+
+static void write_spare_from_now_on(void)
+{
+    fake.faults_left = 100;
+}
+
+static void test_trimming(void)
+{
+    // Read but never written
+    start();
+    add_spare_pages();
+    options.checkpoint_jobs = 1;
+    plan_preemption(1, 1, 10);
+    assert(infer(3, NULL) == RUN_OK && fake.jobs_started == 3 * SPECIMEN_JOBS + 1);
+
+    // Written from the first inference on
+    inject(WRITE_SPARE, 2, 100);
+    add_spare_pages();
+    assert(infer(3, NULL) == RUN_OK && fake.jobs_started == 3 * SPECIMEN_JOBS);
+
+    // Written only later, which costs one inference, once. The preemption is only a cue.
+    inject(WRITE_SPARE, 2, 0);
+    add_spare_pages();
+    plan_preemption(1, 0, 10);
+    assert(infer(4, write_spare_from_now_on) == RUN_OK && !count("divergence "));
+    assert(fake.jobs_started == (4 + 1) * SPECIMEN_JOBS + 1);
+
+    // Zeros that the CPU copies out
+    start();
+    add_spare_pages();
+    specimen_event(RECORDING_COPY_OUT, 1)->address = SPARE_AT + SPARE_BYTES / 2;
+    plan_preemption(1, 0, 10);
+    assert(infer(2, NULL) == RUN_OK);
+}
+
 static void take_gpu(void)
 {
     fake.is_taken = true;
@@ -292,6 +336,7 @@ int main(int argument_count, char **arguments)
     test_it_gives_up_in_the_end();
     test_preemption_in_mid_job();
     test_preemptions_at_any_time_among_faults();
+    test_trimming();
     test_without_a_gpu();
     test_bad_inputs_and_options();
     return 0;

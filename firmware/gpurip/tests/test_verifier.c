@@ -63,7 +63,7 @@ static void test_findings(void)
     assert(load() == RUN_OK);
     report_registers(&run.replayer.verified);
     assert(!strcmp(fake.report, "findings events=35 jobs=3 mappings=4 mapped_bytes=16384 "
-                                "gpu_bytes=4214784 input_bytes=32 output_bytes=64\n"
+                                "gpu_bytes=4218880 input_bytes=32 output_bytes=64\n"
                                 "register name=CTL_L2TCACTL reads=3 writes=3\n"
                                 "register name=CTL_INT_STS reads=3 writes=0\n"
                                 "register name=CTL_INT_CLR reads=0 writes=3\n"
