@@ -38,10 +38,15 @@ SHADER = """
 """
 
 
-def seconds(work):
-    start = time.perf_counter()
+def seconds(work, clock=time.thread_time):
+    """Of CPU time, so that a busy host matters less."""
+    start = clock()
     work()
-    return time.perf_counter() - start
+    return clock() - start
+
+
+def model_clock():
+    return int(Path(f"/proc/{gpu.model.process.pid}/schedstat").read_text().split()[0]) / 1e9
 
 
 a, b = np.random.default_rng(1).random((2, SIDE, SIDE), np.float32)
@@ -51,7 +56,7 @@ with tempfile.TemporaryDirectory() as folder, running_gpu(Path(folder, "log")) a
     uniforms = [gpu.put(a), gpu.put(b), 4 * SIDE, SIDE, product]
     pairs = [
         (
-            seconds(lambda: gpu.compute(SHADER, uniforms, (SIDE, 1, 1), SIDE)),
+            seconds(lambda: gpu.compute(SHADER, uniforms, (SIDE, 1, 1), SIDE), model_clock),
             seconds(lambda: np.einsum("ik,kj->ij", a, b)),
         )
         for _ in range(ROUNDS)
