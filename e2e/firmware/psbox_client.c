@@ -75,7 +75,7 @@ static void power_is_read_only_inside(void)
 
 static void limits_are_refused(void)
 {
-    assert(!psbox_create(4) && errno == EINVAL);
+    assert(!psbox_create(8) && errno == EINVAL);
     assert(!psbox_create_with_period(0, PSBOX_MIN_PERIOD_US - 1) && errno == EINVAL);
     assert(!psbox_create(PSBOX_HW_NET) && errno == ENETDOWN);
     for (int i = 0; i < PSBOX_MAX_BOXES; i++)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from boardyard_workers.experiments import InvalidMeasurementError
 from boardyard_workers.experiments.psbox.kernel_trace import Frame, KernelTrace, Turn
 from boardyard_workers.experiments.psbox.summary import spread_pct
-from boardyard_workers.experiments.psbox.usage import Usage, cpu_usage, radio_usage
+from boardyard_workers.experiments.psbox.usage import Usage, cpu_usage, gpu_usage, radio_usage
 
 MS = 1_000_000
 TRACE = """\
@@ -37,6 +37,23 @@ def test_a_trace_gives_turns_families_balloons_and_frames():
     assert trace.balloons == {2: [(5, 8)]}
     assert trace.frames == [Frame(4_000_011_000, 4_000_013_000, 1000)]
     assert cpu_usage(trace, {70}) == Usage([own], [other])
+
+
+def test_a_gpu_job_is_its_submitters_even_if_a_fence_is_used_again():
+    lines = [
+        "kworker/u8:1-9 [000]  4.000001: drm_sched_process_job: fence=c signaled",
+        "python3.13-71 [000]  4.000002: drm_sched_job: entity=e, id=1, fence=a, ring=v3d_csd",
+        "kworker/u8:1-9 [001]  4.000003: drm_run_job: entity=e, id=1, fence=a, ring=v3d_csd",
+        "kworker/u8:1-9 [001]  4.000004: drm_run_job: entity=f, id=7, fence=b, ring=v3d_bin",
+        "<idle>-0 [000]  4.000005: drm_sched_process_job: fence=b signaled",
+        "<idle>-0 [000]  4.000006: drm_sched_process_job: fence=a signaled",
+        "python3.13-80 [000]  4.000007: drm_sched_job: entity=f, id=8, fence=a, ring=v3d_csd",
+        "kworker/u8:1-9 [001]  4.000008: drm_run_job: entity=f, id=8, fence=a, ring=v3d_csd",
+        "<idle>-0 [000]  4.000009: drm_sched_process_job: fence=a signaled",
+    ]
+    (trace := KernelTrace()).read("\n".join(lines))
+    at = [4_000_000_000 + 1000 * us for us in range(10)]
+    assert gpu_usage(trace, {71}) == Usage([(at[3], at[6])], [(at[4], at[5]), (at[8], at[9])])
 
 
 def test_a_trace_that_lost_events_is_unusable():

@@ -20,7 +20,7 @@
 /* As much as the meter delivers at a time. */
 #define HWMON_MEAN_NS (100 * NSEC_PER_MSEC)
 
-static const char *const names[] = {"cpu", "dram", "soc", "radio"};
+static const char *const names[] = {"cpu", "dram", "soc", "radio", "gpu"};
 static struct board_rail rails[ARRAY_SIZE(names)];
 static void __iomem *registers;
 static bool running;
@@ -78,7 +78,8 @@ static umode_t for_root_alone(const void *data, enum hwmon_sensor_types type, u3
 
 #define LABELLED_POWER (HWMON_P_INPUT | HWMON_P_LABEL)
 static const struct hwmon_channel_info *const channels[] = {
-    HWMON_CHANNEL_INFO(power, LABELLED_POWER, LABELLED_POWER, LABELLED_POWER, LABELLED_POWER),
+    HWMON_CHANNEL_INFO(power, LABELLED_POWER, LABELLED_POWER, LABELLED_POWER, LABELLED_POWER,
+                       LABELLED_POWER),
     NULL};
 static const struct hwmon_ops hwmon_operations = {
     .is_visible = for_root_alone, .read = read_power, .read_string = read_label};

@@ -3,18 +3,29 @@
 
 #include "meter_sources.h"
 
-static char *cpu, *radio;
+static char *cpu, *radio, *gpu;
 module_param(cpu, charp, 0600);
 MODULE_PARM_DESC(cpu, "The hwmon powerN_input or IIO in_powerN_raw of the CPU's rail");
 module_param(radio, charp, 0600);
 MODULE_PARM_DESC(radio, "The same for the network interface's rail");
+module_param(gpu, charp, 0600);
+MODULE_PARM_DESC(gpu, "The same for the GPU's rail");
+
+static const char *sensor_of(const char *name)
+{
+    if (!strcmp(name, "cpu"))
+        return cpu;
+    if (!strcmp(name, "radio"))
+        return radio;
+    return !strcmp(name, "gpu") ? gpu : NULL;
+}
 
 struct board_rail *board_rail_get(const char *name)
 {
     char path[256];
 
     kernel_param_lock(THIS_MODULE);
-    strscpy(path, (strcmp(name, "cpu") == 0 ? cpu : strcmp(name, "radio") == 0 ? radio : "") ?: "");
+    strscpy(path, sensor_of(name) ?: "");
     kernel_param_unlock(THIS_MODULE);
     if (*strim(path))
         return meter_sensor_rail(strim(path));

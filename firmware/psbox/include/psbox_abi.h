@@ -8,6 +8,7 @@
 
 #define PSBOX_HW_CPU 1u
 #define PSBOX_HW_NET 2u
+#define PSBOX_HW_GPU 4u
 
 #define PSBOX_MIN_PERIOD_US 100u
 #define PSBOX_MAX_PERIOD_US 20000u

@@ -6,6 +6,7 @@
 #include <linux/vmalloc.h>
 
 #include "cpu.h"
+#include "gpu.h"
 #include "members.h"
 #include "metering.h"
 #include "net.h"
@@ -38,6 +39,8 @@ static int join_hardware(struct psbox *box)
         return error;
     if (box_has(box, HARDWARE_CPU))
         cpu_add(box);
+    if (box_has(box, HARDWARE_GPU))
+        gpu_add(box);
     return 0;
 }
 
@@ -86,6 +89,8 @@ void box_destroy(struct psbox *box)
         cpu_remove(box);
     if (box->insulated && box_has(box, HARDWARE_NET))
         net_remove(box);
+    if (box->insulated && box_has(box, HARDWARE_GPU))
+        gpu_remove(box);
     metering_stop(box);
     vfree(box);
     atomic_dec(&boxes);

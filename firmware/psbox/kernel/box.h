@@ -14,7 +14,7 @@
 #include "psbox_abi.h"
 
 /* The numbers of the PSBOX_HW_ bits. */
-enum hardware { HARDWARE_CPU, HARDWARE_NET, HARDWARE_KINDS };
+enum hardware { HARDWARE_CPU, HARDWARE_NET, HARDWARE_GPU, HARDWARE_KINDS };
 
 struct box_members {
     struct list_head list;
@@ -34,6 +34,10 @@ struct box_net {
     struct ledger_entry entry;
     struct sk_buff_head queue;
     u32 tail_us; /* what its radio has left of the tail */
+};
+
+struct box_gpu {
+    struct ledger_entry entry;
 };
 
 struct box_metering {
@@ -59,6 +63,7 @@ struct psbox {
     struct box_members members;
     struct box_cpu cpu;
     struct box_net net;
+    struct box_gpu gpu;
     struct box_metering metering;
 };
 

@@ -6,6 +6,7 @@
 
 #include "cores.h"
 #include "cpu.h"
+#include "gpu.h"
 #include "members.h"
 #include "metering.h"
 #include "net.h"
@@ -42,7 +43,9 @@ static long read_energy(struct psbox *box, struct psbox_reading __user *wanted)
     int error;
 
     if (box->insulated && box_has(box, HARDWARE_NET) && net_is_unfinished(box))
-        reading.unfinished = PSBOX_HW_NET;
+        reading.unfinished |= PSBOX_HW_NET;
+    if (box->insulated && box_has(box, HARDWARE_GPU) && gpu_is_unfinished(box))
+        reading.unfinished |= PSBOX_HW_GPU;
     error = metering_read(box, &reading);
     if (error)
         return error;
@@ -127,7 +130,7 @@ static const struct {
 } parts[] = {
     {members_module_init, members_module_exit}, {cores_module_init, cores_module_exit},
     {cpu_module_init, cpu_module_exit},         {net_module_init, net_module_exit},
-    {device_module_init, device_module_exit},
+    {gpu_module_init, gpu_module_exit},         {device_module_init, device_module_exit},
 };
 
 static void stop_parts(size_t started)

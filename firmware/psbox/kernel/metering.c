@@ -13,7 +13,7 @@
 #define METER_SILENCE_LIMIT_NS (5 * NSEC_PER_SEC)
 #define CALIBRATION_LIMIT (10 * HZ)
 
-static const char *const rail_names[HARDWARE_KINDS] = {"cpu", "radio"};
+static const char *const rail_names[HARDWARE_KINDS] = {"cpu", "radio", "gpu"};
 
 #define for_each_hardware(hardware, box)                                                           \
     for_each_set_bit(hardware, &(box)->hardware, HARDWARE_KINDS)

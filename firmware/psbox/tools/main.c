@@ -7,7 +7,7 @@
 
 static const char usage[] =
     "psbox run [OPTION...] -- COMMAND...   run a command in a power sandbox\n"
-    "    --hardware cpu|net|cpu,net        what to meter (cpu)\n"
+    "    --hardware cpu|net|gpu[,...]      what to meter (cpu)\n"
     "    --report FILE                     write the energy there as JSON, not to stderr\n"
     "    --samples FILE                    write the power that it saw as CSV\n"
     "    --period-us N                     of those samples, from 100 to 20000 (1000)\n"

@@ -23,13 +23,34 @@ struct run {
     struct psbox *box;
 };
 
+static unsigned int hardware_bit(const char *name, size_t length)
+{
+    static const struct {
+        char name[4];
+        unsigned int bit;
+    } kinds[] = {{"cpu", PSBOX_HW_CPU}, {"net", PSBOX_HW_NET}, {"gpu", PSBOX_HW_GPU}};
+
+    for (size_t i = 0; i < sizeof(kinds) / sizeof(*kinds); i++)
+        if (length == strlen(kinds[i].name) && !strncmp(name, kinds[i].name, length))
+            return kinds[i].bit;
+    return 0;
+}
+
 static int parse_hardware(const char *text, unsigned int *hardware)
 {
-    bool both = strcmp(text, "cpu,net") == 0 || strcmp(text, "net,cpu") == 0;
+    const char *name = text;
 
-    *hardware = (both || strcmp(text, "cpu") == 0 ? PSBOX_HW_CPU : 0) |
-                (both || strcmp(text, "net") == 0 ? PSBOX_HW_NET : 0);
-    return *hardware ? 0 : complain(-1, "--hardware is cpu, net or cpu,net, not '%s'", text);
+    *hardware = 0;
+    do {
+        size_t length = strcspn(name, ",");
+        unsigned int bit = hardware_bit(name, length);
+
+        if (!bit)
+            return complain(-1, "--hardware lists cpu, net or gpu with commas, not '%s'", text);
+        *hardware |= bit;
+        name += length;
+    } while (*name++);
+    return 0;
 }
 
 static int parse_period(const char *text, unsigned int *period_us)

@@ -10,7 +10,7 @@
 
 struct board_rail;
 
-/* "cpu" or "radio". Both sleep. Returns ERR_PTR(-ENODEV) if nothing meters that rail. */
+/* "cpu", "radio" or "gpu". Both sleep. Returns ERR_PTR(-ENODEV) if nothing meters that rail. */
 struct board_rail *board_rail_get(const char *name);
 void board_rail_put(struct board_rail *rail);
 

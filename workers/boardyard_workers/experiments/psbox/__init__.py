@@ -34,6 +34,7 @@ class Psbox(Experiment[PsboxParams]):
             ("app_energy_j", "J", "What the app is told that its fixed work took"),
             ("meter_error_pct", "%", "How far that is from the lab's meter over its balloons"),
             ("intrusion_pct", "%", "Others' use of the hardware in those balloons"),
+            ("rival_jobs", "count", "Others' GPU jobs between the app's first and its last"),
             ("rival_loss_pct", "%", "Throughput that the others lose when one enters its box"),
             ("boxed_loss_pct", "%", "Throughput that the one in the box loses"),
             ("total_loss_pct", "%", "Throughput that all lose together"),

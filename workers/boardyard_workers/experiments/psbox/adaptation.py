@@ -35,7 +35,7 @@ def run(context: RunContext, params: PsboxParams) -> None:
     board = context.boards["main"]
     with (
         context.step(f"Adapt to {params.budget_mw:g} mW beside {params.rival}"),
-        programs.beside(board, "waves", params.rival),
+        programs.beside(context, "waves", params.rival),
         kernel_trace.tracing(board),
     ):
         stretches = _waves(board, "adapt", f"adapt {params.budget_mw}")

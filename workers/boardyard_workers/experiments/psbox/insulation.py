@@ -8,15 +8,23 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from boardyard_workers.experiments import BootedBoard, CheckFailedError, Interval, Power, RunContext
+from boardyard_workers.experiments import (
+    BootedBoard,
+    CheckFailedError,
+    Interval,
+    InvalidMeasurementError,
+    Power,
+    RunContext,
+)
 from boardyard_workers.experiments.psbox import kernel_trace, programs
 from boardyard_workers.experiments.psbox.kernel_trace import KernelTrace
 from boardyard_workers.experiments.psbox.params import PsboxParams
-from boardyard_workers.experiments.psbox.programs import APP_UID, APPS, CPU, Hardware
+from boardyard_workers.experiments.psbox.programs import APP_UID, APPS, CPU, GPU, NET, Hardware
 from boardyard_workers.experiments.psbox.usage import (
     Times,
     Usage,
     cpu_usage,
+    gpu_usage,
     radio_usage,
     time_until,
 )
@@ -49,11 +57,12 @@ def run(context: RunContext, params: PsboxParams) -> None:
     if boxed:
         files = "--report report.json --samples samples.csv"
         command = f"psbox run --hardware {hardware.name} {files} -- {command}"
+    events = kernel_trace.GPU_JOBS if hardware is GPU else kernel_trace.CPU_AND_RADIO
 
     with (
         context.step(f"Run {params.app} beside {params.rival}"),
-        programs.beside(board, params.app, params.rival),
-        kernel_trace.tracing(board),
+        programs.beside(context, params.app, params.rival),
+        kernel_trace.tracing(board, events),
     ):
         work = f"boardyard phase work {programs.as_app(command)}"
         board.execute(f"sleep {_RIVALS_HEAD_START_S} && {work} && sleep 0.1")
@@ -62,16 +71,24 @@ def run(context: RunContext, params: PsboxParams) -> None:
         trace = kernel_trace.collect(board)
         pid = int(board.execute("cat pid").stdout)
         family = trace.family(trace.parents[pid] if boxed else pid)
-        usage = cpu_usage(trace, family) if hardware is CPU else radio_usage(trace.frames, APP_UID)
+        usage = _usage(trace, hardware, family)
         spans = np.array(usage.app + trace.balloons[hardware.bit])
         power = board.power(hardware.rail, int(spans.min()), int(spans.max()))
         seen = _read_box(board) if boxed else _divide_samples(power, usage)
         context.metric("app_energy_j", seen.energy_j, "J", power.origin)
         _show(board, params, trace, seen, power)
+        if hardware is GPU:
+            _show_jobs(context, params, usage)
         if boxed and params.balloons:
-            if hardware is not CPU:
+            if hardware is NET:
                 usage = radio_usage(trace.frames, APP_UID, tail_ns=0)
             _check_box(context, trace, hardware, usage, power, seen)
+
+
+def _usage(trace: KernelTrace, hardware: Hardware, app_pids: set[int]) -> Usage:
+    if hardware is NET:
+        return radio_usage(trace.frames, APP_UID)
+    return (cpu_usage if hardware is CPU else gpu_usage)(trace, app_pids)
 
 
 def _read_box(board: BootedBoard) -> _Observation:
@@ -115,6 +132,18 @@ def _check_box(
         raise CheckFailedError(
             f"Others used the hardware for {intrusion_pct:.1f}% of its balloons."
         )
+
+
+def _show_jobs(context: RunContext, params: PsboxParams, usage: Usage) -> None:
+    """The app is long in starting, so the rival's being alive does not show that they met."""
+    board = context.boards["main"]
+    for label, jobs in ((params.app, usage.app), (params.rival, usage.others)):
+        board.lane("gpu jobs", [Interval(*span, label) for span in jobs])
+    first_ns, last_ns = np.min(usage.app), np.max(usage.app)
+    between = sum(first_ns < start_ns < last_ns for start_ns, _ in usage.others)
+    context.metric("rival_jobs", int(between), "count", board.origin)
+    if not between and any(each.hardware is GPU for each in programs.RIVALS[params.rival]):
+        raise InvalidMeasurementError("The rival ran no job while the app ran its own.")
 
 
 def _show(

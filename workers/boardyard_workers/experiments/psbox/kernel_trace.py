@@ -3,7 +3,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -11,8 +11,12 @@ from typing import NamedTuple
 from boardyard_workers.experiments import BootedBoard, Interval, InvalidMeasurementError
 
 _TRACING = "/sys/kernel/tracing"
-_EVENTS = "sched:sched_switch sched:sched_process_fork psbox:* board_radio:*"
-_LINE = re.compile(r"\[(\d+)\] +(\d+)\.(\d{6}): (\w+): (.*)$")
+CPU_AND_RADIO = "sched:sched_switch board_radio:*"
+GPU_JOBS = " ".join(
+    f"gpu_scheduler:{event}" for event in ("drm_sched_job", "drm_run_job", "drm_sched_process_job")
+)
+_LINE = re.compile(r"-(\d+) +\[(\d+)\] +(\d+)\.(\d{6}): (\w+): (.*)$")
+_FENCE = re.compile(r"fence=(\w+)")
 _SWITCH = re.compile(r"prev_comm=(.*) prev_pid=(\d+) prev_prio=")
 _NUMBER = re.compile(r"(\w+)=(\d+)")
 _COUNTS = re.compile(r"entries-written: (\d+)/(\d+)")
@@ -31,6 +35,13 @@ class Frame(NamedTuple):
     uid: int
 
 
+class Job(NamedTuple):
+    start_ns: int
+    end_ns: int
+    pid: int
+    """Who submitted it, or 0 if that was before the trace began."""
+
+
 @dataclass
 class KernelTrace:
     cores: dict[int, list[Turn]] = field(default_factory=lambda: defaultdict(list))
@@ -39,6 +50,7 @@ class KernelTrace:
     balloons: dict[int, list[tuple[int, int]]] = field(default_factory=lambda: defaultdict(list))
     """By the hardware's bit."""
     frames: list[Frame] = field(default_factory=list)
+    jobs: list[Job] = field(default_factory=list)
 
     def family(self, pid: int) -> set[int]:
         found = {pid}
@@ -52,9 +64,10 @@ class KernelTrace:
             raise InvalidMeasurementError("The kernel's trace buffer overflowed.")
         switched_ns: dict[int, int] = {}
         sent: dict[int, tuple[int, int]] = {}
-        for line in filter(None, map(_LINE.search, text.splitlines())):
-            core, event, fields = int(line[1]), line[4], line[5]
-            time_ns = int(line[2] + line[3]) * 1000
+        lines = [*filter(None, map(_LINE.search, text.splitlines()))]
+        self.jobs += _jobs(lines)
+        for line in lines:
+            core, time_ns, event, fields = int(line[2]), _time_ns(line), line[5], line[6]
             numbers = {name: int(value) for name, value in _NUMBER.findall(fields)}
             if event == "sched_switch" and (left := _SWITCH.match(fields)):
                 if core in switched_ns and (pid := int(left[2])):
@@ -71,12 +84,31 @@ class KernelTrace:
                 self.frames.append(Frame(sent_ns, time_ns, uid))
 
 
+def _time_ns(line: re.Match[str]) -> int:
+    return int(line[3] + line[4]) * 1000
+
+
+def _jobs(lines: Iterable[re.Match[str]]) -> Iterator[Job]:
+    submitters: dict[str, int] = {}
+    started_ns: dict[str, int] = {}
+    for line in lines:
+        if found := _FENCE.search(line[6]):
+            event, fence = line[5], found[1]
+            if event == "drm_sched_job":
+                submitters[fence] = int(line[1])
+            elif event == "drm_run_job":
+                started_ns[fence] = _time_ns(line)
+            elif fence in started_ns:
+                yield Job(started_ns.pop(fence), _time_ns(line), submitters.pop(fence, 0))
+
+
 @contextmanager
-def tracing(board: BootedBoard) -> Iterator[None]:
+def tracing(board: BootedBoard, events: str = CPU_AND_RADIO) -> Iterator[None]:
     board.execute(
         f"cd {_TRACING} && echo 0 > tracing_on && echo 4096 > buffer_size_kb && "
         "echo mono_raw > trace_clock && echo 0 > options/irq-info && : > trace && "
-        f"echo '{_EVENTS}' > set_event && echo 1 > tracing_on"
+        "echo 0 > options/hash-ptr && "
+        f"echo 'sched:sched_process_fork psbox:* {events}' > set_event && echo 1 > tracing_on"
     )
     yield
     # Pinning the shell to each core in turn ends the turn that is under way there.

@@ -9,17 +9,28 @@ from pydantic import Field
 from boardyard_schemas.runs import Run
 from boardyard_workers.experiments import Model
 
-App = Literal["gzip", "zstd", "waves", "upload"]
-Rival = Literal["none", "xz", "sha256sum", "sort+zstd", "bursts", "nc", "httpd", "ping"]
+App = Literal["gzip", "zstd", "waves", "upload", "lenet"]
+Rival = Literal[
+    "none",
+    "xz",
+    "sha256sum",
+    "sort+zstd",
+    "bursts",
+    "nc",
+    "httpd",
+    "ping",
+    "inferences",
+    "inference-bursts",
+]
 
 
 class PsboxParams(Model):
     study: Literal["insulation", "confinement", "adaptation"] = "insulation"
     """Whether an app's energy depends on its rivals; who loses throughput; a power budget."""
     app: App = "gzip"
-    """For insulation. upload is metered on the radio, and the others on the CPU."""
+    """For insulation. upload is metered on the radio, lenet on the GPU, and the rest on the CPU."""
     rival: Rival = "none"
-    """For insulation and adaptation. nc, httpd and ping use the radio, and the rest the CPU."""
+    """For insulation and adaptation. nc, httpd and ping use the radio, and inferences the GPU."""
     accounting: Literal["psbox", "usage-share"] = "psbox"
     """For insulation. usage-share uses no box, and divides each sample by use of the hardware."""
     balloons: bool = True

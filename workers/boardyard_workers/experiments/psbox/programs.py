@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
-from boardyard_workers.experiments import BootedBoard, CheckFailedError
+from boardyard_workers.experiments import BootedBoard, CheckFailedError, RunContext
+from boardyard_workers.experiments.psbox import inference
 from boardyard_workers.experiments.psbox.params import App, Rival
 
 APP_UID = 1000
@@ -21,6 +22,7 @@ class Hardware:
 
 CPU = Hardware("cpu", 1, "cpu")
 NET = Hardware("net", 2, "radio")
+GPU = Hardware("gpu", 4, "gpu")
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ APPS: dict[App, Program] = {
     "zstd": _ZSTD,
     "waves": Program(CPU, "psbox-waves render 4 2.5 > /dev/null"),
     "upload": Program(NET, f"{_UPLOAD}; sleep 0.3; {_UPLOAD}; sleep 0.3; {_UPLOAD}"),
+    "lenet": Program(GPU, inference.APP),
 }
 """Each does a fixed amount of work."""
 
@@ -50,6 +53,8 @@ RIVALS: dict[Rival, tuple[Program, ...]] = {
     "nc": (Program(NET, "nc 10.9.0.2 9000 < /dev/zero"),),
     "httpd": (Program(NET, "far-end wget -q -O /dev/null http://10.9.0.1:8080/payload"),),
     "ping": (Program(NET, "ping -q -i 0.02 -s 1200 10.9.0.2"),),
+    "inferences": (Program(GPU, inference.STEADY_RIVAL),),
+    "inference-bursts": (Program(GPU, inference.BURSTY_RIVAL),),
 }
 """Each is run again and again."""
 
@@ -58,19 +63,26 @@ _LISTENING = "far-end netstat -ltn 2>&1 | grep -q :9000 && netstat -ltn 2>&1 | g
 
 
 @contextmanager
-def beside(board: BootedBoard, app: App, rival: Rival) -> Iterator[None]:
+def beside(context: RunContext, app: App, rival: Rival) -> Iterator[None]:
     """Keeps the rival running, and the servers that it or the app sends to."""
+    board = context.boards["main"]
+    used = {program.hardware for program in (APPS[app], *RIVALS[rival])}
     board.execute(f"chmod 777 . && head -c 300000 {_LIBRARY} > payload")
+    if GPU in used:
+        inference.install(context, board)
     with ExitStack() as running:
-        if any(program.hardware is NET for program in (APPS[app], *RIVALS[rival])):
+        if NET in used:
             board.execute("far-end true && psbox attach radio0")
             running.enter_context(in_background(board, _SERVERS))
             board.execute(f"for try in $(seq 100); do {_LISTENING} && exit; sleep 0.1; done; false")
         # Or a boot's first run would also pay for unpacking the app from the disk.
         warm = f"/run/{app}.warm"
-        board.execute(f"[ -e {warm} ] || {{ {APPS[app].command}; }} && touch {warm}")
+        if APPS[app].hardware is not GPU:
+            board.execute(f"[ -e {warm} ] || {{ {APPS[app].command}; }} && touch {warm}")
         loops = [f"set -e; while :; do {program.command}; done" for program in RIVALS[rival]]
         with in_background(board, loops):
+            if any(program.hardware is GPU for program in RIVALS[rival]):
+                inference.await_rival(board)
             yield
 
 

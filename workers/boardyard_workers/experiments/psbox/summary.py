@@ -47,7 +47,8 @@ def _spreads(runs: Runs) -> dict[str, Quantity]:
             continue
         spread = spread_pct([statistics.median(values) for values in by_rival.values()])
         method = "psbox" if accounting == "psbox" else "baseline"
-        name = f"{method}{'' if APPS[app].hardware is CPU else '_net'}_energy_spread_pct"
+        hardware = APPS[app].hardware
+        name = f"{method}{'' if hardware is CPU else f'_{hardware.name}'}_energy_spread_pct"
         spreads[name] = max(spread, spreads.get(name, 0))
         labels = f"app={app},accounting={accounting}{'' if balloons else ',balloons=false'}"
         spreads[f"app_energy_spread_pct[{labels}]"] = spread

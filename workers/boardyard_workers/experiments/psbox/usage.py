@@ -22,7 +22,7 @@ Times = NDArray[np.int64]
 
 @dataclass(frozen=True)
 class Usage:
-    """Stretches in which one core or stream was busy. They may overlap."""
+    """Stretches in which one core, stream or queue was busy. They may overlap."""
 
     app: list[Span]
     others: list[Span]
@@ -54,6 +54,13 @@ def cpu_usage(trace: KernelTrace, app_pids: set[int]) -> Usage:
             usage.app.append((turn.start_ns, turn.end_ns))
         elif not turn.name.startswith(("psbox_idle/", "psbox_turns")):
             usage.others.append((turn.start_ns, turn.end_ns))
+    return usage
+
+
+def gpu_usage(trace: KernelTrace, app_pids: set[int]) -> Usage:
+    usage = Usage([], [])
+    for job in trace.jobs:
+        (usage.app if job.pid in app_pids else usage.others).append((job.start_ns, job.end_ns))
     return usage
 
 
