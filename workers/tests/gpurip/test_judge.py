@@ -55,6 +55,7 @@ def test_a_report_keeps_messages_whole_and_links_to_events():
     assert report.trouble == {"reason": "diverged", "event": "41", "message": "It said a=b, twice."}
     (link,) = report.divergences("Here")
     assert (link.recording, link.event, link.source) == ("a.rec", 41, "v3d_irq.c:9")
+    assert link.text == "Here: diverged (read) in job 4."
     assert "status 139" in Report.read("a.rec", 139, "").trouble["message"]
 
 

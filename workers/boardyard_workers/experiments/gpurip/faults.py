@@ -82,7 +82,7 @@ class Injector:
             report, is_right = self._infer(place, options)
             if not is_right or self.gpu.counts().resets_in_mid_job > before.resets_in_mid_job:
                 self._count("preemption", is_right)
-                text = f"In {place.name}: preempted in job {job}."
+                text = f"In {place.name}: preempted"
                 self.links += [report.link(line, text) for line in report.lines["preemption"]]
                 return
             if len(self._jobs_to_preempt) > 3:

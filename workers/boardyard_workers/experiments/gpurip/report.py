@@ -42,11 +42,13 @@ class Report:
         return [*self.lines["refused"], *self.lines["failed"], unexplained][0]
 
     def link(self, line: Line, text: str) -> EventLink:
-        event, source = int(line["event"]), line.get("source", "")
+        if "job" in line:  # as the inspector counts them
+            text += f" in job {int(line['job']) + 1}."
+        event, source = int(line["event"]), line.get("source")
         return EventLink(text=text, recording=self.recording, event=event, source=source)
 
     def divergences(self, context: str) -> list[EventLink]:
         return [
-            self.link(line, f"{context}: job {line['job']} diverged ({line['cause']}).")
+            self.link(line, f"{context}: diverged ({line['cause']})")
             for line in self.lines["divergence"]
         ]
