@@ -113,9 +113,10 @@ def test_boxes_killed_at_any_moment_leave_no_core_held(booted):
             setsid psbox run -- {SPIN} & one=$!; setsid psbox run -- {SPIN} & other=$!
             sleep $pause; kill -9 $one $other; kill -9 -$one -$other 2> /dev/null; wait
         done; sleep 0.3""")
+    # Starting these commands takes 0.4 s of a core at the lowest clock, so watch for much longer.
     idle = "cut -d' ' -f1,2 /proc/uptime"
     start_s, before_s, end_s, after_s = map(
-        float, booted.output(f"{idle}; sleep 1; {idle}").split()
+        float, booted.output(f"{idle}; sleep 5; {idle}").split()
     )
     assert after_s - before_s > 1.7 * (end_s - start_s)
 
