@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Registers, interrupts, the MMU, resets, the secure world and injected faults."""
 
+import os
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,9 @@ from v3d_driver import (
 
 STORE_7 = "; mov tmud, 7\n; ; ldunifrf.tmua"
 COUNT_FOR_EVER = "; ; ldunif\nagain:\nb again\n; mov tmud, r0\nadd r0, r0, 1\n; mov tmua, r5"
+AWAIT_FLAG = (
+    "; ; ldunif\nagain:\n; mov tmua, r5\n; ; ldtmu.r0\n; mov.pushz -, r0\nb.a0 again" + "\nnop" * 3
+)
 MANY = (65535, 65535, 1)
 
 
@@ -109,6 +113,23 @@ def test_a_release_in_mid_job_ends_all_use_of_secure_ram(gpu):
     assert gpu.get(output, 1) == left
 
 
+def test_a_claim_opens_no_secure_ram_to_a_job_from_before_it(gpu):
+    flag = gpu.put(bytes(4))
+    gpu.table[5] = 0xE000 | VALID | WRITEABLE
+    gpu.submit(AWAIT_FLAG, [flag])
+    gpu.submit(STORE_7, [5 * PAGE])
+    gpu.ask(Operation.CLAIM, value=1)
+    gpu.page_of(flag)[0] = 1
+    gpu.wait_until(lambda: "hangs" in gpu.log or gpu.order()["compute_jobs"] == 2)
+    assert os.pread(gpu.board.secure_ram.fd, 4, 0) == bytes(4)
+
+    gpu.reset()
+    gpu.use(gpu.board.secure_ram)
+    output = gpu.put(bytes(4))
+    gpu.submit(STORE_7, [output])
+    gpu.wait_until(lambda: gpu.get(output, 1) == 7)
+
+
 @pytest.mark.parametrize("by_driver", [True, False])
 def test_a_reset_drops_running_and_waiting_jobs_and_interrupts(gpu, by_driver):
     output = gpu.put(bytes(4))
@@ -138,8 +159,7 @@ def test_a_reset_wipes_what_a_shader_left_in_its_registers(gpu):
 
 def test_a_second_job_waits_for_the_first(gpu):
     flag, output = gpu.put(bytes(4)), gpu.put(bytes(4))
-    await_flag = "; ; ldunif\nagain:\n; mov tmua, r5\n; ; ldtmu.r0\n; mov.pushz -, r0\nb.a0 again"
-    gpu.submit(await_flag + "\nnop" * 3, [flag])
+    gpu.submit(AWAIT_FLAG, [flag])
     gpu.submit(STORE_7, [output])
     assert (gpu.read(Register.CSD_STATUS), gpu.get(output, 1)) == (3, 0)
     gpu.page_of(flag)[0] = 1

@@ -41,7 +41,7 @@ static uint8_t *physical_page(struct v3d *gpu, uint64_t frame)
 {
     uint8_t *page = page_in(&gpu->ram, frame * PAGE_BYTES);
 
-    if (!page && gpu->claimed)
+    if (!page && gpu->claimed && !gpu->claimed_in_mid_job)
         page = page_in(&gpu->secure_ram, frame * PAGE_BYTES);
     if (!page)
         v3d_hang(gpu, "no RAM answers at 0x%" PRIx64, frame * PAGE_BYTES);

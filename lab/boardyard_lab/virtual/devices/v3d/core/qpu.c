@@ -64,13 +64,18 @@ INLINE uint32_t next_word(struct v3d *gpu, uint32_t *stream)
     return word;
 }
 
+static void spread_over_quads(lanes *out, const lanes *in)
+{
+    EACH_LANE(i) {
+        out->u[i] = in->u[i & ~3u];
+    }
+}
+
 static void write_to_unit(struct v3d *gpu, struct thread *thread, enum place to, const lanes *value,
                           const lanes *enabled)
 {
     switch (to) {
-    case PLACE_R5_BY_QUAD: EACH_LANE(i) { thread->places[PLACE_R5].u[i] = value->u[i & ~3u];
-        }
-        break;
+    case PLACE_R5_BY_QUAD: spread_over_quads(&thread->places[PLACE_R5], value); break;
     case PLACE_R5REP: lanes_fill(&thread->places[PLACE_R5], value->u[0]); break;
     case PLACE_UNIFA: thread->unifa = value->u[0]; break;
     case PLACE_TMUD: tmu_put_data(gpu, &thread->tmu, value); break;

@@ -41,6 +41,7 @@ void v3d_reset(struct v3d *gpu)
     memset(gpu->registers, 0, sizeof(gpu->registers));
     REGISTER(gpu, HUB_INT_MSK_STS) = REGISTER(gpu, CTL_INT_MSK_STS) = ~0u;
     memset(gpu->queues, 0, sizeof(gpu->queues));
+    gpu->claimed_in_mid_job = false;
     memset(gpu->lists, 0, sizeof(gpu->lists));
     memset(&gpu->tiles, 0, sizeof(gpu->tiles));
     mmu_clear_tlb(&gpu->mmu);
@@ -60,6 +61,8 @@ void v3d_claim(struct v3d *gpu, bool claimed)
         mmu_clear_tlb(&gpu->mmu);
         qpu_forget_code(&gpu->compute.decoded);
     }
+    if (claimed && !gpu->claimed)
+        gpu->claimed_in_mid_job = v3d_queues_running(gpu);
     gpu->claimed = claimed;
 }
 

@@ -49,6 +49,7 @@ struct v3d {
     FILE *log; /* or NULL */
     unsigned int lines_logged;
     bool claimed;
+    bool claimed_in_mid_job; /* and not reset since */
     struct queue queues[QUEUES];
     enum queue_name turn; /* whose job v3d_run is running */
     struct work work;
@@ -68,7 +69,10 @@ void v3d_reset(struct v3d *gpu);
 uint32_t v3d_read(struct v3d *gpu, uint32_t offset);
 void v3d_write(struct v3d *gpu, uint32_t offset, uint32_t value);
 
-/* Secure RAM is in reach only while it is claimed. */
+/*
+ * Secure RAM is in reach only while it is claimed. The secure world cannot stop the normal world's
+ * jobs for good before it has the registers, so a claim in mid-job gives no reach until a reset.
+ */
 void v3d_claim(struct v3d *gpu, bool claimed);
 
 /* The level of the one line that the hub and the core share. */
