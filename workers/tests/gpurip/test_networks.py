@@ -19,6 +19,7 @@ Split       both  1 2 x a b
 BinaryOp    a/sq  2 1 a b squares 0=2
 InnerProduct fc   1 1 squares y 0=4 1=1 2=72
 """
+HUGE = "7767517\n2 2\nInput in 0 1 x 0=2 1=2\nPadding pad 1 1 x y 0=25000 2=25000\n"
 MATRIX = np.linspace(-1, 1, 72, dtype=np.float32).reshape(4, 18)
 BIASES = np.arange(4, dtype=np.float32)
 WEIGHTS = bytes(4) + MATRIX.tobytes() + BIASES.tobytes()
@@ -66,6 +67,11 @@ def test_the_reference_agrees_with_numpy_on_a_file_from_windows(load):
     assert np.allclose(network.on_cpu(inputs), expected, atol=1e-5)
 
 
+def test_a_quoted_setting_keeps_its_spaces(tmp_path):
+    (path := tmp_path / "a.param").write_text(PARAM.replace("2=72", '2=72 6="0w,  1h" 7=1,2.5'))
+    assert read_layers(path)[-1].settings[2:] == ("2=72", '6="0w,  1h"', "7=1,2.5")
+
+
 def test_layers_stand_alone_and_chain_by_their_blobs(load, tmp_path):
     square, connect = load().by_layer()
     assert (square.name, connect.name) == ("my_net-001-a_sq", "my_net-002-fc")
@@ -86,6 +92,11 @@ def test_layers_stand_alone_and_chain_by_their_blobs(load, tmp_path):
         ({"param": PARAM.replace("1 squares y", "1 z y")}, "line 6: fc reads the blob z"),
         ({"param": PARAM.replace("a b sq", "a a sq")}, "line 5: The blob a is read twice"),
         ({"param": PARAM.replace("squares y", "squares")}, "line 6: .* too few blobs"),
+        ({"param": PARAM.replace("1=1 2=72", "1=1\0 2=72")}, r"line 6: .* has '1=1\\x00' where"),
+        ({"param": PARAM.replace("2=72", "2=72 # scores")}, "line 6: .* has '#' where KEY=VALUE"),
+        ({"param": PARAM.replace("2=72", "2= 72")}, "line 6: .* has '2=' where KEY=VALUE"),
+        ({"param": PARAM.replace("2=72", "2=\N{MINUS SIGN}72")}, "line 6: .* where KEY=VALUE"),
+        ({"param": HUGE, "weights": b""}, "y is empty, or takes over 2 GiB"),
         ({"param": PARAM.replace("1 2 x a b", "1 3 x a b c")}, "1 inputs, 2 outputs"),
         ({"param": PARAM.replace(" 0=3 1=3 2=2", "")}, "Its input has no shape"),
         ({"shape": (3, 9999, 9999)}, "at most 4,194,304 values"),

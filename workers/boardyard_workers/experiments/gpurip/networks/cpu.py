@@ -7,6 +7,7 @@ A bad model can crash ncnn, so `survey` runs as a program: keep this file free o
 import ctypes
 import io
 import json
+import resource
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,6 +18,9 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 
+_MOST_SURVEY_GIB = 2
+_NO_MEMORY = -100
+"""ncnn's status for a blob that it could not make."""
 _TURNED_OFF = (
     *("vulkan_compute", "fp16_packed", "fp16_storage", "fp16_arithmetic"),
     *("bf16_packed", "bf16_storage", "winograd_convolution"),
@@ -84,13 +88,25 @@ def _blobs(net: Any, tensor: Floats, names: Sequence[str]) -> list[Floats]:
     blobs = []
     for name in names:
         status, blob = extractor.extract(name)
+        if status == _NO_MEMORY:
+            raise ValueError(f"{name} is empty, or takes over {_MOST_SURVEY_GIB} GiB to compute.")
         if status or blob.empty():
             raise ValueError(f"ncnn cannot compute {name} from an input of {tensor.shape}.")
         blobs.append(np.array(blob))
     return blobs
 
 
+def _limit_memory() -> None:
+    """A model of a few bytes can ask for all that the lab host has."""
+    used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    soft, hard = resource.getrlimit(resource.RLIMIT_AS)
+    most = used + (_MOST_SURVEY_GIB << 30)
+    if soft == resource.RLIM_INFINITY or most < soft:
+        resource.setrlimit(resource.RLIMIT_AS, (most, hard))
+
+
 if __name__ == "__main__":
+    _limit_memory()
     try:
         print(json.dumps(survey(weights=Path(sys.argv[1]), **json.load(sys.stdin))))
     except ValueError as error:

@@ -13,6 +13,8 @@ MAX_BYTES = 1 << 20
 _MAGIC = "7767517"
 _MAX_NAME_BYTES = 255
 _COUNT = re.compile(r"[0-9]{1,6}")
+_WORD = re.compile(r'-?[0-9]+="[^"]*"|\S+')
+_SETTING = re.compile(r'-?[0-9]+=("[^"\0]*"|[!-~]+)')
 _EXPORT_AGAIN = "Export the model again."
 
 
@@ -47,7 +49,7 @@ def read_layers(path: Path) -> list[Layer]:
         fix = "Check that the .param and .bin files have not changed places."
         raise fault(None, f"It is larger than the limit of {MAX_BYTES:,} bytes.", fix)
     lines = decode_text(path.read_bytes()).splitlines()
-    rows = [(number, words) for number, line in enumerate(lines, 1) if (words := line.split())]
+    rows = [(n, words) for n, line in enumerate(lines, 1) if (words := _WORD.findall(line))]
     if len(rows) < 2 or rows[0][1] != [_MAGIC]:
         fix = "Give ncnn's .param file, which is text."
         raise fault(1, f"It does not begin with {_MAGIC} and a line of counts.", fix)
@@ -75,9 +77,10 @@ def _layer(words: Sequence[str]) -> Layer:
         raise ValueError(f"The layer {words[1]} names too few blobs.")
     if any(len(word.encode()) > _MAX_NAME_BYTES or "\0" in word for word in words[:end]):
         raise ValueError(f"A name has a NUL, or more than {_MAX_NAME_BYTES} bytes.")
-    if words[end:] and not re.match(r"-?[0-9]+=", words[end]):
-        raise ValueError(f"The layer {words[1]} has '{words[end]}' where KEY=VALUE belongs.")
     bottoms, tops, settings = words[4:middle], words[middle:end], words[end:]
+    for word in settings:
+        if not _SETTING.fullmatch(word):
+            raise ValueError(f"The layer {words[1]} has {word[:40]!r} where KEY=VALUE belongs.")
     return Layer(words[0], words[1], tuple(bottoms), tuple(tops), tuple(settings))
 
 
