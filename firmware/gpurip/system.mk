@@ -32,7 +32,7 @@ $(OUT)/built-in:
 SECURE_PAYLOADS := replayer
 replayer.image := lab-gpurip
 replayer.board := virt
-replayer.measured := $(wildcard service/*.c) $(CORE) freestanding_lz4.c
+replayer.measured := $(wildcard service/*.c) $(CORE) freestanding_lz4.c preemption_timer.c
 replayer.data = lab_key=$(SIGNING_KEY) built_in=$(OUT)/built-in
 replayer.flags := $(CORE_FLAGS) -I$(LZ4)
 include $(PLATFORM)/../secure/payload.mk

@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0
-# The flat binary. It borrows the secure kernel's strings, formatting and heap.
+# The flat binary. It borrows the secure kernel's strings, formatting, heap and system registers.
 
 SODIUM := $(SOURCES)/libsodium/src/libsodium
 BARE_FLAGS = $(FREESTANDING) -Os -I$(SODIUM)/include -I$(LZ4)
-BARE_OWN := $(wildcard baremetal/*.[cS]) $(CORE) \
+BARE_OWN := $(wildcard baremetal/*.[cS]) $(CORE) preemption_timer.c \
   $(addprefix ../secure/,kernel/bulk.S kernel/string.c core/format.c core/heap.c)
 BARE_SODIUM := $(addprefix $(SODIUM)/,sodium/utils.c crypto_verify/sodium/verify.c \
   crypto_hash/sha512/cp/hash_sha512_cp.c crypto_core/ed25519/ref10/ed25519_ref10.c \
@@ -19,7 +19,7 @@ $(1): $(2)
 endef
 
 $(OUT)/baremetal.elf: \
-  $(call bare-objects,$(BARE_OWN),-std=c11 -Wall -Wextra -Werror -fno-tree-loop-distribute-patterns -Iinclude $(CORE_FLAGS)) \
+  $(call bare-objects,$(BARE_OWN),-std=c11 -Wall -Wextra -Werror -fno-tree-loop-distribute-patterns -Iinclude -I../secure/kernel $(CORE_FLAGS)) \
   $(call bare-objects,$(BARE_SODIUM),-DCONFIGURED=1 -DHAVE_TI_MODE -DNATIVE_LITTLE_ENDIAN -DHAVE_INLINE_ASM -DHAVE_WEAK_SYMBOLS -I$(SODIUM)/include/sodium) \
   $(call bare-objects,freestanding_lz4.c,-O2)
 	@echo "  LD      baremetal"

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "sysreg.h"
+
 #define RAM_START 0x40000000
 // Past the device tree, and up to the program.
 #define GPU_MEMORY_START 0x40200000
@@ -13,15 +15,6 @@
 
 extern uint8_t program_start[], code_end[], constants_end[], program_end[];
 extern const uint8_t lab_key[];
-
-#define READ_SYSREG(name)                                                                          \
-    __extension__({                                                                                \
-        uint64_t value_;                                                                           \
-        __asm__ volatile("isb; mrs %0, " #name : "=r"(value_));                                    \
-        value_;                                                                                    \
-    })
-#define WRITE_SYSREG(name, value)                                                                  \
-    __asm__ volatile("msr " #name ", %0; isb" ::"r"((uint64_t)(value)) : "memory")
 
 static inline uint32_t read32(uintptr_t address)
 {

@@ -2,6 +2,7 @@
 // Bare metal. The GPU's memory lies below the program, and the heap between it and the bundle.
 #include "port.h"
 
+#include <gpurip/preemption_timer.h>
 #include <gpurip/virt.h>
 #include <string.h>
 
@@ -12,12 +13,10 @@
 static struct heap heap;
 static uintptr_t heap_peak;
 static size_t gpu_bytes;
-static uint64_t preempt_at_us;
 
 void port_start(void)
 {
     heap_init(&heap, program_end, BUNDLE_START - (uintptr_t)program_end);
-    preempt_at_us = PORT_NEVER;
 }
 
 const char *port_acquire(size_t size, struct port_memory *memory)
@@ -51,25 +50,12 @@ uint64_t port_now_us(void)
 
 bool port_await_interrupt(uint64_t deadline_us)
 {
-    return sleep_until(deadline_us < preempt_at_us ? deadline_us : preempt_at_us, true);
+    return sleep_until(preemption_timer_cut(deadline_us), true);
 }
 
 void port_sleep(uint64_t deadline_us)
 {
-    sleep_until(deadline_us < preempt_at_us ? deadline_us : preempt_at_us, false);
-}
-
-bool port_take_preemption(void)
-{
-    if (preempt_at_us == PORT_NEVER || timer_now_us() < preempt_at_us)
-        return false;
-    preempt_at_us = PORT_NEVER;
-    return true;
-}
-
-void port_preempt_at(uint64_t time_us)
-{
-    preempt_at_us = time_us;
+    sleep_until(preemption_timer_cut(deadline_us), false);
 }
 
 void *port_alloc(size_t size)

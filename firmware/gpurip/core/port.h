@@ -19,7 +19,7 @@ struct port_memory {
 // Takes the GPU from everyone else, with memory for it that need not be cleared. Returns NULL, or
 // else why it could not.
 const char *port_acquire(size_t size, struct port_memory *memory);
-// Gives up both. Nobody may find the memory's contents afterwards.
+// Gives up both. Whoever gets the memory next must not find its contents.
 void port_release(void);
 
 // Ordered against that memory.

@@ -2,6 +2,7 @@
 // The secure world on a virt board.
 #include "port.h"
 
+#include <gpurip/preemption_timer.h>
 #include <gpurip/virt.h>
 #include <secure/clock.h>
 #include <secure/device.h>
@@ -14,7 +15,6 @@
 
 static volatile void *window, *claim;
 static struct secure_dma dma;
-static uint64_t preempt_at_us = PORT_NEVER;
 static size_t allocated_bytes, peak_bytes;
 
 const char *port_acquire(size_t size, struct port_memory *memory)
@@ -56,11 +56,9 @@ uint64_t port_now_us(void)
 
 static uint64_t left_us(uint64_t deadline_us)
 {
-    uint64_t now_us = secure_now_us();
+    uint64_t now_us = secure_now_us(), end_us = preemption_timer_cut(deadline_us);
 
-    if (preempt_at_us < deadline_us)
-        deadline_us = preempt_at_us;
-    return deadline_us > now_us ? deadline_us - now_us : 0;
+    return end_us > now_us ? end_us - now_us : 0;
 }
 
 bool port_await_interrupt(uint64_t deadline_us)
@@ -71,19 +69,6 @@ bool port_await_interrupt(uint64_t deadline_us)
 void port_sleep(uint64_t deadline_us)
 {
     secure_delay_us(left_us(deadline_us));
-}
-
-bool port_take_preemption(void)
-{
-    if (preempt_at_us == PORT_NEVER || secure_now_us() < preempt_at_us)
-        return false;
-    preempt_at_us = PORT_NEVER;
-    return true;
-}
-
-void port_preempt_at(uint64_t time_us)
-{
-    preempt_at_us = time_us;
 }
 
 void *port_alloc(size_t size)

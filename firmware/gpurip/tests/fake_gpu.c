@@ -3,6 +3,7 @@
 #include "fake_gpu.h"
 
 #include <assert.h>
+#include <gpurip/preemption_timer.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,8 +31,8 @@ void fake_power_on(void)
 {
     assert(!fake.is_held && !fake.allocations);
     memset(&gpu, 0, sizeof(gpu));
-    fake = (struct fake){
-        .job_us = 1000, .now_us = 1, .preempt_at_us = PORT_NEVER, .largest_allocation = SIZE_MAX};
+    fake = (struct fake){.job_us = 1000, .now_us = 1, .largest_allocation = SIZE_MAX};
+    port_preempt_at(PORT_NEVER);
 }
 
 static uint32_t *at_bus_address(uint64_t address)
@@ -205,20 +206,7 @@ bool port_await_interrupt(uint64_t deadline_us)
 
 void port_sleep(uint64_t deadline_us)
 {
-    pass_time_until(deadline_us < fake.preempt_at_us ? deadline_us : fake.preempt_at_us);
-}
-
-bool port_take_preemption(void)
-{
-    if (fake.now_us < fake.preempt_at_us)
-        return false;
-    fake.preempt_at_us = PORT_NEVER;
-    return true;
-}
-
-void port_preempt_at(uint64_t time_us)
-{
-    fake.preempt_at_us = time_us;
+    pass_time_until(preemption_timer_cut(deadline_us));
 }
 
 void *port_alloc(size_t size)

@@ -37,7 +37,7 @@ extern struct fake {
     bool is_taken;
     size_t largest_allocation;
 
-    uint64_t now_us, preempt_at_us;
+    uint64_t now_us;
     unsigned accesses, acquisitions, allocations, resets, jobs_started;
     bool is_held;
     char report[1 << 14];

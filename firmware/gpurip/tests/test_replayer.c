@@ -209,7 +209,7 @@ static void test_preemption_in_mid_job(void)
 static void preempt_again(void)
 {
     if (fake.is_held && count("\npreemption ") < 4)
-        fake.preempt_at_us = fake.now_us + 1 + rand() % 4000;
+        port_preempt_at(fake.now_us + 1 + rand() % 4000);
 }
 
 static void test_preemptions_at_any_time_among_faults(void)
@@ -219,7 +219,7 @@ static void test_preemptions_at_any_time_among_faults(void)
     for (int round = 0; round < 100; round++) {
         inject(rand() % 2 ? INVALIDATE_ENTRY : WRONG_STATUS, rand() % SPECIMEN_JOBS, rand() % 3);
         options.checkpoint_jobs = rand() % 3;
-        fake.preempt_at_us = rand() % 4000;
+        port_preempt_at(rand() % 4000);
         assert(infer(2, preempt_again) == RUN_OK);
         preemptions += count("\npreemption ");
     }

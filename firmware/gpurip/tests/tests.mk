@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-UNDER_TEST += tests/fake_gpu.c tests/specimen.c ../secure/core/format.c \
+UNDER_TEST += preemption_timer.c tests/fake_gpu.c tests/specimen.c ../secure/core/format.c \
   $(addprefix ../,$(wildcard platform/recording/core/*.c))
 build/gpurip/tests/%: LIBRARIES := -Igpurip/include -Iplatform/recording/core -Isecure/core \
   -l:liblz4.a -l:libsodium.a

@@ -20,14 +20,7 @@
 #ifndef __ASSEMBLER__
 #include <stdint.h>
 
-#define READ_SYSREG(name)                                                                          \
-    __extension__({                                                                                \
-        uint64_t value_;                                                                           \
-        __asm__ volatile("isb; mrs %0, " #name : "=r"(value_));                                    \
-        value_;                                                                                    \
-    })
-#define WRITE_SYSREG(name, value)                                                                  \
-    __asm__ volatile("msr " #name ", %0; isb" ::"r"((uint64_t)(value)) : "memory")
+#include "sysreg.h"
 
 struct stack {
     uint8_t guard[STACK_GUARD_BYTES], memory[STACK_BYTES];
