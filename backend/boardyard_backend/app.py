@@ -32,6 +32,7 @@ from boardyard_backend.leases import routes as leases
 from boardyard_backend.limits import BodyLimit
 from boardyard_backend.periodic import repeating
 from boardyard_backend.recordings import (
+    campaign_routes,
     coverage_routes,
     device_routes,
     inspection_routes,
@@ -107,6 +108,7 @@ ROUTERS = (
     imports.router,
     recordings.router,
     inspection_routes.router,
+    campaign_routes.router,
     coverage_routes.router,
     device_routes.router,
     signature_routes.router,

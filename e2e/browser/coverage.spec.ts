@@ -58,7 +58,9 @@ test("a record campaign's coverage grows, is built in, and a failed replay leads
   await link(events, "sd-read-13.rec, event 2").click();
   await expect(page).toHaveURL(/recordings\/\d+\?event=2$/);
   await expect(page.getByRole("heading", { name: "sd-read-13.rec" })).toBeVisible();
-  await page.goBack();
+  await page.getByRole("tab", { name: "Soundness" }).click();
+  await expect(events.getByRole("row")).toHaveText([/What happened/, /Read <0>, not 1/]);
+  await link(page, "Open its run").click();
   await link(page, "stencils").click();
 
   await button(page, "Build into an image").click();
@@ -70,4 +72,28 @@ test("a record campaign's coverage grows, is built in, and a failed replay leads
   const key = await (await page.request.get("/api/signing-key")).json();
   await expect(panel(page, "About")).toContainText(key.hex);
   await checkLooks(page, "image-with-recordings");
+});
+
+test("recordings that are not templates are listed, and open with their verifier's findings", async ({
+  page,
+}) => {
+  await page.goto("/campaigns/new");
+  await page.getByRole("combobox", { name: "Experiment" }).selectOption("stencil");
+  await field(page, "Name").fill("networks");
+  await field(page, "Blocks").fill("7");
+  await page.getByRole("combobox", { name: "System" }).selectOption("gpurip");
+  await button(page, "Run").click();
+  expect(await finalState(page)).toBe("passed");
+
+  const verifier = panel(page, "What the verifier found");
+  await link(verifier, "sd-read-7.rec").click();
+  await expect(page.getByRole("heading", { name: "sd-read-7.rec" })).toBeVisible();
+  await expect(verifier).toContainText("Blocks7");
+  await checkLooks(page, "verifier-in-inspector");
+
+  await link(page, "Open its run").click();
+  await link(page, "networks").click();
+  const listed = panel(page, "Recordings");
+  await expect(listed.getByRole("link")).toHaveText(["sd-read-7.rec", "sd-reset.rec"]);
+  await expect(button(listed, "Build into an image")).toBeEnabled();
 });

@@ -32,6 +32,8 @@ class TableView(Model):
     note: str = ""
     columns: tuple[str, ...]
     rows: tuple[tuple[Quantity | str | int | None, ...], ...]
+    of_recordings: bool = False
+    """Each row starts with the name of a recording that the run keeps. The inspector shows it."""
 
 
 class PlotPoint(Model):

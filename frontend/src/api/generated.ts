@@ -2387,6 +2387,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/campaigns/{campaign_id}/recordings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Campaign Recordings
+         * @description Those that would go into an image: of its passed runs, the newest of each name.
+         */
+        get: operations["list_campaign_recordings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/campaigns/{campaign_id}/coverage": {
         parameters: {
             query?: never;
@@ -8496,6 +8516,12 @@ export interface components {
             columns: string[];
             /** Rows */
             rows: (components["schemas"]["Quantity"] | string | number | null)[][];
+            /**
+             * Of Recordings
+             * @description Each row starts with the name of a recording that the run keeps. The inspector shows it.
+             * @default false
+             */
+            of_recordings?: boolean;
         };
         /** TableView */
         "TableView-Output": {
@@ -8515,6 +8541,12 @@ export interface components {
             columns: string[];
             /** Rows */
             rows: (components["schemas"]["Quantity"] | string | number | null)[][];
+            /**
+             * Of Recordings
+             * @description Each row starts with the name of a recording that the run keeps. The inspector shows it.
+             * @default false
+             */
+            of_recordings: boolean;
         };
         /** Template */
         Template: {
@@ -14094,6 +14126,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["DiffPage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    list_campaign_recordings: {
+        parameters: {
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                campaign_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_RecordingListing_"];
                 };
             };
             /** @description Client Error */

@@ -2,6 +2,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { CampaignDetail } from "../api/generated";
 import { BuildIntoImage } from "../builds/BuildIntoImage";
+import { CampaignRecordings } from "../recordings/library/CampaignRecordings";
 import { Loaded } from "../ui/Loaded";
 import { Panel } from "../ui/Panel";
 import { CoverageGrid } from "./CoverageGrid";
@@ -9,10 +10,11 @@ import classes from "./coverage.module.css";
 import { coverageQueries } from "./queries";
 import { RequestField } from "./RequestField";
 
-/** Shows nothing until a run has kept a template. */
+/** Recordings that are not templates cover nothing, and are only listed. */
 export function CoveragePanel({ campaign }: { campaign: CampaignDetail }) {
   const query = useQuery(coverageQueries.coverage(campaign.id));
-  if (!query.data?.groups.length && !query.error) return null;
+  if (query.isPending) return null;
+  if (query.data?.groups.length === 0) return <CampaignRecordings campaignId={campaign.id} />;
   return (
     <Panel
       title="Coverage"

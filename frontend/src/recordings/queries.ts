@@ -28,6 +28,14 @@ export const recordingQueries = {
     ),
     placeholderData: keepPreviousData,
   }),
+  ofCampaign: (campaign_id: number, page: number) => ({
+    ...read(liveKey("campaigns", campaign_id, "recordings", page), () =>
+      api.GET("/api/campaigns/{campaign_id}/recordings", {
+        params: { path: { campaign_id }, query: paging(page) },
+      }),
+    ),
+    placeholderData: keepPreviousData,
+  }),
   listing: (id: number) => about([id], () => api.GET(BASE, { params: at(id) })),
   matches: (id: number, filter: Filter, text: string) =>
     about([id, filter, text], () => api.GET(`${BASE}/search`, asking(id, { ...filter, text }))),

@@ -9,8 +9,9 @@ import { Facts } from "../ui/Facts";
 import { Loaded } from "../ui/Loaded";
 import { Badge } from "../ui/labels";
 import { Columns, Panel } from "../ui/Panel";
-import { EventLink } from "./inspection";
+import { EventLink, useInspection } from "./inspection";
 import { recordingQueries } from "./queries";
+import { RunFindings } from "./RunFindings";
 import type { Verdict } from "./types";
 
 const SIGNATURES: Record<Verdict["signature"]["state"], [Tone, string, string]> = {
@@ -51,10 +52,12 @@ const FINDINGS: Column<Verdict["findings"][number]>[] = [
 
 export function SoundnessTab({ verdict }: { verdict: UseQueryResult<Verdict> }) {
   const labKey = useQuery(recordingQueries.signingKey());
+  const listing = useQuery(recordingQueries.listing(useInspection().id)).data;
   return (
     <Loaded query={verdict}>
       {({ findings, checked, signature: { state, key } }) => (
         <Columns>
+          {listing?.run && <RunFindings name={listing.name} run={listing.run} />}
           <Panel title="Findings">
             <DataTable
               label="Findings"

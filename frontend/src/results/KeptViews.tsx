@@ -7,6 +7,7 @@ import { Loaded } from "../ui/Loaded";
 import { Panel } from "../ui/Panel";
 import { EventsView } from "./EventsView";
 import { ResultView } from "./ResultView";
+import { TableView } from "./TableView";
 import classes from "./views.module.css";
 
 export function viewFilesOf(attempt: Attempt | undefined): Artifact[] {
@@ -18,6 +19,13 @@ const viewQuery = ({ id }: Artifact) =>
   read(["view", id], () =>
     api.GET("/api/views/{artifact_id}", { params: { path: { artifact_id: id } } }),
   );
+
+/** Those that have loaded, each with the id of its file. */
+export function useKeptViews(attempt: Attempt | undefined) {
+  const files = viewFilesOf(attempt);
+  const results = useQueries({ queries: files.map(viewQuery) });
+  return results.flatMap(({ data }, at) => (data ? { id: files[at]?.id, view: data } : []));
+}
 
 type Props = {
   attempt: Attempt | undefined;
@@ -38,12 +46,9 @@ export function KeptViews(props: Props) {
 
 /** The events that a failed attempt points to, to stand beside its cause. */
 export function FailedEvents({ attempt }: { attempt: Attempt }) {
-  const files = attempt.state === "failed" ? viewFilesOf(attempt) : [];
-  return useQueries({ queries: files.map(viewQuery) }).map(
-    ({ data }, position) =>
-      data?.kind === "events" && (
-        <EventsView key={files[position]?.id} view={data} artifacts={attempt.artifacts} />
-      ),
+  return useKeptViews(attempt.state === "failed" ? attempt : undefined).map(
+    ({ id, view }) =>
+      view.kind === "events" && <EventsView key={id} view={view} artifacts={attempt.artifacts} />,
   );
 }
 
@@ -56,6 +61,9 @@ function KeptView({ file, attempt, underCause }: Props & { file: Artifact }) {
   if (query.data?.kind === "events") {
     if (underCause && attempt?.state === "failed") return null;
     return <EventsView view={query.data} artifacts={attempt?.artifacts ?? []} />;
+  }
+  if (query.data?.kind === "table") {
+    return <TableView view={query.data} artifacts={attempt?.artifacts} />;
   }
   if (query.data) return <ResultView view={query.data} />;
   return (

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
-import type { Quantity, TableViewOutput } from "../api/generated";
+import type { Artifact, Quantity, TableViewOutput } from "../api/generated";
 import { type Column, DataTable } from "../ui/DataTable";
 import { Empty } from "../ui/Empty";
 import { OriginTag, QuantityText, Reading } from "../ui/labels";
 import { Panel } from "../ui/Panel";
+import { KeptRecording } from "./KeptRecording";
 
 type Row = TableViewOutput["rows"][number];
 
@@ -15,7 +16,18 @@ function originsOf(row: Row) {
   return [...new Set(row.filter(isQuantity).map((cell) => cell.origin))];
 }
 
-export function TableView({ view }: { view: TableViewOutput }) {
+export function cellContent(cell: Row[number] | undefined) {
+  if (isQuantity(cell)) return <QuantityText quantity={cell} />;
+  return cell ?? <span className="muted">none</span>;
+}
+
+type Props = {
+  view: TableViewOutput;
+  /** Of the attempt that kept the view. */
+  artifacts?: Artifact[];
+};
+
+export function TableView({ view, artifacts = [] }: Props) {
   // Where each row has one origin, a column says it once instead of every cell.
   const originByRow = view.rows.every((row) => originsOf(row).length === 1);
   const columns = view.columns.map(
@@ -24,9 +36,15 @@ export function TableView({ view }: { view: TableViewOutput }) {
       numeric: view.rows.every((row) => typeof row[index] !== "string") || undefined,
       sortBy: ({ [index]: cell }) => (isQuantity(cell) ? cell.value : (cell ?? undefined)),
       cell: ({ [index]: cell }) => {
-        if (!isQuantity(cell)) return cell ?? <span className="muted">none</span>;
-        if (originByRow) return <Reading value={cell.value} unit={cell.unit} />;
-        return <QuantityText quantity={cell} />;
+        if (view.of_recordings && index === 0 && typeof cell === "string") {
+          return (
+            <KeptRecording name={cell} artifacts={artifacts} search={{ tab: "soundness" }}>
+              {cell}
+            </KeptRecording>
+          );
+        }
+        if (isQuantity(cell) && originByRow) return <Reading value={cell.value} unit={cell.unit} />;
+        return cellContent(cell);
       },
     }),
   );

@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 import { Button, Group } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { getRouteApi, Link } from "@tanstack/react-router";
+import { getRouteApi } from "@tanstack/react-router";
 import { Columns2 } from "lucide-react";
 import { useWhyNot } from "../../accounts/permissions";
 import type { RecordingListing } from "../../api/generated";
 import { queries } from "../../api/queries";
 import { BuildIntoImage } from "../../builds/BuildIntoImage";
-import { formatBytes, formatNs, formatNumber } from "../../format/units";
 import { choiceColumn } from "../../overlays/buttons";
 import { useAddress } from "../../shell/useAddress";
 import { ActionButton, ButtonLink } from "../../ui/buttons";
@@ -15,50 +14,14 @@ import { type Column, DataTable } from "../../ui/DataTable";
 import { Empty } from "../../ui/Empty";
 import { Loaded } from "../../ui/Loaded";
 import { LoadedRows } from "../../ui/LoadedRows";
-import { Badge, OriginTag } from "../../ui/labels";
 import { Page } from "../../ui/Page";
 import { Panel } from "../../ui/Panel";
-import { Moment } from "../../ui/times";
 import { recordingQueries } from "../queries";
+import { RECORDING_COLUMNS } from "./columns";
 import { RecordingActions } from "./RecordingActions";
 import { UploadPanel } from "./UploadPanel";
 
 const route = getRouteApi("/lab/recordings");
-
-const COLUMNS: Column<RecordingListing>[] = [
-  {
-    header: "Recording",
-    cell: ({ id, name, run, damage }) => (
-      <>
-        <Link to="/recordings/$id" params={{ id }}>
-          {name}
-        </Link>{" "}
-        {run && <Badge tone="muted">run {run.run_id}</Badge>}{" "}
-        {damage && <Badge tone="bad">damaged</Badge>}
-      </>
-    ),
-  },
-  { header: "Device", cell: ({ summary }) => summary?.device },
-  { header: "Format", cell: ({ summary }) => summary?.format },
-  { header: "Origin", cell: ({ summary }) => summary && <OriginTag origin={summary.origin} /> },
-  {
-    header: "Events",
-    numeric: true,
-    cell: ({ summary }) => summary && formatNumber(summary.events),
-  },
-  {
-    header: "Jobs, requests",
-    numeric: true,
-    cell: ({ summary }) => summary && formatNumber(summary.jobs + summary.requests),
-  },
-  {
-    header: "Length",
-    numeric: true,
-    cell: ({ summary }) => summary?.duration_ns != null && formatNs(summary.duration_ns),
-  },
-  { header: "Size", numeric: true, cell: ({ size }) => formatBytes(size) },
-  { header: "Added", cell: ({ created_at }) => <Moment at={created_at} /> },
-];
 
 export function RecordingsPage() {
   const navigate = route.useNavigate();
@@ -78,7 +41,7 @@ export function RecordingsPage() {
       ({ name }) => name,
       ({ summary }) => summary !== null,
     ),
-    ...COLUMNS,
+    ...RECORDING_COLUMNS,
     {
       header: "Actions",
       narrow: true,

@@ -39,13 +39,19 @@ def show_events(context: RunContext, name: str, title: str, links: Sequence[Even
 
 
 def show_findings(context: RunContext, checks: Sequence[Report]) -> None:
-    rows = (
-        (check.recording, *(check.number("findings", key) for key in _FINDINGS)) for check in checks
+    rows = tuple(
+        (
+            check.recording,
+            *(check.number("findings", key) for key in _FINDINGS),
+            ", ".join(line["name"] for line in check.lines["register"]) or None,
+        )
+        for check in checks
     )
-    registers = sorted({line["name"] for check in checks for line in check.lines["register"]})
-    note = "Each is signed by the lab, and keeps to its own mappings."
-    if registers:
-        note += f" The registers used are all legal: {', '.join(registers)}."
-    columns = ("Recording", *_FINDINGS.values())
-    view = TableView(title="What the verifier found", note=note, columns=columns, rows=tuple(rows))
+    view = TableView(
+        title="What the verifier found",
+        note="Signed by the lab, with legal registers only, and within its own mappings.",
+        columns=("Recording", *_FINDINGS.values(), "Registers"),
+        rows=rows,
+        of_recordings=True,
+    )
     keep_view(context, "verifier", view)
