@@ -7,21 +7,20 @@ from boardyard_workers.experiments.gpurip import networks
 _INFERENCES = 10
 # Compiling the shaders takes a minute, so they are kept until the next boot.
 _SHADERS = "/tmp/shaders"
-_HARNESS = (
-    f"MESA_SHADER_CACHE_DIR={_SHADERS} "
-    "python3.13 -B -S -s /usr/lib/gpu-stack/harness.py 3>/dev/null"
-)
+_HARNESS = f"MESA_SHADER_CACHE_DIR={_SHADERS} python3.13 -B -S -s /usr/lib/gpu-stack/harness.py"
 _LOAD = "echo load ../lenet 1,28,28"
 _INFER = "echo run ../lenet"
 
 
-def _serving(folder: str, requests: str) -> str:
-    return f"(cd {folder} && {{ {_LOAD}; {requests}; }} | {_HARNESS})"
+def _serving(folder: str, requests: str, answers: str = "/dev/null") -> str:
+    return f"(cd {folder} && {{ {_LOAD}; {requests}; }} | {_HARNESS} 3>{answers})"
 
 
 APP = _serving("app", _INFER)
 STEADY_RIVAL = _serving("rival", f"while :; do {_INFER}; done")
-BURSTY_RIVAL = _serving("rival", f"while :; do {_INFER}; sleep 2; done")
+# Each pause starts with an answer. Requests would otherwise queue up, and leave no pause at all.
+_BURSTS = f"while read -r answer; do sleep 0.3; {_INFER}; done <answers"
+BURSTY_RIVAL = f"ln -f two-inputs rival/inputs && {_serving('rival', _BURSTS, 'answers')}"
 
 
 def install(context: RunContext, board: BootedBoard) -> None:
@@ -33,7 +32,8 @@ def install(context: RunContext, board: BootedBoard) -> None:
         board.put(source, name)
     board.put(inputs, "inputs")
     board.execute("chmod 644 lenet.* inputs && mkdir -m 777 first app rival")
-    board.execute("ln inputs app && ln inputs rival")
+    board.execute("ln inputs app && ln inputs rival && mkfifo rival/answers")
+    board.execute(f"head -c {2 * inputs.stat().st_size // _INFERENCES} inputs >two-inputs")
     compiling = f"{_serving('first', 'true')} && chmod -R a+rwX {_SHADERS}"
     board.execute(f"[ -d {_SHADERS} ] || {{ {compiling}; }}")
 
