@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-# A lab in containers. docs/deploying.md is the guide, and .env.example lists the settings.
+# A lab in containers. docs/reference/deploying.md is the guide; .env.example lists the settings.
 name: boardyard
 
 x-image: &image

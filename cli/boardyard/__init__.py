@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The `boardyard` command, and a lab's results for Python. docs/python.md is the manual."""
+"""The `boardyard` command, and a lab's results for Python. See docs/reference/python.md."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

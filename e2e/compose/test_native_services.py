@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""A server and a second lab host, set up as docs/deploying.md says and run without containers."""
+"""A server and a second lab host as in docs/reference/deploying.md, run without containers."""
 
 import json
 import ssl

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Carries times from one clock to another, with a bound on the error. See docs/meters.md.
+"""Carries times from one clock to another, with a bound on the error. See docs/reference/meters.md.
 
 The bound holds if every reading is true, and the clocks' relative rate stays within WANDER of one
 constant, which is within MAX_DRIFT of 1. Where the readings show otherwise, the bound is widened.

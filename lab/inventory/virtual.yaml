@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-# The boards of a lab with no hardware. docs/virtual-boards.md lists every key.
+# The boards of a lab with no hardware. docs/reference/virtual-boards.md lists every key.
 boards:
   - name: host
     kind: host

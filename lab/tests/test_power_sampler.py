@@ -18,7 +18,7 @@ from boardyard_lab.virtual.states import PERIOD_NS, RAILS, GpuState, RadioState
 T0 = 10**16  # months of uptime: past what a float holds to the nanosecond
 MS = 1_000_000
 SAMPLES = 7
-# As docs/virtual-boards.md has them, by a core's state.
+# As docs/reference/virtual-boards.md has them, by a core's state.
 VOLTS = [0, 1.2, 0.7, 0.85, 1.0, 1.2]
 STATIC_W = {"cpu": 0.06, "dram": 0.09, "soc": 0.39, "radio": 0.01, "gpu": 0.0}
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""`boardyard serve PART`: each part of a lab alone. docs/running-a-lab.md lists their settings."""
+"""`boardyard serve PART`: each part of a lab alone. See docs/reference/running-a-lab.md."""
 
 import gc
 import logging

@@ -26,7 +26,7 @@ _PLAINER = {
 
 
 class Options(TypedDict, total=False):
-    """docs/python.md describes each."""
+    """docs/reference/python.md describes each."""
 
     name: str
     title: str

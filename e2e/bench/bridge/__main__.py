@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""What an access to a bridged device costs, and how late its timers are. See docs/bridge.md."""
+"""A bridged device's cost for an access, and its timers' delay. See docs/internals/bridge.md."""
 
 import json
 import statistics

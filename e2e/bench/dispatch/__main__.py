@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""What Boardyard adds to the time of a run. See docs/faults.md."""
+"""What Boardyard adds to the time of a run. See docs/internals/faults.md."""
 
 import argparse
 import json

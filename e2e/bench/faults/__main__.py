@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Campaigns on a lab whose processes are killed and frozen at random. See docs/faults.md."""
+"""Campaigns while a lab's processes are killed and frozen. See docs/internals/faults.md."""
 
 import argparse
 import json

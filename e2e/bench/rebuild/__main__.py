@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Compiles `lab` again, kernel and all, elsewhere, and compares the bytes. See docs/firmware.md."""
+"""Compiles all of `lab` again elsewhere, and compares the bytes. See docs/reference/firmware.md."""
 
 import json
 import os

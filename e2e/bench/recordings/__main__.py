@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 """Five million events, beside a script, grep and diff. It needs 6 GB of temporary space. See
-docs/recordings.md."""
+docs/reference/recordings.md."""
 
 import json
 import sys

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Pivots of 10,000 runs through a real API server, beside a script. See docs/results.md."""
+"""Pivots of 10,000 runs through a real API, beside a script. See docs/reference/results.md."""
 
 import json
 import os

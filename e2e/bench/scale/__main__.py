@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""A large lab on SQLite, behind a real API server and Redis. See docs/scheduling.md."""
+"""A large lab on SQLite, behind a real API server and Redis. See docs/reference/scheduling.md."""
 
 import json
 import tempfile

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""STI beside onnxruntime int8, on SST-2's dev set. docs/sti.md has the method and the figures."""
+"""STI beside onnxruntime int8, on SST-2's dev set. See docs/systems/sti.md."""
 
 import json
 import logging

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Traces beside pyjls and PyArrow. It needs 8 GB of temporary space. See docs/energy.md."""
+"""Traces beside pyjls and PyArrow, in 8 GB of temporary space. See docs/reference/energy.md."""
 
 import json
 import sys

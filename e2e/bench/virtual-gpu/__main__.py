@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""How fast the model of the GPU multiplies matrices, beside NumPy. See docs/virtual-gpu.md."""
+"""The GPU's model multiplies matrices, beside NumPy. See docs/internals/virtual-gpu.md."""
 
 import json
 import statistics

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""QEMU's bridge, as bare-metal code in both worlds finds it. Addresses are docs/bridge.md's."""
+"""QEMU's bridge, as bare-metal code in both worlds finds it. See docs/internals/bridge.md."""
 
 from contextlib import closing
 from pathlib import Path

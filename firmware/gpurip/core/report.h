@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// The lines that all three places print. docs/gpurip-replayer.md describes them.
+// The lines that all three places print. docs/systems/gpurip-replayer.md describes them.
 #pragma once
 
 #include "verifier.h"

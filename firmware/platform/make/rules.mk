@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-# Gives meaning to one system.mk, in whose folder it runs. docs/firmware.md lists the variables.
+# Gives meaning to one system.mk, in whose folder it runs. See docs/reference/firmware.md.
 
 PLATFORM := $(patsubst %/make/rules.mk,%,$(lastword $(MAKEFILE_LIST)))
 # WORK holds a copy of the sources, and is deleted after the build.

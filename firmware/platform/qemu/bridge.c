@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * A device of the virt board whose registers and interrupt belong to a model in another process.
- * Boardyard's docs/bridge.md specifies the messages.
+ * Boardyard's docs/internals/bridge.md specifies the messages.
  */
 #include "qemu/osdep.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// The `boardyard` command, which is the runner under another name. See docs/on-board.md.
+// The `boardyard` command, which is the runner under another name. See docs/reference/on-board.md.
 #pragma once
 
 #define COMMAND_NAME "boardyard"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// The lines by which a program reports marks, numbers and artifacts. See docs/on-board.md.
+// How a program reports marks, numbers and artifacts. See docs/reference/on-board.md.
 #pragma once
 
 #include <stdbool.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-/* The shard file as it lies on storage. docs/sti-format.md describes it. */
+/* The shard file as it lies on storage. docs/formats/sti-format.md describes it. */
 #ifndef STI_FORMAT_H
 #define STI_FORMAT_H
 

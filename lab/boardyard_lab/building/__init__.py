@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Building images from the sources in `firmware/`, as docs/firmware.md describes."""
+"""Building images from the sources in `firmware/`, as docs/reference/firmware.md describes."""
 
 from boardyard_lab.building.image import build_image
 from boardyard_lab.building.inputs import Inputs

@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Meters: streams of power, current and voltage. See docs/meters.md."""
+"""Meters: streams of power, current and voltage. See docs/reference/meters.md."""

@@ -2,7 +2,7 @@
 """Energy as a function of hardware activity.
 
 The constants are of the size that a small Cortex-A53 board shows. They are not calibrated against
-any board. docs/virtual-boards.md says what the model leaves out.
+any board. docs/reference/virtual-boards.md says what the model leaves out.
 """
 
 from collections.abc import Sequence

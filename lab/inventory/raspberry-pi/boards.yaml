@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 # Two worked descriptions. labgrid loads them, but they have never run on physical hardware.
-# Their images are lab-rpi3 and lab-rpi4, which docs/real-boards.md describes.
+# Their images are lab-rpi3 and lab-rpi4, which docs/reference/real-boards.md describes.
 boards:
   # An SD mux writes the whole card, and the Pi's firmware starts Linux by itself.
   - name: rpi3-1

@@ -82,7 +82,7 @@ def test_a_simulated_source_is_never_measured(tmp_path, meter, origin):
 
 
 def test_the_manuals_examples_are_accepted(tmp_path):
-    manual = (Path(__file__).parents[3] / "docs/meters.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs/reference/meters.md").read_text()
     examples = re.findall(r"```yaml\nmeter:\n(.*?)```", manual, re.DOTALL)
     types = {board(tmp_path, example.replace("\n", "|")).meter.type for example in examples}
     assert types == {"sigrok", "scpi", "hwmon", "iio"}

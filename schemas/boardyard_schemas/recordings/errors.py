@@ -5,7 +5,7 @@ from boardyard_schemas.problems import BadInputError, Problem
 
 
 class DamageError(BadInputError):
-    """`fault` is one of those in docs/recording-format.md."""
+    """`fault` is one of those in docs/formats/recording-format.md."""
 
     def __init__(
         self, fault: str, offset: int, message: str, source: str | None, fix: str | None = None

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The records of a recording's file, as docs/recording-format.md gives them."""
+"""The records of a recording's file, as docs/formats/recording-format.md gives them."""
 
 import struct
 from enum import IntEnum

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Power traces: an append-only file of samples and markers. See docs/trace-format.md."""
+"""Power traces: an append-only file of samples and markers. See docs/formats/trace-format.md."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Lanes of labelled intervals on a trace's clock. See docs/trace-format.md. Imports no NumPy."""
+"""Labelled intervals on a trace's clock. See docs/formats/trace-format.md. Imports no NumPy."""
 
 from itertools import chain
 from operator import gt

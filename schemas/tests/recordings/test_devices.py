@@ -12,7 +12,7 @@ from boardyard_schemas.recordings.devices.catalog import Catalog
 from boardyard_schemas.recordings.devices.files import read_device
 from boardyard_schemas.recordings.devices.model import Device
 
-MANUAL = Path(__file__).parents[3] / "docs/register-maps.md"
+MANUAL = Path(__file__).parents[3] / "docs/formats/register-maps.md"
 EXAMPLE = re.search(r"```yaml\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)[1]
 
 

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """The recordings that the papers' authors made on real hardware, which are not ours to ship.
 
-BOARDYARD_SAMPLE_RECORDINGS names a folder laid out as docs/recordings.md says.
+BOARDYARD_SAMPLE_RECORDINGS names a folder laid out as docs/reference/recordings.md says.
 """
 
 import os

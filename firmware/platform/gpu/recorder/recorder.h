@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-// The parts of the GPU recorder. docs/gpurip-recording.md describes its log.
+// The parts of the GPU recorder. docs/systems/gpurip-recording.md describes its log.
 #pragma once
 
 #include <drm/v3d_recorder.h>

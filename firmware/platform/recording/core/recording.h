@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Reads a recording in place, with no allocation and at any alignment. The format, and so the
-// meaning of every field here, is in docs/recording-format.md.
+// meaning of every field here, is in docs/formats/recording-format.md.
 //
 // Everything relies on what recording_open() checked, so the bytes must not change afterwards:
 // the secure world first copies them out of shared memory.

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Devices that QEMU lacks, as models in processes of their own. See docs/bridge.md."""
+"""Devices that QEMU lacks, as models in processes of their own. See docs/internals/bridge.md."""
 
 from boardyard_lab.virtual.bridge.bus import Bus
 from boardyard_lab.virtual.bridge.device import Device

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""A Raspberry Pi 4's GPU, V3D 4.2, modelled by the C program in v3d/. See docs/virtual-gpu.md."""
+"""A Pi 4's GPU, V3D 4.2, modelled by the C program in v3d/. See docs/internals/virtual-gpu.md."""
 
 import re
 from collections.abc import Callable, Mapping

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""A range of a trace at its full rate, in the formats of other tools. See docs/energy.md."""
+"""A range of a trace at its full rate, in other tools' formats. See docs/reference/energy.md."""
 
 from __future__ import annotations
 

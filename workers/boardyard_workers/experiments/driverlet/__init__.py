@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Driverlets: record Linux's drivers, replay them in the secure world. See docs/driverlets.md."""
+"""Linux's drivers, recorded and replayed in the secure world. See docs/systems/driverlets.md."""

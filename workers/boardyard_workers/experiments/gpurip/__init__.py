@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: Apache-2.0
-"""GPURip's experiments. docs/gpurip.md describes them."""
+"""GPURip's experiments. docs/systems/gpurip.md describes them."""

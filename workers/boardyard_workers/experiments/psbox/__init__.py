@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The `psbox` experiment. docs/psbox.md describes its three studies."""
+"""The `psbox` experiment. docs/systems/psbox.md describes its three studies."""
 
 from collections.abc import Mapping
 from typing import ClassVar

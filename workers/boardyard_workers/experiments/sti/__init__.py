@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: Apache-2.0
-"""STI: the preparation of models, and the experiments that docs/sti-experiment.md describes."""
+"""STI: the preparation of models, and the experiments of docs/systems/sti-experiment.md."""

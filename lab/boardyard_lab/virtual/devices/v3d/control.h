@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 */
-/* What the daemon may ask from outside the board. docs/virtual-gpu.md lists it. */
+/* What the daemon may ask from outside the board. docs/internals/virtual-gpu.md lists it. */
 #ifndef V3D_CONTROL_H
 #define V3D_CONTROL_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 */
-/* The model's process: docs/bridge.md's wire protocol, with the GPU's jobs run between requests. */
+/* The model's process: it runs jobs between the requests of docs/internals/bridge.md. */
 #include <errno.h>
 #include <inttypes.h>
 #include <poll.h>

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Turns a BERT or DistilBERT classifier into a shard file. docs/sti.md says how."""
+"""Turns a BERT or DistilBERT classifier into a shard file. docs/systems/sti.md says how."""
 
 import json
 from collections.abc import Sequence

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Writes the shard file. docs/sti-format.md describes it, and core/format.h is its other side."""
+"""Writes the shard file of docs/formats/sti-format.md. core/format.h is its other side."""
 
 import struct
 import zlib
