@@ -5,10 +5,15 @@ from pathlib import Path
 from typing import Literal
 
 _PACKAGE = Path(__file__).resolve().parent
-_IN_CHECKOUT = {"firmware": "firmware", "inventory": "lab/inventory", "campaigns": "lab/campaigns"}
+_IN_CHECKOUT = {
+    "firmware": "firmware",
+    "inventory": "lab/inventory",
+    "campaigns": "lab/campaigns",
+    "systems": "lab/systems",
+}
 
 
-def shipped_dir(name: Literal["firmware", "inventory", "campaigns"]) -> Path:
+def shipped_dir(name: Literal["firmware", "inventory", "campaigns", "systems"]) -> Path:
     """The folder inside this package when installed from a wheel, else its place in a checkout."""
     if (_PACKAGE / "firmware").is_dir():
         return _PACKAGE / name
