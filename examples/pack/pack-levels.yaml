@@ -1,0 +1,9 @@
+# SPDX-License-Identifier: Apache-2.0
+name: pack-levels
+experiment: pack
+board: {kind: virt}
+matrix:
+  level: [1, 9]
+reboot: needed
+expect:
+  size[level=9]: {below: "size[level=1]"}
