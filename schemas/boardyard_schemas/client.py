@@ -4,7 +4,6 @@
 import hashlib
 import os
 import ssl
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +12,7 @@ from typing import Any, Self, TypeVar
 import httpx
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
+from boardyard_schemas.drafts import drafting
 from boardyard_schemas.images import Blob
 from boardyard_schemas.problems import ApiError, BadInputError
 
@@ -89,8 +89,7 @@ class Client:
     def download(self, path: str, target: Path, sha256: str | None = None) -> None:
         """The target appears whole, and with the right hash if one is given, or not at all."""
         digest = hashlib.sha256()
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as folder:
-            partial = Path(folder, "partial")
+        with drafting(target) as partial:
             with self._exchange("GET", path) as response, partial.open("wb") as file:
                 for chunk in response.iter_bytes():
                     digest.update(chunk)
@@ -99,7 +98,6 @@ class Client:
                 os.fsync(file.fileno())
             if sha256 not in (None, digest.hexdigest()):
                 raise RefusedError(409, f"The lab's copy of {path} does not match its hash.")
-            partial.replace(target)
 
     def _send(self, method: str, path: str, **request: Any) -> httpx.Response:
         with self._exchange(method, path, **request) as response:

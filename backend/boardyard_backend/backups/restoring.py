@@ -19,11 +19,12 @@ from boardyard_backend.backups.resuming import Restored, prepare_to_resume
 from boardyard_backend.backups.rows import drop_tables, load_rows, revision_of, tables_of
 from boardyard_backend.backups.series import BACKLOG, note_undone
 from boardyard_backend.settings import Settings
-from boardyard_backend.store.blobs import NEVER_ASKED_FOR, BlobStore, sync_folder
+from boardyard_backend.store.blobs import NEVER_ASKED_FOR, BlobStore
 from boardyard_backend.store.columns import now
 from boardyard_backend.store.database import Database, alembic_config
 from boardyard_backend.store.locks import having_alone
 from boardyard_backend.store.room import Room, StoreFullError, flush_journal
+from boardyard_schemas.drafts import sync_folder
 from boardyard_schemas.problems import BadInputError
 from boardyard_schemas.storage import bytes_text
 

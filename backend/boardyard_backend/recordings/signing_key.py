@@ -3,12 +3,11 @@
 
 from __future__ import annotations
 
-import tempfile
 import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from boardyard_backend.store.blobs import sync_folder
+from boardyard_schemas.drafts import drafting, sync_folder
 from boardyard_schemas.recordings.listings import SigningKey
 
 if TYPE_CHECKING:
@@ -41,8 +40,6 @@ class LabKey:
         """It appears whole, so neither a crash nor a backup sees half a key."""
         from boardyard_schemas.recordings import signing
 
-        with tempfile.TemporaryDirectory(dir=self._path.parent, prefix=".") as folder:
-            draft = Path(folder, self._path.name)
+        with drafting(self._path) as draft:
             signing.save_key(signing.new_key(), draft)
-            draft.replace(self._path)
         sync_folder(self._path.parent)

@@ -18,6 +18,7 @@ from types import TracebackType
 from typing import Self
 
 from boardyard_backend.store.room import Room
+from boardyard_schemas.drafts import sync_folder
 from boardyard_schemas.images import Blob
 
 NEVER_ASKED_FOR = (0, 0)
@@ -121,11 +122,3 @@ class IncomingBlob:
         blob = self._store.adopt(Path(self._file.name), self._hash.hexdigest())
         self._store.find(blob.sha256)
         return blob
-
-
-def sync_folder(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

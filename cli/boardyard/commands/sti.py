@@ -2,7 +2,6 @@
 """`boardyard sti`, which needs no lab."""
 
 import shutil
-import tempfile
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -11,6 +10,7 @@ import typer
 from pydantic import ValidationError
 
 from boardyard.terminal import say, status_lines
+from boardyard_schemas.drafts import drafting
 from boardyard_schemas.problems import BadInputError, problems_of
 
 app = typer.Typer(help="Prepare models for STI.", no_args_is_help=True)
@@ -46,11 +46,11 @@ def prepare(
         raise BadInputError.at((), "The shard file cannot go here.", fix, str(out))
 
     # Made first, so that a folder that cannot be written is found before the work.
-    with tempfile.TemporaryDirectory(dir=out.parent) as folder, status_lines() as lines:
+    with drafting(out) as draft, status_lines() as lines:
         try:
             train, _ = examples_of(load_dataset(data), model)
             cached = preparation.prepare(model, train, recipe, partial(lines.show, "Preparing"))
         except preparation.PreparationError as error:
             raise BadInputError.at((), str(error), "") from None
-        shutil.copyfile(cached, Path(folder, "shards")).replace(out)
+        shutil.copyfile(cached, draft)
     say(f"Wrote {out} ({out.stat().st_size / 2**20:.1f} MiB).")

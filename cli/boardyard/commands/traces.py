@@ -2,7 +2,6 @@
 """`boardyard trace`. Only `import` needs a lab."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
@@ -12,6 +11,7 @@ from boardyard.outputs import check_output
 from boardyard.terminal import printable, say
 from boardyard.traces.arguments import Reading, reads_a_file, seconds
 from boardyard.traces.narrowing import narrowed
+from boardyard_schemas.drafts import drafting
 from boardyard_schemas.problems import BadInputError
 from boardyard_schemas.traces.exporting import FORMATS, FormatName, export
 
@@ -95,8 +95,7 @@ def convert(
         fix = "Leave out --start and --end, or write another format."
         raise BadInputError.at(("--out",), "A .trace file holds the whole recording.", fix)
     file, options, marks = reading.file, narrowed(reading).options, reading.marks
-    with TemporaryDirectory(dir=out.parent, prefix=".") as folder:
-        partial = Path(folder, "partial")
+    with drafting(out) as partial:
         if format_name is None:
             import_trace(file, partial, options, marks=marks, marks_name=str(marks))
             with Trace.open(partial) as trace:
@@ -105,7 +104,6 @@ def convert(
             with as_trace(file, options, marks) as trace, partial.open("wb") as written:
                 written.writelines(export(trace, format_name, start_ns, end_ns))
                 _warn(trace.info().notes.warnings)
-        partial.replace(out)
     print(printable(f"Wrote {out}."))
 
 

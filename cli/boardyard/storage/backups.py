@@ -4,7 +4,6 @@
 import os
 import shutil
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -19,10 +18,11 @@ from boardyard.supervision.record import HomeInUseError, owning, read_record
 from boardyard.supervision.supervisor import Part, Supervisor
 from boardyard.terminal import say
 from boardyard_backend.settings import Settings
-from boardyard_backend.store.blobs import BlobStore, sync_folder
+from boardyard_backend.store.blobs import BlobStore
 from boardyard_backend.store.room import StoreFullError, is_disk_full
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.errors import LabError
+from boardyard_schemas.drafts import drafting, sync_folder
 from boardyard_schemas.problems import BadInputError
 from boardyard_schemas.storage import bytes_text
 
@@ -41,13 +41,11 @@ def writing_backup(path: Path, settings: Settings, *, force: bool) -> Iterator[I
         return
     _check_target(path, force=force)
     _check_room(path, settings)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
-        partial = Path(folder, "partial")
+    with drafting(path) as partial:
         partial.touch(mode=0o600)
         with partial.open("wb") as file:
             yield file
             os.fsync(file.fileno())
-        partial.replace(path)
     sync_folder(path.parent)
 
 

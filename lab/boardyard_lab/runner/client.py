@@ -5,7 +5,6 @@ import errno
 import os
 import socket
 import struct
-import tempfile
 import time
 import zlib
 from collections.abc import Callable, Generator, Iterator, Mapping
@@ -19,6 +18,7 @@ from boardyard_lab.errors import LabError
 from boardyard_lab.runner.events import Event, Output, decode_event
 from boardyard_lab.runner.frames import PAYLOAD_MAX, PROTOCOL_VERSION, Frame, FrameType
 from boardyard_lab.runner.link import Link
+from boardyard_schemas.drafts import drafting
 
 _GREETING_S = 2.0
 _RETRY_S = 0.05
@@ -97,11 +97,8 @@ class Runner:
         """Copy a regular file from the board. `dest` appears whole or not at all."""
         request = _request(FrameType.GET, struct.pack("<Q", limit_bytes), remote)
         dest.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=dest.parent, prefix=".") as folder:
-            partial = Path(folder, "partial")
-            with partial.open("wb") as file, self._exchange(request):
-                self._receive_file(remote, file, limit_bytes)
-            partial.replace(dest)
+        with drafting(dest) as partial, partial.open("wb") as file, self._exchange(request):
+            self._receive_file(remote, file, limit_bytes)
 
     def read_clock(self) -> ClockReading:
         """Relate the clock of marks to time.monotonic_ns(), by the quickest of a few exchanges."""

@@ -2,7 +2,6 @@
 """A recording's sections while they are put together, and how they become a file."""
 
 import os
-import uuid
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import lz4.block
 import numpy as np
 from zlib_ng import zlib_ng
 
+from boardyard_schemas.drafts import drafting
 from boardyard_schemas.problems import BadInputError
 from boardyard_schemas.recordings import layout
 from boardyard_schemas.recordings.layout import Codec, Records
@@ -101,12 +101,7 @@ class Draft:
 
 def write_whole(target: Path, pieces: Iterable[Piece]) -> None:
     """A failure leaves what was at `target`, and a reader that has it mapped is not disturbed."""
-    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
-        with partial.open("xb") as file:
-            file.writelines(pieces)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+    with drafting(target) as partial, partial.open("wb") as file:
+        file.writelines(pieces)
+        file.flush()
+        os.fsync(file.fileno())
