@@ -11,7 +11,7 @@ from lab.tests.conftest import Lab, _wait_until
 
 from boardyard_lab.builds import run_tool
 from boardyard_lab.debian import COMPILERS, provide
-from boardyard_lab.rfc2217 import poll_promptly
+from boardyard_lab.driving.rfc2217 import poll_promptly
 from boardyard_lab.virtual.qemu_build import build_qemu
 
 COUNTER_HZ = 62_500_000

@@ -30,7 +30,6 @@ from boardyard_lab.gpu_faults import Gpu
 from boardyard_lab.images.disk import BootDisk
 from boardyard_lab.images.fit import check_fit
 from boardyard_lab.inventory import BoardDescription
-from boardyard_lab.media import Rig
 from boardyard_lab.meters.protocol import Meter
 from boardyard_lab.meters.scpi import ScpiMeter
 from boardyard_lab.meters.sensors import SensorMeter
@@ -43,12 +42,11 @@ from boardyard_lab.meters.settings import (
 from boardyard_lab.meters.sigrok import SigrokMeter
 from boardyard_lab.meters.virtual import VirtualMeter
 from boardyard_lab.places import Coordinator
+from boardyard_lab.rig import Rig
 from boardyard_lab.runner import Runner, start_command
 from boardyard_lab.sites import Site, locked, site_of
 from boardyard_lab.storing.on_disk import DiskStore
 from boardyard_lab.virtual.qemu_build import build_qemu
-
-__all__ = ["Board", "FlashResult", "open_boards"]
 
 _CONNECT_S = 15
 _SERIAL_SERVER_S = 5

@@ -28,6 +28,10 @@ class WrongImageError(ImageError):
     """The image is for another kind of board. That casts no doubt on this one."""
 
 
+class BuildError(LabError):
+    """The firmware sources do not build. Trying again will not help."""
+
+
 class BadRequestError(ValueError):
     """What was asked of a board makes no sense, which is the fault of whoever asked."""
 
@@ -39,10 +43,6 @@ def in_words(error: BaseException) -> str:
         text += f" on line {error.lineno}"
     words = f"{type(error).__name__}: {text}".removesuffix(": ")[:500]
     return f"{words} ({in_words(error.__cause__)})" if error.__cause__ else words
-
-
-class BuildError(LabError):
-    """The firmware sources do not build. Trying again will not help."""
 
 
 @contextmanager

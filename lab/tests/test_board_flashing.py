@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from boardyard_lab.board import FlashResult
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.errors import ImageError, LabError
+from boardyard_lab.flashing.protocol import FlashResult
 
 MIB = 1 << 20
 

@@ -9,7 +9,8 @@ from lab.tests.conftest import Lab
 
 from boardyard_lab.daemon_link import DaemonLink
 from boardyard_lab.errors import BadRequestError, LabError
-from boardyard_lab.media import MAX_PIECE_BYTES, Rig
+from boardyard_lab.media import MAX_PIECE_BYTES
+from boardyard_lab.rig import Rig
 
 INVENTORY = """
 boards:

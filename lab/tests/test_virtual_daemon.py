@@ -18,8 +18,8 @@ import pytest
 import serial
 
 from boardyard_lab import virtual
+from boardyard_lab.driving.rfc2217 import poll_promptly
 from boardyard_lab.errors import LabError
-from boardyard_lab.rfc2217 import poll_promptly
 from boardyard_lab.virtual import access_log
 from boardyard_lab.virtual.access_log import AccessLog
 from boardyard_lab.virtual.serial_port import SerialPort

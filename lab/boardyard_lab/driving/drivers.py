@@ -9,8 +9,8 @@ from labgrid import Target, driver
 from labgrid.exceptions import NoDriverFoundError, NoSupplierFoundError
 from labgrid.protocol import ConsoleProtocol, PowerProtocol
 
+from boardyard_lab.driving.rfc2217 import poll_promptly
 from boardyard_lab.errors import LabError
-from boardyard_lab.rfc2217 import poll_promptly
 
 _POWER_DRIVERS = (
     driver.NetworkPowerDriver,

@@ -20,7 +20,8 @@ from boardyard_lab.clocks import ClockReading
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.gpu_faults import Gpu
 from boardyard_lab.inventory import BoardDescription
-from boardyard_lab.media import Medium, Rig, Tampering
+from boardyard_lab.media import Medium
+from boardyard_lab.rig import Rig, Tampering
 from boardyard_lab.runner import Artifact, Event, Mark, Metric, Output, Runner, Sample
 from boardyard_lab.storing.protocol import Store
 from boardyard_schemas.base import Origin

@@ -12,8 +12,8 @@ from boardyard_lab.deadline import Deadline
 from boardyard_lab.host.board import HostBoard
 from boardyard_lab.host.facts import cpu_model
 from boardyard_lab.images.disk import BootDisk
-from boardyard_lab.media import Rig
 from boardyard_lab.meters.settings import SensorSettings
+from boardyard_lab.rig import Rig
 from boardyard_lab.runner import Runner
 from boardyard_schemas.dispatch import AssignedBoard, Assignment
 from boardyard_workers.attempts.alignment import Aligner, best_reading, reading_regularly

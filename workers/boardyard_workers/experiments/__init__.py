@@ -3,7 +3,8 @@
 
 from boardyard_lab.bare_metal import BareMetalProgram
 from boardyard_lab.gpu_faults import Gpu, GpuFault
-from boardyard_lab.media import Medium, Tampering
+from boardyard_lab.media import Medium
+from boardyard_lab.rig import Tampering
 from boardyard_schemas.analysis.exhibits import Baseline, Exhibit, Reference
 from boardyard_schemas.base import Model, Origin
 from boardyard_schemas.campaigns.status import CampaignResults

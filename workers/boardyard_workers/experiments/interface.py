@@ -14,7 +14,8 @@ from pydantic import BaseModel
 
 from boardyard_lab.bare_metal import BareMetalProgram
 from boardyard_lab.gpu_faults import Gpu
-from boardyard_lab.media import Medium, Tampering
+from boardyard_lab.media import Medium
+from boardyard_lab.rig import Tampering
 from boardyard_schemas.base import Origin
 from boardyard_schemas.campaigns.status import CampaignResults
 from boardyard_schemas.experiments import BoardNeeds, ExperimentInfo, MetricInfo
