@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from boardyard_schemas.traces import Channel, Marker, TraceHeader, TraceWriter
-from boardyard_workers.attempts.phase_figures import ENDINGS, phase_figures
+from boardyard_workers.attempts.phase_figures import phase_figures
 from boardyard_workers.experiments import InvalidMeasurementError
+from boardyard_workers.experiments.metric_names import PHASE_ENDINGS
 
 SECOND = 10**9
 
@@ -140,4 +141,4 @@ def test_a_phase_that_is_not_whole_makes_the_run_invalid(run, phase, blank, says
 
 
 def test_no_two_phases_can_make_the_same_name():
-    assert not any(one.endswith(other) for one, other in permutations(ENDINGS, 2))
+    assert not any(one.endswith(other) for one, other in permutations(PHASE_ENDINGS, 2))

@@ -12,7 +12,7 @@ from boardyard_schemas.traces import Figures, Gauge, Measurement, Phase, Trace, 
 from boardyard_workers.experiments import InvalidMeasurementError
 from boardyard_workers.experiments import metric_names as names
 
-# A metric is a phase's name and an ending. No ending is the tail of another, so none can collide.
+# By the ending of a metric's name: the figure that it holds, and its unit.
 _GROSS = {
     names.POWER: ("mean_power_w", "W"),
     names.PEAK_POWER: ("peak_power_w", "W"),
@@ -22,7 +22,6 @@ _EACH = {names.ENERGY_EACH: ("operation_energy_j", "J")}
 _NET = {names.NET_POWER: ("net_power_w", "W"), names.NET_ENERGY: ("net_energy_j", "J")}
 _NET_EACH = {names.NET_ENERGY_EACH: ("net_operation_energy_j", "J")}
 _WITHOUT_POWER = {names.CURRENT: ("mean_current_a", "A"), names.CHARGE: ("charge_c", "C")}
-ENDINGS = (names.DURATION, *_GROSS, *_EACH, *_NET, *_NET_EACH, *_WITHOUT_POWER)
 
 _Wanted = Mapping[str, tuple[str, str]]
 

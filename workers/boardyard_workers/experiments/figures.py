@@ -3,6 +3,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from boardyard_schemas.base import Origin
 from boardyard_schemas.results import Quantity
 from boardyard_schemas.runs import Run
 
@@ -12,9 +13,15 @@ def combined(
 ) -> Quantity | None:
     """None if no run has the metric."""
     found = [run.metrics[metric] for run in runs if metric in run.metrics]
-    if len({each.origin for each in found}) > 1:
-        raise ValueError(f"{metric} has several origins. Hold the campaign to one kind of board.")
     if not found:
         return None
     value = combine(each.value for each in found)
-    return Quantity(value=value, unit=found[0].unit, origin=found[0].origin)
+    return Quantity(value=value, unit=found[0].unit, origin=origin_of(runs, metric))
+
+
+def origin_of(runs: Iterable[Run], metric: str) -> Origin:
+    """Of a metric that some of the runs have. Raises ValueError if they differ in it."""
+    origins = {run.metrics[metric].origin for run in runs if metric in run.metrics}
+    if len(origins) > 1:
+        raise ValueError(f"{metric} has several origins. Hold the campaign to one kind of board.")
+    return origins.pop()

@@ -22,7 +22,6 @@ _ASPECTS = {
     "power": {names.POWER: "Mean power", names.CURRENT: "Mean current"},
     "duration": {names.DURATION: "Duration"},
 }
-_ENDINGS = (names.PEAK_POWER, names.NET_POWER, *(e for each in _ASPECTS.values() for e in each))
 
 
 @dataclass(frozen=True)
@@ -73,7 +72,7 @@ class Metrics:
         return len(set().union(*(self._kinds[metric] for metric in metrics)))
 
     def _own(self, declared: Collection[str], bounded: Collection[str]) -> list[str]:
-        derived = {phase + ending for phase in self.phases for ending in _ENDINGS}
+        derived = {phase + ending for phase in self.phases for ending in names.PHASE_ENDINGS}
         derived.update(*map(_of_samples, self.sampled))
         reported = [name for name in self.values if name.split(names.RAIL_SIGN)[0] not in derived]
         own = dict.fromkeys([*(name for name in declared if name in self.values), *reported])

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from boardyard_schemas.results import EventLink, EventsView
-from boardyard_workers.experiments import BootedBoard, CheckFailedError, RunContext, keep_view
+from boardyard_schemas.results import EventLink
+from boardyard_workers.experiments import BootedBoard, CheckFailedError, RunContext
 from boardyard_workers.experiments.driverlet.media import Drive
 from boardyard_workers.experiments.driverlet.payload import Request
+from boardyard_workers.experiments.event_links import show_events
 
 Way = Literal["secure", "sync", "buffered"]
 _DIVERGENCE_WORDS = 6
@@ -102,19 +103,14 @@ class Replayer:
         if failed := next((outcome for outcome in outcomes if not outcome.is_done), None):
             what = f"The request {failed.request.line.rsplit(maxsplit=1)[0]}"
             ends = zip(("The first try", "The last try"), failed.ends, strict=False)
-            self.show(
-                "failure", "Where the replay diverged", [end.link(name) for name, end in ends]
-            )
+            links = [end.link(name) for name, end in ends]
+            show_events(self._context, "failure", "Where the replay diverged", links)
             where = "".join(
                 f" at event {end.event} of {end.template} ({end.source}). {end.text}"
                 for end in failed.ends[:1]
             )
             raise CheckFailedError(f"{what} ended as {failed.status}{where}.")
         return outcomes
-
-    def show(self, name: str, title: str, links: list[EventLink]) -> None:
-        if links:
-            keep_view(self._context, name, EventsView(title=title, rows=tuple(links)))
 
 
 def _outcome(request: Request, words: list[str], data: bytes) -> Outcome:

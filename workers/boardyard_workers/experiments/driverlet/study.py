@@ -14,6 +14,7 @@ from boardyard_workers.experiments.driverlet.judge import Judge
 from boardyard_workers.experiments.driverlet.media import Drive
 from boardyard_workers.experiments.driverlet.payload import BLOCK_BYTES
 from boardyard_workers.experiments.driverlet.replayer import Replayer
+from boardyard_workers.experiments.event_links import show_events
 
 RATIOS = {
     "latency_ratio_vs_native_sync": ("secure", "sync"),
@@ -61,7 +62,7 @@ class Study:
         self._count("replayed_blocks", sum(request.blocks for request in requests))
         self._count("false_alarms", sum(outcome.divergences > 0 for outcome in outcomes))
         links = [end.link("With no fault") for outcome in outcomes for end in outcome.ends[:1]]
-        self._replayer.show("alarms", "Divergences that a retry got over", links[:100])
+        show_events(self._context, "alarms", "Divergences that a retry got over", links[:100])
 
     def inject(self, faults: int) -> None:
         injector = Injector(self._board, self._drive, self._driverlet, self._replayer, self._rng)
@@ -74,7 +75,9 @@ class Study:
                     injector.wrong_status()
                     injector.pull()
         finally:
-            self._replayer.show("faults", "Where each injected fault was found", injector.links)
+            show_events(
+                self._context, "faults", "Where each injected fault was found", injector.links
+            )
             self._mismatched.append(injector.counts.pop("mismatched_blocks", 0))
             for name, count in injector.counts.items():
                 self._count(name, count)

@@ -16,6 +16,7 @@ from boardyard_workers.experiments import (
     RunContext,
     Summary,
 )
+from boardyard_workers.experiments.event_links import show_events
 from boardyard_workers.experiments.gpurip import networks
 from boardyard_workers.experiments.gpurip.judge import Judge
 from boardyard_workers.experiments.gpurip.params import RecordParams, ReplayParams, StudyParams
@@ -23,7 +24,7 @@ from boardyard_workers.experiments.gpurip.places import Options, place_named
 from boardyard_workers.experiments.gpurip.race import Race
 from boardyard_workers.experiments.gpurip.summary import summarize
 from boardyard_workers.experiments.gpurip.target import Target
-from boardyard_workers.experiments.gpurip.views import require_success, show_events, show_findings
+from boardyard_workers.experiments.gpurip.views import require_success, show_findings
 
 _Params = TypeVar("_Params", bound=RecordParams)
 _WITH_THE_STACK = BoardNeeds(kinds=("virt",), image="gpu")

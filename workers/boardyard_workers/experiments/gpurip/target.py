@@ -7,6 +7,7 @@ from itertools import cycle, islice
 from statistics import median
 
 from boardyard_workers.experiments import BootedBoard, CheckFailedError, Origin, RunContext
+from boardyard_workers.experiments.event_links import show_events
 from boardyard_workers.experiments.gpurip.chain import Chain
 from boardyard_workers.experiments.gpurip.faults import Injector
 from boardyard_workers.experiments.gpurip.judge import Judge
@@ -17,7 +18,6 @@ from boardyard_workers.experiments.gpurip.places import (
     Place,
     place_named,
 )
-from boardyard_workers.experiments.gpurip.views import show_events
 
 _FIND_A_STACK = "find / -xdev -iname '*vulkan*' -o -iname '*ncnn*' -o -name 'v3d*.ko'"
 

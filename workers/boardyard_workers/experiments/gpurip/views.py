@@ -3,8 +3,8 @@
 
 from collections.abc import Sequence
 
-from boardyard_schemas.results import MAX_EVENT_LINKS, EventLink, EventsView
 from boardyard_workers.experiments import CheckFailedError, RunContext, TableView, keep_view
+from boardyard_workers.experiments.event_links import show_events
 from boardyard_workers.experiments.gpurip.report import Report
 
 _FINDINGS = {
@@ -31,11 +31,6 @@ def require_success(context: RunContext, report: Report, place: str) -> None:
     raise CheckFailedError(
         f"In {place}, the replayer {verb} {report.recording}{where}. {trouble['message']}"
     )
-
-
-def show_events(context: RunContext, name: str, title: str, links: Sequence[EventLink]) -> None:
-    if links:
-        keep_view(context, name, EventsView(title=title, rows=links[-MAX_EVENT_LINKS:]))
 
 
 def show_findings(context: RunContext, checks: Sequence[Report]) -> None:

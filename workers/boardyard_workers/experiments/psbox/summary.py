@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from boardyard_schemas.runs import RunState
 from boardyard_workers.experiments import CampaignResults, Origin, Quantity, Summary
+from boardyard_workers.experiments.figures import origin_of
 from boardyard_workers.experiments.psbox.exhibits import Exhibits
 from boardyard_workers.experiments.psbox.params import App, PsboxParams, Runs, having
 from boardyard_workers.experiments.psbox.programs import APPS, CPU
@@ -28,10 +29,7 @@ def spread_pct(medians: Sequence[float]) -> float:
 
 
 def _origin(runs: Runs, metric: str) -> Origin:
-    origins = {run.metrics[metric].origin for _, run in runs}
-    if len(origins) > 1:
-        raise ValueError(f"{metric} has several origins. Hold the campaign to one kind of board.")
-    return origins.pop()
+    return origin_of((run for _, run in runs), metric)
 
 
 def _spreads(runs: Runs) -> dict[str, Quantity]:
