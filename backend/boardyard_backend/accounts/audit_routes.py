@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, func, or_, select
 
 from boardyard_backend.accounts.access import ADMINS_ONLY
 from boardyard_backend.context import Reading
-from boardyard_backend.paging import Limit, Offset
+from boardyard_backend.paging import Limit, Offset, page_of
 from boardyard_backend.store.account_tables import AuditRow
 from boardyard_schemas.accounts import AuditEntry
 from boardyard_schemas.listings import Page
@@ -34,9 +34,7 @@ def list_audit_entries(
         wanted.append(or_(*(column.icontains(text, autoescape=True) for column in columns)))
     if refused is not None:
         wanted.append(AuditRow.status >= 400 if refused else AuditRow.status < 400)
-    page = select(AuditRow).where(*wanted).order_by(AuditRow.id.desc()).offset(offset).limit(limit)
-    total = session.execute(select(func.count(AuditRow.id)).where(*wanted)).scalar_one()
-    entries = (
-        AuditEntry.model_validate(row, from_attributes=True) for row in session.scalars(page)
-    )
+    newest_first = select(AuditRow).where(*wanted).order_by(AuditRow.id.desc())
+    rows, total = page_of(session, newest_first, offset, limit)
+    entries = (AuditEntry.model_validate(row, from_attributes=True) for row in rows)
     return Page(items=tuple(entries), total=total)

@@ -15,6 +15,7 @@ from boardyard_backend.store.account_tables import TokenRow
 from boardyard_backend.store.tables import ArtifactRow, AttemptRow, RunRow, StageRow
 from boardyard_backend.store.upkeep_tables import PinRow
 from boardyard_schemas.problems import BadInputError
+from boardyard_schemas.traces.catalog import TraceRun
 
 
 def uploaded(backend: Backend, field: str, sha256: str) -> Path:
@@ -39,6 +40,21 @@ def newest_first(
     )
     total = session.execute(select(func.count(ArtifactRow.id)).where(*wanted)).scalar_one()
     return session.scalars(page.options(campaigns)).all(), total
+
+
+def run_of(artifact: ArtifactRow) -> TraceRun | None:
+    if (attempt := artifact.attempt) is None:
+        return None
+    campaign = attempt.run.stage.campaign
+    return TraceRun(
+        run_id=attempt.run_id,
+        attempt=attempt.number,
+        campaign_id=campaign.id,
+        campaign_name=campaign.spec.name,
+        board=artifact.board_name,
+        cell=attempt.run.cell,
+        repeat=attempt.run.repeat,
+    )
 
 
 def delete_import(

@@ -3,7 +3,7 @@
 
 from anyio import to_thread
 from fastapi import APIRouter
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from boardyard_backend.accounts.access import PEOPLE_ONLY, WORKERS_ONLY, Person, check_owner
@@ -15,7 +15,7 @@ from boardyard_backend.catalog.images import check_may_build
 from boardyard_backend.catalog.recipes import builders
 from boardyard_backend.context import Backend, Reading, TheBackend, require
 from boardyard_backend.farm.hosts import ensure_host
-from boardyard_backend.paging import Limit, Offset
+from boardyard_backend.paging import Limit, Offset, page_of
 from boardyard_backend.store.account_tables import TokenRow
 from boardyard_backend.store.build_tables import BuildRow
 from boardyard_backend.store.database import announce
@@ -38,9 +38,8 @@ def list_recipes(session: Reading) -> list[Recipe]:
 @router.get("/builds", dependencies=PEOPLE_ONLY)
 def list_builds(session: Reading, offset: Offset = 0, limit: Limit = 50) -> Page[Build]:
     """Newest first."""
-    page = select(BuildRow).order_by(BuildRow.id.desc()).offset(offset).limit(limit)
-    builds = tuple(build_view(session, build) for build in session.scalars(page).all())
-    return Page(items=builds, total=session.execute(select(func.count(BuildRow.id))).scalar_one())
+    builds, total = page_of(session, select(BuildRow).order_by(BuildRow.id.desc()), offset, limit)
+    return Page(items=tuple(build_view(session, build) for build in builds), total=total)
 
 
 @router.post("/builds", status_code=201)

@@ -20,7 +20,7 @@ from boardyard_backend.campaigns.launch import launch, vet
 from boardyard_backend.campaigns.progress import conclude
 from boardyard_backend.campaigns.views import campaign_detail, campaign_results, campaign_views
 from boardyard_backend.context import Reading, TheBackend, require
-from boardyard_backend.paging import Limit, Offset
+from boardyard_backend.paging import Limit, Offset, page_of
 from boardyard_backend.runs.views import run_view, runs_of
 from boardyard_backend.scheduling.waiting import WaitingReasons
 from boardyard_backend.store.tables import CampaignRow, RunRow
@@ -48,9 +48,9 @@ router.include_router(steering_routes.router)
 @router.get("", dependencies=PEOPLE_ONLY)
 def list_campaigns(session: Reading, offset: Offset = 0, limit: Limit = 50) -> Page[Campaign]:
     """Newest first."""
-    page = select(CampaignRow).order_by(CampaignRow.id.desc()).offset(offset).limit(limit)
-    total = session.execute(select(func.count(CampaignRow.id))).scalar_one()
-    return Page(items=campaign_views(session, session.scalars(page).all()), total=total)
+    newest_first = select(CampaignRow).order_by(CampaignRow.id.desc())
+    campaigns, total = page_of(session, newest_first, offset, limit)
+    return Page(items=campaign_views(session, campaigns), total=total)
 
 
 @router.post("", status_code=201)

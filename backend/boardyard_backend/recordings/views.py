@@ -3,9 +3,9 @@
 
 from pathlib import Path
 
+from boardyard_backend.artifacts.shelves import run_of
 from boardyard_backend.context import Backend
 from boardyard_backend.store.tables import ArtifactRow, RecordingContents
-from boardyard_backend.traces.views import run_of
 from boardyard_schemas.problems import BadInputError
 from boardyard_schemas.recordings.listings import RecordingListing
 from boardyard_schemas.recordings.models import Bank, RecordingSummary

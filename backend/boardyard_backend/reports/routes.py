@@ -2,13 +2,13 @@
 """Reports: any member may start or import one, and its owner or an admin changes it."""
 
 from fastapi import APIRouter, HTTPException, Request, Response
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session, selectinload
 
 from boardyard_backend.accounts.access import PEOPLE_ONLY, Person, check_owner
 from boardyard_backend.accounts.auditing import note_detail
 from boardyard_backend.context import Backend, Reading, TheBackend, require
-from boardyard_backend.paging import Limit, Offset
+from boardyard_backend.paging import Limit, Offset, page_of
 from boardyard_backend.reports.freezing import Freezing
 from boardyard_backend.reports.news import NewsDesk
 from boardyard_backend.reports.views import report_detail, report_view
@@ -38,10 +38,10 @@ def list_reports(
     session: Reading, backend: TheBackend, offset: Offset = 0, limit: Limit = 50
 ) -> Page[Report]:
     """Newest first."""
-    page = select(ReportRow).order_by(ReportRow.id.desc()).offset(offset).limit(limit)
-    reports, desk = page.options(selectinload(ReportRow.items)), NewsDesk(backend, session)
-    total = session.execute(select(func.count(ReportRow.id))).scalar_one()
-    return Page(items=tuple(report_view(desk, r) for r in session.scalars(reports)), total=total)
+    with_items = select(ReportRow).options(selectinload(ReportRow.items))
+    reports, total = page_of(session, with_items.order_by(ReportRow.id.desc()), offset, limit)
+    desk = NewsDesk(backend, session)
+    return Page(items=tuple(report_view(desk, report) for report in reports), total=total)
 
 
 @router.post("", status_code=201)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from fastapi import APIRouter, HTTPException
-from sqlalchemy import func, select, update
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from boardyard_backend.accounts.access import PEOPLE_ONLY, Person, check_owner, check_priority
@@ -13,7 +13,7 @@ from boardyard_backend.campaigns.launch import vet
 from boardyard_backend.catalog.experiments import experiments_by_name
 from boardyard_backend.catalog.images import content_of, newest_image
 from boardyard_backend.context import Backend, Reading, TheBackend, require
-from boardyard_backend.paging import Limit, Offset
+from boardyard_backend.paging import Limit, Offset, page_of
 from boardyard_backend.schedules.firing import fire, set_next_time
 from boardyard_backend.schedules.times import check_timing, preview
 from boardyard_backend.schedules.views import firing_view, schedule_detail, schedule_view
@@ -137,10 +137,11 @@ def list_firings(
 ) -> Page[Firing]:
     """Newest first."""
     require(session, ScheduleRow, schedule_id)
-    mine = FiringRow.schedule_id == schedule_id
-    total = session.execute(select(func.count()).where(mine)).scalar_one()
-    page = select(FiringRow).where(mine).order_by(FiringRow.id.desc()).offset(offset).limit(limit)
-    return Page(items=tuple(map(firing_view, session.scalars(page))), total=total)
+    newest_first = (
+        select(FiringRow).filter_by(schedule_id=schedule_id).order_by(FiringRow.id.desc())
+    )
+    firings, total = page_of(session, newest_first, offset, limit)
+    return Page(items=tuple(map(firing_view, firings)), total=total)
 
 
 @router.post("/{schedule_id}/firings/{firing_id}/accept", status_code=204)

@@ -3,10 +3,11 @@
 
 from contextlib import suppress
 
+from boardyard_backend.artifacts.shelves import run_of
 from boardyard_backend.context import Backend
 from boardyard_backend.store.tables import ArtifactRow, TraceExtent
 from boardyard_schemas.traces import TraceError
-from boardyard_schemas.traces.catalog import TraceListing, TraceRun
+from boardyard_schemas.traces.catalog import TraceListing
 from boardyard_schemas.traces.companions import observed_series
 
 
@@ -36,19 +37,4 @@ def trace_listing(backend: Backend, artifact: ArtifactRow) -> TraceListing:
         importer=artifact.importer.name if artifact.importer else None,
         observed=observed_series(artifact.name) if artifact.kind == "observed" else None,
         created_at=artifact.created_at,
-    )
-
-
-def run_of(artifact: ArtifactRow) -> TraceRun | None:
-    if (attempt := artifact.attempt) is None:
-        return None
-    campaign = attempt.run.stage.campaign
-    return TraceRun(
-        run_id=attempt.run_id,
-        attempt=attempt.number,
-        campaign_id=campaign.id,
-        campaign_name=campaign.spec.name,
-        board=artifact.board_name,
-        cell=attempt.run.cell,
-        repeat=attempt.run.repeat,
     )
