@@ -68,10 +68,6 @@ def cells(answer: Answer, data: Dataset) -> Sheet:
     return _with_factors(sheet, [f for f in factors if f not in VALUE_FACTS], places)
 
 
-def cell_records(answer: Answer, data: Dataset) -> list[Record]:
-    return cells(answer, data).records
-
-
 def runs(exhibit: Exhibit, data: Dataset) -> Sheet:
     """A record for each run and each of the exhibit's metrics, whether or not it counted."""
     reasons, metrics = _reasons(data), metrics_read(exhibit) or (None,)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from boardyard.campaigns.commit import commit_of
+from boardyard_lab.commits import commit_of
 from boardyard_schemas.campaigns.checks import check_campaign
 from boardyard_schemas.campaigns.spec import CampaignSpec, Extension, Sweep
 from boardyard_schemas.campaigns.status import CampaignDetail, Forecast

@@ -40,7 +40,7 @@ export function columnsOf({ edges, min, max }: Curve, range: Range, pixels: numb
 }
 
 /** The bucket that holds a time, or null if none does. */
-export function bucketAt({ edges }: Curve, time: number): number | null {
+function bucketAt({ edges }: Curve, time: number): number | null {
   const next = edges.findIndex((edge) => edge > time);
   return next > 0 ? next - 1 : null;
 }

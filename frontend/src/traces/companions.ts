@@ -18,7 +18,7 @@ export type Companions = {
 
 export const NO_COMPANIONS: Companions = { series: [] };
 
-export const seriesName = (file: string) => file.replace(/\.observed\.trace$/, "");
+const seriesName = (file: string) => file.replace(/\.observed\.trace$/, "");
 
 export function companionsOf(attempt: Attempt | undefined, board: string | null): Companions {
   const own = attempt?.artifacts.filter((artifact) => artifact.board === board) ?? [];

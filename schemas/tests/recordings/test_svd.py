@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from boardyard_schemas.problems import BadInputError
-from boardyard_schemas.recordings.devices.files import read_device
+from boardyard_schemas.recordings.devices.files import MAX_BYTES, read_device
 from boardyard_schemas.recordings.devices.model import Device
-from boardyard_schemas.recordings.devices.svd import MAX_BYTES, parse_svd, read_svd
+from boardyard_schemas.recordings.devices.svd import parse_svd
 
 SAMPLE = Path(__file__).with_name("timers.svd")
 TEXT = SAMPLE.read_text("utf-8")
@@ -19,7 +19,8 @@ MODES = {1: "SLOW", 4: "FAST", 5: "FAST", 6: "FAST", 7: "FASTEST"}
 
 def table(block):
     return [
-        (r.full_name, r.offset, r.width, r.access) for r in read_svd(SAMPLE).block(block).registers
+        (r.full_name, r.offset, r.width, r.access)
+        for r in read_device(SAMPLE).block(block).registers
     ]
 
 
@@ -39,13 +40,13 @@ def element(tag, name, inside="", base=None, dim=None):
 def test_the_title_is_the_start_of_the_description(tmp_path):
     about = "<description>A chip, v1.2,\n  for tests. It is long.</description><size>"
     (path := tmp_path / "a.svd").write_text(SAMPLE.read_text().replace("<size>", about, 1))
-    assert read_svd(path).title == "A chip, v1.2, for tests"
+    assert read_device(path).title == "A chip, v1.2, for tests"
 
 
 def test_peripherals_become_blocks():
-    device = read_svd(SAMPLE)
+    device = read_device(SAMPLE)
     assert (device.name, device.title) == ("made_up_1", "Made Up 1")
-    assert read_svd(SAMPLE, "mine").name == "mine"
+    assert read_device(SAMPLE, "mine").name == "mine"
     assert [(block.name, block.base, block.size) for block in device.blocks] == [
         ("TIMER1", 0x40001000, 1024),
         ("TIMER0", 0x40000000, 1024),
@@ -73,7 +74,7 @@ def test_arrays_and_clusters_expand_with_what_they_inherit():
         ("TIMER0.CH4.EDGE.UP_AT", 0x158, 8, "rw"),
         ("TIMER0.CH4.EDGE.DOWN_AT", 0x160, 8, "rw"),
     ]
-    at = read_svd(SAMPLE).block("TIMER0").by_offset
+    at = read_device(SAMPLE).block("TIMER0").by_offset
     assert (at[0].name, at[0].description) == ("CTRL", "Counts every µs, up & down")
     assert (at[0].varies, at[8].varies) == (None, "data")
     assert (at[0x118].instance, at[0x158].instance) == (0, 1)
@@ -95,7 +96,7 @@ def test_what_is_derived_takes_all_that_it_does_not_give():
 
 @pytest.mark.parametrize(("block", "offset"), [("TIMER0", 0), ("TIMER1", 4), ("PORT0", 4)])
 def test_fields_in_every_spelling(block, offset):
-    fields = read_svd(SAMPLE).block(block).by_offset[offset].fields
+    fields = read_device(SAMPLE).block(block).by_offset[offset].fields
     assert [(field.name, field.mask, field.values) for field in fields] == [
         ("IRQ", 0x1, {1: "PENDING/CLEAR"}),
         ("MODE", 0x70, MODES),
@@ -108,7 +109,7 @@ def test_fields_in_every_spelling(block, offset):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_saved_another_way_reads_the_same(tmp_path, encoding):
     (tmp_path / "upload").write_text(f"\n  {TEXT}\n", encoding, newline="\r\n")
-    assert read_device(tmp_path / "upload") == read_svd(SAMPLE)
+    assert read_device(tmp_path / "upload") == parse_svd(SAMPLE.read_text(), "chip.svd")
 
 
 @pytest.mark.parametrize(
@@ -165,11 +166,11 @@ def test_what_passes_a_limit_is_refused(message):
 
 def test_a_file_that_is_missing_or_too_large_is_refused(tmp_path):
     with pytest.raises(BadInputError, match="Cannot read it"):
-        read_svd(tmp_path / "chip.svd")
+        read_device(tmp_path / "chip.svd")
     with (tmp_path / "chip.svd").open("wb") as file:
         file.truncate(MAX_BYTES + 1)
     with pytest.raises(BadInputError, match="larger than 32 MiB"):
-        read_svd(tmp_path / "chip.svd")
+        read_device(tmp_path / "chip.svd")
 
 
 def garbled(rng):

@@ -4,7 +4,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import NamedTuple
 
 from pydantic import ValidationError
@@ -21,32 +20,13 @@ from boardyard_schemas.recordings.devices.model import (
     Width,
 )
 from boardyard_schemas.recordings.devices.svd_tree import Derivations, Element, SvdError, parse
-from boardyard_schemas.yaml_files import decode_text
 
-MAX_BYTES = 32 << 20
 MAX_CLUSTER_DEPTH = 8
 
 _WIDTHS: tuple[Width, ...] = (1, 2, 4, 8)
 _ACCESS: dict[str, Access] = {"read-only": "ro", "write-only": "wo", "writeonce": "wo"}
 _ALTERNATES = {"alternateRegister", "alternateGroup", "alternateCluster"}
 _RESERVED = re.compile(r"reserved[0-9_]*", re.IGNORECASE)
-
-
-def read_svd(path: Path, name: str | None = None) -> Device:
-    return parse_svd(read_text(path), str(path), name)
-
-
-def read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        message = f"Cannot read it: {error.strerror}."
-        raise BadInputError.at((), message, "Check the path.", str(path)) from error
-    if len(content) > MAX_BYTES:
-        message = f"It is larger than {MAX_BYTES >> 20} MiB."
-        raise BadInputError.at((), message, "Keep only the peripherals that you need.", str(path))
-    return decode_text(content)
 
 
 def parse_svd(text: str, source: str, name: str | None = None) -> Device:

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from boardyard.campaigns.commit import commit_of
+from boardyard_lab.commits import commit_of
 
 
 @pytest.fixture
