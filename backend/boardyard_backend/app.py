@@ -18,18 +18,20 @@ from boardyard_backend.accounts.tokens import install_configured_tokens
 from boardyard_backend.artifacts import routes as artifacts
 from boardyard_backend.builds import routes as builds
 from boardyard_backend.campaigns import routes as campaigns
-from boardyard_backend.catalog import experiments, images
+from boardyard_backend.catalog import experiments, images, systems
 from boardyard_backend.catalog.recipes import outdate_other_keys
 from boardyard_backend.consoles import routes as consoles
 from boardyard_backend.consoles.keyboards import Keyboards
 from boardyard_backend.context import Backend
 from boardyard_backend.errors import install_error_handlers
-from boardyard_backend.farm import agent_link
+from boardyard_backend.farm import additions, agent_link
 from boardyard_backend.farm import routes as farm
+from boardyard_backend.farm.agents import Agents
 from boardyard_backend.health import routes as board_health
 from boardyard_backend.imports import routes as imports
 from boardyard_backend.leases import routes as leases
 from boardyard_backend.limits import BodyLimit
+from boardyard_backend.overview import routes as overview
 from boardyard_backend.periodic import repeating
 from boardyard_backend.recordings import (
     campaign_routes,
@@ -52,6 +54,7 @@ from boardyard_backend.schedules.courier import Courier
 from boardyard_backend.schedules.timekeeper import Timekeeper
 from boardyard_backend.scheduling.broker import Broker
 from boardyard_backend.scheduling.scheduler import Scheduler
+from boardyard_backend.search import routes as search
 from boardyard_backend.series.recorder import SeriesRecorder
 from boardyard_backend.settings import Settings
 from boardyard_backend.store.database import Progress
@@ -82,12 +85,16 @@ ROUTERS = (
     token_routes.router,
     users.router,
     audit_routes.router,
+    overview.router,
+    search.router,
     farm.router,
+    additions.router,
     board_health.router,
     reservations.router,
     consoles.router,
     agent_link.router,
     experiments.router,
+    systems.router,
     images.router,
     builds.router,
     campaigns.router,
@@ -139,7 +146,9 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_middleware(SocketRechecks)
     app.state.guesses = Throttle()
     app.state.previews = Previews()
-    app.state.keyboards = Keyboards()
+    app.state.agents = agents = Agents()
+    app.state.keyboards = Keyboards(agents)
+    app.state.additions = additions.Additions(agents)
     for router in ROUTERS:
         app.include_router(router, prefix="/api")
     app.router.default = GZipMiddleware(console.ConsoleFiles(), compresslevel=6)

@@ -48,6 +48,6 @@ test("an image is uploaded whole, and a corrupt one ends its run with the cause"
   await expect(panel(page, "Steps").getByRole("img", { name: "failed" })).toBeVisible();
   await checkLooks(page, "run-error");
 
-  await link(page, "Farm").click();
+  await link(page, "Overview").click();
   await expect(page.getByText("4 boards, 4 idle")).toBeVisible();
 });

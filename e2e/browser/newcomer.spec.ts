@@ -58,7 +58,7 @@ test("a newcomer runs the ready-made campaign and reads its energy", async ({ pa
     await expect(live).toBeVisible();
     await expect(page).toHaveURL(/last=\d+/);
 
-    await link(page, "Farm").click();
+    await link(page, "Overview").click();
     const held = page.getByRole("region", { name: /^virt-/ }).filter({ hasText: "busy" });
     await expect(held.getByText(/^[\d.]+ m?W$/)).toBeVisible();
     await expect(held).toContainText("modelled");

@@ -160,7 +160,7 @@ test("the whole view is in the URL, through a reload and Back", async ({ page })
   };
   await page.reload();
   await restored();
-  await page.getByRole("link", { name: "Farm" }).click();
+  await page.getByRole("link", { name: "Overview" }).click();
   await page.goBack();
   await restored();
   await page.goBack();

@@ -4,7 +4,6 @@ import {
   createRootRouteWithContext,
   createRoute,
   createRouter,
-  lazyRouteComponent,
   notFound,
   redirect,
 } from "@tanstack/react-router";
@@ -17,7 +16,9 @@ import { EXPLORER_QUERY } from "./explorer/address";
 import { LOG_SOURCES } from "./logs/sources";
 import { OVERLAY_QUERY } from "./overlays/address";
 import { DIFF_QUERY, INSPECTOR_QUERY } from "./recordings/address";
+import { SEARCH_QUERY } from "./search/address";
 import { Crashed, NotFound } from "./shell/DeadEnds";
+import { lazyPage } from "./shell/lazyPage";
 import { Shell } from "./shell/Shell";
 import { flag, listOf, localPath, oneOf, positive, searchOf, text } from "./shell/search";
 import { VIEWER_QUERY } from "./traces/address";
@@ -29,13 +30,13 @@ const signIn = createRoute({
   getParentRoute: () => root,
   path: "sign-in",
   validateSearch: searchOf({ next: localPath }),
-  component: lazyRouteComponent(() => import("./accounts/SignInPage"), "SignInPage"),
+  component: lazyPage(() => import("./accounts/SignInPage"), "SignInPage"),
 });
 
 const invitation = createRoute({
   getParentRoute: () => root,
   path: "invitation",
-  component: lazyRouteComponent(() => import("./accounts/InvitationPage"), "InvitationPage"),
+  component: lazyPage(() => import("./accounts/InvitationPage"), "InvitationPage"),
 });
 
 const lab = createRoute({
@@ -71,23 +72,23 @@ const adminPages = [
   createRoute({
     getParentRoute: () => admin,
     path: "people",
-    component: lazyRouteComponent(() => import("./accounts/PeoplePage"), "PeoplePage"),
+    component: lazyPage(() => import("./accounts/PeoplePage"), "PeoplePage"),
   }),
   createRoute({
     getParentRoute: () => admin,
     path: "worker-tokens",
-    component: lazyRouteComponent(() => import("./accounts/WorkerTokensPage"), "WorkerTokensPage"),
+    component: lazyPage(() => import("./accounts/WorkerTokensPage"), "WorkerTokensPage"),
   }),
   createRoute({
     getParentRoute: () => admin,
     path: "storage",
-    component: lazyRouteComponent(() => import("./storage/StoragePage"), "StoragePage"),
+    component: lazyPage(() => import("./storage/StoragePage"), "StoragePage"),
   }),
   createRoute({
     getParentRoute: () => admin,
     path: "audit",
     validateSearch: searchOf({ page: positive, user: text, text, refused: flag }),
-    component: lazyRouteComponent(() => import("./accounts/AuditPage"), "AuditPage"),
+    component: lazyPage(() => import("./accounts/AuditPage"), "AuditPage"),
   }),
 ] as const;
 
@@ -95,25 +96,47 @@ const pages = [
   createRoute({
     getParentRoute,
     path: "/",
-    component: lazyRouteComponent(() => import("./farm/FarmPage"), "FarmPage"),
+    component: lazyPage(() => import("./overview/OverviewPage"), "OverviewPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "systems",
+    component: lazyPage(() => import("./systems/SystemsPage"), "SystemsPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "search",
+    validateSearch: searchOf(SEARCH_QUERY),
+    component: lazyPage(() => import("./search/SearchPage"), "SearchPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "experiments",
+    component: lazyPage(() => import("./experiments/ExperimentsPage"), "ExperimentsPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    // Not under boards/, where it would take a name from them.
+    path: "add-board",
+    component: lazyPage(() => import("./farm/AddBoardPage"), "AddBoardPage"),
   }),
   createRoute({
     getParentRoute,
     path: "boards/$name",
     validateSearch: searchOf({ hours: positive }),
-    component: lazyRouteComponent(() => import("./boards/BoardPage"), "BoardPage"),
+    component: lazyPage(() => import("./boards/BoardPage"), "BoardPage"),
   }),
   createRoute({
     getParentRoute,
     path: "campaigns",
     validateSearch: searchOf({ page: positive }),
-    component: lazyRouteComponent(() => import("./campaigns/CampaignsPage"), "CampaignsPage"),
+    component: lazyPage(() => import("./campaigns/CampaignsPage"), "CampaignsPage"),
   }),
   createRoute({
     getParentRoute,
     path: "campaigns/new",
-    validateSearch: searchOf({ template: text, copy: positive, image: text }),
-    component: lazyRouteComponent(() => import("./launch/NewCampaignPage"), "NewCampaignPage"),
+    validateSearch: searchOf({ template: text, copy: positive, image: text, experiment: text }),
+    component: lazyPage(() => import("./launch/NewCampaignPage"), "NewCampaignPage"),
   }),
   createRoute({
     getParentRoute,
@@ -125,44 +148,44 @@ const pages = [
       run: positive,
       ...CELLS_QUERY,
     }),
-    component: lazyRouteComponent(() => import("./campaigns/CampaignPage"), "CampaignPage"),
+    component: lazyPage(() => import("./campaigns/CampaignPage"), "CampaignPage"),
   }),
   createRoute({
     getParentRoute,
     path: "results",
     validateSearch: searchOf(EXPLORER_QUERY),
-    component: lazyRouteComponent(() => import("./explorer/ExplorerPage"), "ExplorerPage"),
+    component: lazyPage(() => import("./explorer/ExplorerPage"), "ExplorerPage"),
   }),
   createRoute({
     getParentRoute,
     path: "reports",
     validateSearch: searchOf({ page: positive }),
-    component: lazyRouteComponent(() => import("./reports/ReportsPage"), "ReportsPage"),
+    component: lazyPage(() => import("./reports/ReportsPage"), "ReportsPage"),
   }),
   createRoute({
     getParentRoute,
     path: "reports/$id",
     params: numbered,
     validateSearch: searchOf(CELLS_QUERY),
-    component: lazyRouteComponent(() => import("./reports/ReportPage"), "ReportPage"),
+    component: lazyPage(() => import("./reports/ReportPage"), "ReportPage"),
   }),
   createRoute({
     getParentRoute,
     path: "schedules",
-    component: lazyRouteComponent(() => import("./schedules/SchedulesPage"), "SchedulesPage"),
+    component: lazyPage(() => import("./schedules/SchedulesPage"), "SchedulesPage"),
   }),
   createRoute({
     getParentRoute,
     path: "schedules/$id",
     params: numbered,
     validateSearch: searchOf({ page: positive }),
-    component: lazyRouteComponent(() => import("./schedules/SchedulePage"), "SchedulePage"),
+    component: lazyPage(() => import("./schedules/SchedulePage"), "SchedulePage"),
   }),
   createRoute({
     getParentRoute,
     path: "runs/compare",
     validateSearch: searchOf({ runs: listOf(positive), item: positive, all: flag }),
-    component: lazyRouteComponent(() => import("./comparison/ComparePage"), "ComparePage"),
+    component: lazyPage(() => import("./comparison/ComparePage"), "ComparePage"),
   }),
   createRoute({
     getParentRoute,
@@ -175,7 +198,7 @@ const pages = [
       trace: positive,
       ...VIEWER_QUERY,
     }),
-    component: lazyRouteComponent(() => import("./runs/RunPage"), "RunPage"),
+    component: lazyPage(() => import("./runs/RunPage"), "RunPage"),
   }),
   createRoute({
     getParentRoute,
@@ -185,52 +208,49 @@ const pages = [
       only: oneOf(["runs", "imports"]),
       chosen: listOf(positive),
     }),
-    component: lazyRouteComponent(() => import("./traces/TracesPage"), "TracesPage"),
+    component: lazyPage(() => import("./traces/TracesPage"), "TracesPage"),
   }),
   createRoute({
     getParentRoute,
     path: "traces/import",
-    component: lazyRouteComponent(() => import("./imports/ImportPage"), "ImportPage"),
+    component: lazyPage(() => import("./imports/ImportPage"), "ImportPage"),
   }),
   createRoute({
     getParentRoute,
     path: "traces/$id",
     params: numbered,
     validateSearch: searchOf(VIEWER_QUERY),
-    component: lazyRouteComponent(() => import("./traces/TracePage"), "TracePage"),
+    component: lazyPage(() => import("./traces/TracePage"), "TracePage"),
   }),
   createRoute({
     getParentRoute,
     path: "traces/overlay",
     validateSearch: searchOf(OVERLAY_QUERY),
-    component: lazyRouteComponent(() => import("./overlays/OverlayPage"), "OverlayPage"),
+    component: lazyPage(() => import("./overlays/OverlayPage"), "OverlayPage"),
   }),
   createRoute({
     getParentRoute,
     path: "recordings",
     validateSearch: searchOf({ page: positive, chosen: listOf(positive) }),
-    component: lazyRouteComponent(
-      () => import("./recordings/library/RecordingsPage"),
-      "RecordingsPage",
-    ),
+    component: lazyPage(() => import("./recordings/library/RecordingsPage"), "RecordingsPage"),
   }),
   createRoute({
     getParentRoute,
     path: "recordings/maps",
-    component: lazyRouteComponent(() => import("./recordings/maps/MapsPage"), "MapsPage"),
+    component: lazyPage(() => import("./recordings/maps/MapsPage"), "MapsPage"),
   }),
   createRoute({
     getParentRoute,
     path: "recordings/maps/$name",
     validateSearch: searchOf({ block: text, q: text, page: positive }),
-    component: lazyRouteComponent(() => import("./recordings/maps/MapPage"), "MapPage"),
+    component: lazyPage(() => import("./recordings/maps/MapPage"), "MapPage"),
   }),
   createRoute({
     getParentRoute,
     path: "recordings/$id",
     params: numbered,
     validateSearch: searchOf(INSPECTOR_QUERY),
-    component: lazyRouteComponent(() => import("./recordings/RecordingPage"), "RecordingPage"),
+    component: lazyPage(() => import("./recordings/RecordingPage"), "RecordingPage"),
   }),
   createRoute({
     getParentRoute,
@@ -240,40 +260,40 @@ const pages = [
       stringify: ({ id, other }) => ({ id: String(id), other: String(other) }),
     },
     validateSearch: searchOf(DIFF_QUERY),
-    component: lazyRouteComponent(() => import("./recordings/diff/DiffPage"), "DiffPage"),
+    component: lazyPage(() => import("./recordings/diff/DiffPage"), "DiffPage"),
   }),
   createRoute({
     getParentRoute,
     path: "images",
-    component: lazyRouteComponent(() => import("./images/ImagesPage"), "ImagesPage"),
+    component: lazyPage(() => import("./images/ImagesPage"), "ImagesPage"),
   }),
   createRoute({
     getParentRoute,
     path: "images/new",
-    component: lazyRouteComponent(() => import("./images/UploadImagePage"), "UploadImagePage"),
+    component: lazyPage(() => import("./images/UploadImagePage"), "UploadImagePage"),
   }),
   createRoute({
     getParentRoute,
     path: "builds",
     validateSearch: searchOf({ page: positive }),
-    component: lazyRouteComponent(() => import("./builds/BuildsPage"), "BuildsPage"),
+    component: lazyPage(() => import("./builds/BuildsPage"), "BuildsPage"),
   }),
   createRoute({
     getParentRoute,
     path: "builds/$id",
     params: numbered,
     validateSearch: searchOf({ source: oneOf(LOG_SOURCES) }),
-    component: lazyRouteComponent(() => import("./builds/BuildPage"), "BuildPage"),
+    component: lazyPage(() => import("./builds/BuildPage"), "BuildPage"),
   }),
   createRoute({
     getParentRoute,
     path: "images/$name/$digest",
-    component: lazyRouteComponent(() => import("./images/ImagePage"), "ImagePage"),
+    component: lazyPage(() => import("./images/ImagePage"), "ImagePage"),
   }),
   createRoute({
     getParentRoute,
     path: "account",
-    component: lazyRouteComponent(() => import("./accounts/AccountPage"), "AccountPage"),
+    component: lazyPage(() => import("./accounts/AccountPage"), "AccountPage"),
   }),
   admin.addChildren(adminPages),
   createRoute({ getParentRoute, path: "$", component: NotFound }),

@@ -8,11 +8,12 @@ from the backend is a person's keystrokes.
 import struct
 from typing import Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, JsonValue, TypeAdapter
 
 from boardyard_schemas.base import Model
 from boardyard_schemas.farm import BoardFacts
 from boardyard_schemas.names import Id
+from boardyard_schemas.problems import Problem
 
 MAX_PIECE_BYTES = 1 << 20
 
@@ -49,6 +50,23 @@ class Orders(Model):
     """From the backend, on every change: all of the host's unsettled leases."""
 
     leases: tuple[LeaseOrder, ...]
+
+
+class Addition(Model):
+    """From the backend: an admin wants this board in the host's inventory."""
+
+    addition: int
+    description: dict[str, JsonValue]
+
+
+class AdditionAnswer(Model):
+    addition: int
+    inventory: str
+    problems: tuple[Problem, ...]
+
+
+FROM_AGENT: TypeAdapter[HostReport | AdditionAnswer] = TypeAdapter(HostReport | AdditionAnswer)
+FROM_BACKEND: TypeAdapter[Orders | Addition] = TypeAdapter(Orders | Addition)
 
 
 class Keystrokes(BaseModel):

@@ -71,3 +71,16 @@ class ExperimentInfo(Model):
     """JSON Schema. Strings of format "file" are uploads; those of format "multiline" are long."""
     roles: dict[Name, BoardNeeds]
     metrics: dict[str, MetricInfo]
+
+
+class LoadFailure(Model):
+    """An experiment that a package names, but that cannot be imported or described."""
+
+    name: str
+    entry_point: str
+    error: Annotated[str, Field(pattern=r"\S")]
+    """The end of the traceback."""
+
+
+class BrokenExperiment(LoadFailure):
+    host: str

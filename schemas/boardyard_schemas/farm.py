@@ -5,10 +5,13 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Literal
 
+from pydantic import JsonValue
+
 from boardyard_schemas.base import Model, Origin
 from boardyard_schemas.campaigns.spec import CampaignSpec
-from boardyard_schemas.experiments import ExperimentInfo
+from boardyard_schemas.experiments import ExperimentInfo, LoadFailure
 from boardyard_schemas.names import Name
+from boardyard_schemas.systems import SystemInfo
 
 
 class BoardState(StrEnum):
@@ -61,6 +64,18 @@ class Board(BoardFacts):
     """Why the lab has taken it out of service."""
 
 
+class NewBoard(Model):
+    host: Name
+    description: dict[str, JsonValue]
+    """An entry of the inventory, with no environment file, `tftp_dir` or physical meter."""
+
+
+class AddedBoard(Model):
+    name: str
+    inventory: str
+    """The file on the lab host that now describes it."""
+
+
 class RecentPower(Model):
     """A board's power in steps of 100 ms. Meters are read only while a board is leased."""
 
@@ -83,3 +98,5 @@ class Catalog(Model):
     experiments: tuple[ExperimentInfo, ...]
     templates: tuple[CampaignSpec, ...]
     """Ready-made campaigns."""
+    systems: tuple[SystemInfo, ...] = ()
+    failures: tuple[LoadFailure, ...] = ()

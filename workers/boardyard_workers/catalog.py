@@ -2,34 +2,47 @@
 """What this host can run: the experiments that installed packages offer, and shipped campaigns."""
 
 import logging
+import traceback
 from importlib.metadata import entry_points, version
 from pathlib import Path
 from typing import Any
 
 from boardyard_lab.shipped import shipped_dir
 from boardyard_schemas.campaigns.spec import CampaignSpec
-from boardyard_schemas.experiments import ExperimentInfo
+from boardyard_schemas.experiments import ExperimentInfo, LoadFailure
 from boardyard_schemas.farm import Catalog
+from boardyard_schemas.systems import SystemInfo
 from boardyard_schemas.yaml_files import load_model
 from boardyard_workers.experiments import Experiment
 
 ENTRY_POINT_GROUP = "boardyard.experiments"
+_LONGEST_ERROR = 2000
 
 logger = logging.getLogger(__name__)
 
 
-def installed_experiments() -> dict[str, type[Experiment[Any]]]:
+def _load_experiments() -> tuple[dict[str, type[Experiment[Any]]], list[LoadFailure]]:
     """One broken package must not take the other experiments with it."""
-    found = {}
+    found, failures = {}, []
     for entry in entry_points(group=ENTRY_POINT_GROUP):
         try:
             experiment = entry.load()
             experiment.describe(entry.name)
-        except Exception:
+        except (Exception, SystemExit):
             logger.exception("the experiment %s (%s) cannot be loaded", entry.name, entry.value)
+            error = traceback.format_exc(limit=-1).strip()[-_LONGEST_ERROR:]
+            failures.append(LoadFailure(name=entry.name, entry_point=entry.value, error=error))
         else:
             found[entry.name] = experiment
-    return found
+    return found, failures
+
+
+def installed_experiments() -> dict[str, type[Experiment[Any]]]:
+    return _load_experiments()[0]
+
+
+def experiment_modules() -> list[str]:
+    return [entry.value.partition(":")[0] for entry in entry_points(group=ENTRY_POINT_GROUP)]
 
 
 def describe_experiments() -> dict[str, ExperimentInfo]:
@@ -50,7 +63,11 @@ def shipped_campaigns() -> dict[str, Path]:
 
 
 def local_catalog() -> Catalog:
+    experiments, failures = _load_experiments()
+    systems = sorted(shipped_dir("systems").glob("*.yaml"))
     return Catalog(
-        experiments=tuple(describe_experiments().values()),
+        experiments=tuple(found.describe(name) for name, found in experiments.items()),
         templates=tuple(load_model(path, CampaignSpec) for path in shipped_campaigns().values()),
+        systems=tuple(load_model(path, SystemInfo) for path in systems),
+        failures=tuple(failures),
     )

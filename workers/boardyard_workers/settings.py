@@ -3,6 +3,7 @@
 
 import socket
 from pathlib import Path
+from typing import Any
 
 from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -12,6 +13,13 @@ from boardyard_schemas.client import Client
 from boardyard_schemas.home import default_home
 from boardyard_schemas.names import Name
 
+_OWN_INVENTORY = "boards.yaml"
+
+
+def _inventory_in(settings: dict[str, Any]) -> Path:
+    own: Path = settings["home"] / _OWN_INVENTORY
+    return own if own.exists() else default_inventory()
+
 
 class HostSettings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="BOARDYARD_", env_ignore_empty=True)
@@ -19,10 +27,17 @@ class HostSettings(BaseSettings):
     home: Path = Field(default_factory=default_home)
     host: Name = Field(default_factory=socket.gethostname)
     """This host's name in the lab, which is also its labgrid exporter's."""
-    inventory: Path = Field(default_factory=default_inventory)
+    inventory: Path = Field(default_factory=_inventory_in)
     coordinator: str = "127.0.0.1:20408"
     reserve_bytes: int = Field(256 << 20, ge=0)
     """With less free on its disk, the host's boards take no work."""
+
+    @property
+    def editable_inventory(self) -> Path:
+        """Never the shipped one, which an upgrade replaces. It need not exist yet."""
+        return (
+            self.inventory if "inventory" in self.model_fields_set else self.home / _OWN_INVENTORY
+        )
 
     @property
     def state_dir(self) -> Path:

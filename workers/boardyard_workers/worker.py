@@ -26,9 +26,10 @@ from boardyard_schemas.dispatch import (
 )
 from boardyard_schemas.listings import Health
 from boardyard_workers.builds.survey import Surveyor
-from boardyard_workers.catalog import installed_experiments, local_catalog
+from boardyard_workers.catalog import experiment_modules, installed_experiments, local_catalog
 from boardyard_workers.experiments.interface import summary_of
 from boardyard_workers.host_disk import blame_full_disk
+from boardyard_workers.outside_sources import OutsideSources
 from boardyard_workers.patience import patiently
 from boardyard_workers.settings import WorkerSettings
 from boardyard_workers.spool import Spool
@@ -70,6 +71,7 @@ def serve(settings: CelerySettings) -> None:
     _processes.set_forkserver_preload(["__main__", __name__, "boardyard_workers.leases.warm_start"])
     multiprocessing.forkserver.ensure_running()
     boards = load_inventory(settings.inventory).boards
+    OutsideSources(settings.state_dir).note(experiment_modules())
     catalog = local_catalog()
     client = settings.client()
     surveyor = Surveyor(client, settings.host)

@@ -11,7 +11,7 @@ from boardyard_backend.farm.hosts import ensure_host
 from boardyard_backend.store.database import announce
 from boardyard_backend.store.tables import HostRow
 from boardyard_schemas.campaigns.spec import CampaignSpec
-from boardyard_schemas.experiments import ExperimentInfo
+from boardyard_schemas.experiments import BrokenExperiment, ExperimentInfo
 from boardyard_schemas.farm import Catalog
 from boardyard_schemas.names import Name
 
@@ -19,7 +19,20 @@ router = APIRouter(tags=["catalog"])
 
 
 def experiments_by_name(session: Session) -> dict[str, ExperimentInfo]:
-    return {info.name: info for catalog in _catalogs(session) for info in catalog.experiments}
+    return {info.name: info for catalog in catalogs(session) for info in catalog.experiments}
+
+
+def templates_by_name(session: Session) -> dict[str, CampaignSpec]:
+    return {spec.name: spec for catalog in catalogs(session) for spec in catalog.templates}
+
+
+def broken_experiments(session: Session) -> list[BrokenExperiment]:
+    return [
+        BrokenExperiment(**dict(failure), host=host.name)
+        for host in session.scalars(select(HostRow).order_by(HostRow.name))
+        if host.catalog and host.online
+        for failure in host.catalog.failures
+    ]
 
 
 def hosts_that_run(session: Session, experiment: str) -> list[HostRow]:
@@ -30,7 +43,7 @@ def hosts_that_run(session: Session, experiment: str) -> list[HostRow]:
     ]
 
 
-def _catalogs(session: Session) -> list[Catalog]:
+def catalogs(session: Session) -> list[Catalog]:
     """Online hosts come last, so that their versions win."""
     hosts = sorted(session.scalars(select(HostRow)), key=lambda host: (host.online, host.name))
     return [host.catalog for host in hosts if host.catalog]
@@ -41,11 +54,16 @@ def list_experiments(session: Reading) -> list[ExperimentInfo]:
     return sorted(experiments_by_name(session).values(), key=lambda info: info.name)
 
 
+@router.get("/broken-experiments", dependencies=PEOPLE_ONLY)
+def list_broken_experiments(session: Reading) -> list[BrokenExperiment]:
+    """Those that a lab host's packages name, but that its worker could not load."""
+    return broken_experiments(session)
+
+
 @router.get("/templates", dependencies=PEOPLE_ONLY)
 def list_templates(session: Reading) -> list[CampaignSpec]:
     """The ready-made campaigns."""
-    by_name = {spec.name: spec for catalog in _catalogs(session) for spec in catalog.templates}
-    return sorted(by_name.values(), key=lambda spec: spec.name)
+    return sorted(templates_by_name(session).values(), key=lambda spec: spec.name)
 
 
 @router.put("/hosts/{host}/catalog", status_code=204, dependencies=WORKERS_ONLY)

@@ -11,13 +11,14 @@ from starlette.status import WS_1008_POLICY_VIOLATION, WS_1011_INTERNAL_ERROR
 from boardyard_backend.accounts.access import Worker
 from boardyard_backend.artifacts.streams import append_piece
 from boardyard_backend.changes import Inbox
-from boardyard_backend.consoles.keyboards import TheKeyboards
 from boardyard_backend.context import Backend, TheBackend
+from boardyard_backend.farm.additions import Additions, TheAdditions
+from boardyard_backend.farm.agents import TheAgents
 from boardyard_backend.farm.hosts import ReportTaker, mark_offline
 from boardyard_backend.farm.orders import OrderBook
 from boardyard_backend.store.account_tables import TokenRow
 from boardyard_backend.store.room import is_disk_full
-from boardyard_schemas.agent_link import HostReport, StreamPiece
+from boardyard_schemas.agent_link import FROM_AGENT, HostReport, StreamPiece
 from boardyard_schemas.names import Name
 
 router = APIRouter()
@@ -25,20 +26,27 @@ router = APIRouter()
 
 @router.websocket("/hosts/{host}/agent")
 async def agent_link(
-    socket: WebSocket, host: Name, caller: Worker, backend: TheBackend, keyboards: TheKeyboards
+    socket: WebSocket,
+    host: Name,
+    caller: Worker,
+    backend: TheBackend,
+    agents: TheAgents,
+    additions: TheAdditions,
 ) -> None:
     await socket.accept()
     inbox = Inbox()
-    with backend.changes.listening(inbox), keyboards.wired_to(host, socket):
+    with backend.changes.listening(inbox), agents.connected(host, socket):
         sender = asyncio.create_task(_send_orders(socket, host, backend, inbox))
         try:
-            await _receive(socket, host, caller, backend)
+            await _receive(socket, host, caller, backend, additions)
         finally:
             sender.cancel()
             await asyncio.to_thread(mark_offline, backend, host)
 
 
-async def _receive(socket: WebSocket, host: str, caller: TokenRow, backend: Backend) -> None:
+async def _receive(
+    socket: WebSocket, host: str, caller: TokenRow, backend: Backend, additions: Additions
+) -> None:
     reports = ReportTaker(backend, host)
     while (frame := await socket.receive())["type"] == "websocket.receive":
         if frame.get("bytes") is not None:
@@ -52,9 +60,10 @@ async def _receive(socket: WebSocket, host: str, caller: TokenRow, backend: Back
                 # The link must stay up to free boards. The attempt sends the rest when it ends.
                 if not is_disk_full(error):
                     raise
+        elif isinstance(heard := FROM_AGENT.validate_json(frame["text"]), HostReport):
+            await asyncio.to_thread(reports.take, heard)
         else:
-            report = HostReport.model_validate_json(frame["text"])
-            await asyncio.to_thread(reports.take, report)
+            additions.hear(host, heard)
 
 
 async def _send_orders(socket: WebSocket, host: str, backend: Backend, inbox: Inbox) -> None:

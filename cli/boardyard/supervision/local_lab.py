@@ -5,13 +5,14 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from boardyard.images import publish_stock
 from boardyard.settings import from_environment
 from boardyard.supervision.plan import LabPlan, plan_lab
 from boardyard.supervision.record import LabRecord, owning, write_record
+from boardyard.supervision.reloading import Reloader
 from boardyard.supervision.setup import set_up
 from boardyard.supervision.supervisor import Supervisor
 from boardyard.terminal import say, status_lines
@@ -39,7 +40,8 @@ def local_lab(*, private: bool, port: int | None = None) -> Iterator[LabRecord]:
     inventory = load_inventory(settings.inventory)
     with owning(settings.home):
         stock = set_up(inventory)
-        plan = plan_lab(settings.home, settings.inventory, private=private, port=port)
+        plan = plan_lab(settings.home, inventory, private=private, port=port)
+        reloader = Reloader(settings, inventory, plan)
 
         def prepare(client: Client, wait_for: Callable[[Awaited], None]) -> None:
             experiments = list(describe_experiments().values())
@@ -48,7 +50,10 @@ def local_lab(*, private: bool, port: int | None = None) -> Iterator[LabRecord]:
             wait_for(lambda client: _worker(client, experiments) or _boards(client, inventory))
 
         try:
-            with _running(settings.home, plan, prepare) as record:
+            with (
+                _running(settings.home, plan, prepare) as (record, supervisor),
+                nullcontext() if private else reloader.watching(supervisor),
+            ):
                 yield record
         finally:
             # Attempts lead their own process groups, so a stuck one outlives its worker.
@@ -59,7 +64,7 @@ def local_lab(*, private: bool, port: int | None = None) -> Iterator[LabRecord]:
 @contextmanager
 def _running(
     home: Path, plan: LabPlan, prepare: Callable[[Client, Callable[[Awaited], None]], None]
-) -> Iterator[LabRecord]:
+) -> Iterator[tuple[LabRecord, Supervisor]]:
     record, lock = plan.record, threading.Lock()
 
     def update(**fields: object) -> None:
@@ -78,7 +83,7 @@ def _running(
             with Client(record.url, record.token) as client:
                 prepare(client, lambda awaited: _wait(supervisor, client, awaited, home))
             update(ready=True)
-            yield record
+            yield record, supervisor
         finally:
             shield()
 

@@ -4,6 +4,7 @@
 import os
 import secrets
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from boardyard.supervision.record import LabRecord
 from boardyard.supervision.supervisor import Part
 from boardyard_lab.builds import cache_dir
 from boardyard_lab.errors import LabError
-from boardyard_lab.inventory import load_inventory
+from boardyard_lab.inventory import Inventory
 from boardyard_lab.virtual import ports_needed
 
 CONSOLE_PORT = 8470
@@ -25,9 +26,13 @@ class LabPlan:
     parts: list[Part]
     environment: dict[str, str]
     record: LabRecord
+    host_parts: Callable[[Inventory], list[Part]]
+    """Those that read the inventory, for another one."""
 
 
-def plan_lab(home: Path, inventory: Path, *, private: bool, port: int | None = None) -> LabPlan:
+def plan_lab(
+    home: Path, inventory: Inventory, *, private: bool, port: int | None = None
+) -> LabPlan:
     """A private lab leaves the well-known ports to others."""
     api = claim_ports([] if private else [port, CONSOLE_PORT])
     if port and api != port:
@@ -35,11 +40,9 @@ def plan_lab(home: Path, inventory: Path, *, private: bool, port: int | None = N
     coordinator = claim_ports([] if private else [COORDINATOR_PORT])
     redis = claim_ports()
     influx = claim_ports(count=2)
-    boards = claim_ports(count=ports_needed(load_inventory(inventory)))
     redis_password = secrets.token_hex(24)
     environment = _environment(home, api) | {
         "BOARDYARD_HOST": HOST_NAME,
-        "BOARDYARD_INVENTORY": str(inventory.absolute()),
         "BOARDYARD_COORDINATOR": f"{LOOPBACK}:{coordinator}",
         "BOARDYARD_REDIS_PASSWORD": redis_password,
         "BOARDYARD_BROKER_URL": f"redis://:{redis_password}@{LOOPBACK}:{redis}",
@@ -50,13 +53,20 @@ def plan_lab(home: Path, inventory: Path, *, private: bool, port: int | None = N
         _part("redis", port=redis, stop_order=2),
         _part("influxdb", port=influx, stop_order=2),
         _part("coordinator", port=coordinator, stop_order=2),
-        _part("boards", port=boards, stop_order=1),
-        _part("exporter", boards_port=boards, needs_port=coordinator, stop_order=1),
-        _part("agent", stop_order=1),
-        # It stops first, while its attempts can still power their boards off and say so.
-        _part("worker", needs_port=redis, stop_order=0),
     ]
-    return LabPlan(parts, environment, _record(environment, private=private))
+
+    def host_parts(inventory: Inventory) -> list[Part]:
+        boards = claim_ports(count=ports_needed(inventory))
+        return [
+            _part("boards", port=boards, stop_order=1),
+            _part("exporter", boards_port=boards, needs_port=coordinator, stop_order=1),
+            _part("agent", stop_order=1),
+            # It stops first, while its attempts can still power their boards off and say so.
+            _part("worker", needs_port=redis, stop_order=0),
+        ]
+
+    record = _record(environment, private=private)
+    return LabPlan([*parts, *host_parts(inventory)], environment, record, host_parts)
 
 
 def _part(name: str, *, needs_port: int | None = None, stop_order: int = 0, **options: int) -> Part:
@@ -68,10 +78,10 @@ def _part(name: str, *, needs_port: int | None = None, stop_order: int = 0, **op
 def _environment(home: Path, api_port: int) -> dict[str, str]:
     direct = ",".join(filter(None, [LOOPBACK, os.environ.get("no_proxy")]))
     # The parts run in another folder than the one in which this was typed.
-    datasets = os.environ.get("BOARDYARD_DATASETS")
+    paths = {name: os.environ.get(name) for name in ("BOARDYARD_DATASETS", "BOARDYARD_INVENTORY")}
     return {
         **os.environ,
-        **({"BOARDYARD_DATASETS": str(Path(datasets).expanduser().absolute())} if datasets else {}),
+        **{name: str(Path(path).expanduser().absolute()) for name, path in paths.items() if path},
         "no_proxy": direct,
         "PYTHONUNBUFFERED": "1",
         "BOARDYARD_HOME": str(home),

@@ -12,6 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Self
 
 from boardyard.supervision.ports import is_listening
@@ -57,6 +58,7 @@ class Supervisor:
         self._on_start = on_start
         self._on_death = on_death
         self._stopping = threading.Event()
+        self._replacements: SimpleQueue[Sequence[Part]] = SimpleQueue()
         # One thread starts every child, because the kernel kills them when that thread ends.
         self._thread = threading.Thread(target=self._supervise, daemon=True)
 
@@ -68,6 +70,10 @@ class Supervisor:
     def __exit__(self, *_: object) -> None:
         self._stopping.set()
         self._thread.join()
+
+    def replace(self, parts: Sequence[Part]) -> None:
+        """Soon stops the parts of these names, and starts these."""
+        self._replacements.put(parts)
 
     def failure(self) -> str | None:
         """If a part dies whenever it starts, its last words."""
@@ -85,14 +91,19 @@ class Supervisor:
     def _supervise(self) -> None:
         try:
             while True:
+                while not self._replacements.empty():
+                    self._swap(self._replacements.get())
                 for child in self._children:
                     self._tend(child)
                 if self._stopping.wait(0.1):
                     return
         finally:
-            ordered = sorted(self._children, key=lambda child: child.part.stop_order)
-            for _, group in groupby(ordered, key=lambda child: child.part.stop_order):
-                _stop([child.process for child in group if child.process])
+            _stop_in_order(self._children)
+
+    def _swap(self, parts: Sequence[Part]) -> None:
+        fresh = {part.name: _Child(part) for part in parts}
+        _stop_in_order([child for child in self._children if child.part.name in fresh])
+        self._children = [fresh.get(child.part.name, child) for child in self._children]
 
     def _tend(self, child: _Child) -> None:
         if child.process and child.process.poll() is not None:
@@ -139,6 +150,12 @@ def _rotate(log: Path) -> None:
         if log.stat().st_size > MAX_LOG_BYTES:
             shutil.copyfile(log, log.with_suffix(".old.log"))
             os.truncate(log, 0)
+
+
+def _stop_in_order(children: Sequence[_Child]) -> None:
+    ordered = sorted(children, key=lambda child: child.part.stop_order)
+    for _, group in groupby(ordered, key=lambda child: child.part.stop_order):
+        _stop([child.process for child in group if child.process])
 
 
 def _stop(processes: Sequence[subprocess.Popen[bytes]]) -> None:

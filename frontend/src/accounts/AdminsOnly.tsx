@@ -12,7 +12,7 @@ export function AdminsOnly() {
   return (
     <Page title="For admins">
       <Panel>
-        <Empty action={<ButtonLink to="/">Go to the farm</ButtonLink>}>
+        <Empty action={<ButtonLink to="/">Go to the overview</ButtonLink>}>
           Only an admin can open this page.
         </Empty>
       </Panel>

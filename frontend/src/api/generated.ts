@@ -334,6 +334,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/overview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Overview
+         * @description What is running, what broke and what is new.
+         */
+        get: operations["get_overview"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Search Lab
+         * @description A page of each kind of thing that has matches.
+         */
+        get: operations["search_lab"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/boards": {
         parameters: {
             query?: never;
@@ -344,7 +384,11 @@ export interface paths {
         /** List Boards */
         get: operations["list_boards"];
         put?: never;
-        post?: never;
+        /**
+         * Add Board
+         * @description Writes it into its host's inventory. It joins when that host reads the file again.
+         */
+        post: operations["add_board"];
         delete?: never;
         options?: never;
         head?: never;
@@ -611,6 +655,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/broken-experiments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Broken Experiments
+         * @description Those that a lab host's packages name, but that its worker could not load.
+         */
+        get: operations["list_broken_experiments"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/templates": {
         parameters: {
             query?: never;
@@ -641,6 +705,23 @@ export interface paths {
         get?: never;
         /** Register Catalog */
         put: operations["register_catalog"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/systems": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Systems */
+        get: operations["list_systems"];
+        put?: never;
         post?: never;
         delete?: never;
         options?: never;
@@ -2731,6 +2812,16 @@ export interface components {
              */
             descriptor_at: string[];
         };
+        /** AddedBoard */
+        AddedBoard: {
+            /** Name */
+            name: string;
+            /**
+             * Inventory
+             * @description The file on the lab host that now describes it.
+             */
+            inventory: string;
+        };
         /** AddressSpace */
         AddressSpace: {
             /** Total */
@@ -3376,6 +3467,20 @@ export interface components {
              */
             below: string | null;
         };
+        /** BrokenExperiment */
+        BrokenExperiment: {
+            /** Name */
+            name: string;
+            /** Entry Point */
+            entry_point: string;
+            /**
+             * Error
+             * @description The end of the traceback.
+             */
+            error: string;
+            /** Host */
+            host: string;
+        };
         /** Buffer */
         Buffer: {
             /** Name */
@@ -3978,6 +4083,16 @@ export interface components {
              * @description Ready-made campaigns.
              */
             templates: components["schemas"]["CampaignSpec-Input"][];
+            /**
+             * Systems
+             * @default []
+             */
+            systems?: components["schemas"]["SystemInfo"][];
+            /**
+             * Failures
+             * @default []
+             */
+            failures?: components["schemas"]["LoadFailure"][];
         };
         /**
          * Cell
@@ -4154,17 +4269,25 @@ export interface components {
             purpose: "check";
             image: components["schemas"]["ImageContent"];
         };
-        /** Claim */
-        Claim: {
+        /**
+         * Claim
+         * @description A figure of a campaign's summary that the paper has too.
+         */
+        "Claim-Output": {
+            /** Figure */
+            figure: string;
+            /** Label */
+            label: string;
             /**
-             * Claimant
-             * @description Unique to the process, so that it may repeat a claim whose answer was lost.
+             * Paper
+             * @description The paper's figure. It is text, so that it is never pooled with ours.
              */
-            claimant: string;
-            /** Software */
-            software: {
-                [key: string]: string;
-            };
+            paper: string;
+            /**
+             * Campaign
+             * @description The ready-made campaign that yields it, if not the system's own.
+             */
+            campaign: string | null;
         };
         /**
          * Cleanup
@@ -6315,6 +6438,18 @@ export interface components {
              */
             moments: components["schemas"]["Moment"][];
         };
+        /** LatestResult */
+        LatestResult: {
+            quantity: components["schemas"]["Quantity"];
+            /** Campaign Id */
+            campaign_id: number;
+            state: components["schemas"]["CampaignState"];
+            /**
+             * Finished At
+             * Format: date-time
+             */
+            finished_at: string;
+        };
         /** LeaseEnd */
         LeaseEnd: {
             /**
@@ -6322,6 +6457,21 @@ export interface components {
              * @description Why, if its work is unfinished.
              */
             message?: string | null;
+        };
+        /**
+         * LoadFailure
+         * @description An experiment that a package names, but that cannot be imported or described.
+         */
+        LoadFailure: {
+            /** Name */
+            name: string;
+            /** Entry Point */
+            entry_point: string;
+            /**
+             * Error
+             * @description The end of the traceback.
+             */
+            error: string;
         };
         /** LogLine */
         LogLine: {
@@ -6389,6 +6539,21 @@ export interface components {
          * @enum {string}
          */
         MarkerKind: "begin" | "end" | "instant";
+        /** Matches */
+        Matches: {
+            /**
+             * Subject
+             * @enum {string}
+             */
+            subject: "board" | "campaign" | "run" | "recording" | "trace" | "image" | "build" | "report" | "schedule" | "experiment" | "storage";
+            /**
+             * Items
+             * @description Newest first.
+             */
+            items: components["schemas"]["Mention"][];
+            /** Total */
+            total: number;
+        };
         /**
          * Measurand
          * @description What a channel holds, in watts, amperes or volts.
@@ -6449,6 +6614,31 @@ export interface components {
              */
             data: (number | null)[];
         };
+        /**
+         * Mention
+         * @description Something in the lab, in a line that leads to it.
+         */
+        Mention: {
+            /**
+             * Subject
+             * @enum {string}
+             */
+            subject: "board" | "campaign" | "run" | "recording" | "trace" | "image" | "build" | "report" | "schedule" | "experiment" | "storage";
+            /**
+             * Key
+             * @description Its id or name in the API's paths. An image's is NAME/ID.
+             */
+            key: string;
+            /** Title */
+            title: string;
+            /**
+             * Detail
+             * @default
+             */
+            detail: string;
+            /** At */
+            at: string | null;
+        };
         /** MetricInfo */
         "MetricInfo-Input": {
             /** Unit */
@@ -6492,6 +6682,18 @@ export interface components {
             at: number;
             /** Label */
             label: string;
+        };
+        /** NewBoard */
+        NewBoard: {
+            /** Host */
+            host: string;
+            /**
+             * Description
+             * @description An entry of the inventory, with no environment file, `tftp_dir` or physical meter.
+             */
+            description: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
         };
         /** NewBuild */
         NewBuild: {
@@ -6794,6 +6996,31 @@ export interface components {
             phases: components["schemas"]["PhaseDifferences"][];
             /** Warnings */
             warnings: string[];
+        };
+        /** Overview */
+        Overview: {
+            /**
+             * Running
+             * @description Campaigns that have not ended. Each list here is the start of a longer one.
+             */
+            running: components["schemas"]["Campaign"][];
+            /**
+             * Unfinished
+             * @description How many such campaigns there are in all.
+             */
+            unfinished: number;
+            /** Building */
+            building: components["schemas"]["Mention"][];
+            /**
+             * Troubles
+             * @description A campaign or a build is one for a week, or until another of its name starts.
+             */
+            troubles: components["schemas"]["Mention"][];
+            /**
+             * News
+             * @description Campaigns that passed, and images, imports and reports, newest first.
+             */
+            news: components["schemas"]["Mention"][];
         };
         /** Page[AuditEntry] */
         Page_AuditEntry_: {
@@ -8498,6 +8725,66 @@ export interface components {
              */
             observed: string[];
         };
+        /** System */
+        System: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /** Summary */
+            summary: string;
+            /** Paper */
+            paper: string;
+            /**
+             * Campaign
+             * @description The ready-made campaign that evaluates it.
+             */
+            campaign: string;
+            /** Takes */
+            takes: string;
+            /**
+             * Check
+             * @description A quick one, for correctness only.
+             */
+            check: string;
+            /** Claims */
+            claims: components["schemas"]["Claim-Output"][];
+            /**
+             * Results
+             * @description By figure, from the newest campaign that gave it with the ready-made one's parameters.
+             */
+            results: {
+                [key: string]: components["schemas"]["LatestResult"];
+            };
+        };
+        /**
+         * SystemInfo
+         * @description A file of lab/systems.
+         */
+        SystemInfo: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /** Summary */
+            summary: string;
+            /** Paper */
+            paper: string;
+            /**
+             * Campaign
+             * @description The ready-made campaign that evaluates it.
+             */
+            campaign: string;
+            /** Takes */
+            takes: string;
+            /**
+             * Check
+             * @description A quick one, for correctness only.
+             */
+            check: string;
+            /** Claims */
+            claims: components["schemas"]["boardyard_schemas__systems__Claim-Input"][];
+        };
         /** TableView */
         "TableView-Input": {
             /**
@@ -9078,6 +9365,38 @@ export interface components {
             /** Event */
             event: number | null;
         };
+        /** Claim */
+        boardyard_schemas__dispatch__Claim: {
+            /**
+             * Claimant
+             * @description Unique to the process, so that it may repeat a claim whose answer was lost.
+             */
+            claimant: string;
+            /** Software */
+            software: {
+                [key: string]: string;
+            };
+        };
+        /**
+         * Claim
+         * @description A figure of a campaign's summary that the paper has too.
+         */
+        "boardyard_schemas__systems__Claim-Input": {
+            /** Figure */
+            figure: string;
+            /** Label */
+            label: string;
+            /**
+             * Paper
+             * @description The paper's figure. It is text, so that it is never pooled with ours.
+             */
+            paper: string;
+            /**
+             * Campaign
+             * @description The ready-made campaign that yields it, if not the system's own.
+             */
+            campaign?: string | null;
+        };
     };
     responses: never;
     parameters: never;
@@ -9088,6 +9407,7 @@ export interface components {
 export type Acceptance = components['schemas']['Acceptance'];
 export type Account = components['schemas']['Account'];
 export type Activity = components['schemas']['Activity'];
+export type AddedBoard = components['schemas']['AddedBoard'];
 export type AddressSpace = components['schemas']['AddressSpace'];
 export type AlignedTrace = components['schemas']['AlignedTrace'];
 export type Alignment = components['schemas']['Alignment'];
@@ -9117,6 +9437,7 @@ export type BoardState = components['schemas']['BoardState'];
 export type Boot = components['schemas']['Boot'];
 export type BoundInput = components['schemas']['Bound-Input'];
 export type BoundOutput = components['schemas']['Bound-Output'];
+export type BrokenExperiment = components['schemas']['BrokenExperiment'];
 export type Buffer = components['schemas']['Buffer'];
 export type Build = components['schemas']['Build'];
 export type BuildReport = components['schemas']['BuildReport'];
@@ -9142,7 +9463,7 @@ export type CheckFindingInput = components['schemas']['CheckFinding-Input'];
 export type CheckFindingOutput = components['schemas']['CheckFinding-Output'];
 export type CheckReport = components['schemas']['CheckReport'];
 export type CheckTask = components['schemas']['CheckTask'];
-export type Claim = components['schemas']['Claim'];
+export type ClaimOutput = components['schemas']['Claim-Output'];
 export type Cleanup = components['schemas']['Cleanup'];
 export type CleanupOrder = components['schemas']['CleanupOrder'];
 export type CleanupPreview = components['schemas']['CleanupPreview'];
@@ -9232,19 +9553,24 @@ export type LaneRow = components['schemas']['LaneRow'];
 export type Lanes = components['schemas']['Lanes'];
 export type LanesViewInput = components['schemas']['LanesView-Input'];
 export type LanesViewOutput = components['schemas']['LanesView-Output'];
+export type LatestResult = components['schemas']['LatestResult'];
 export type LeaseEnd = components['schemas']['LeaseEnd'];
+export type LoadFailure = components['schemas']['LoadFailure'];
 export type LogLine = components['schemas']['LogLine'];
 export type LogPage = components['schemas']['LogPage'];
 export type Maintenance = components['schemas']['Maintenance'];
 export type Marker = components['schemas']['Marker'];
 export type MarkerKind = components['schemas']['MarkerKind'];
+export type Matches = components['schemas']['Matches'];
 export type Measurand = components['schemas']['Measurand'];
 export type Measurement = components['schemas']['Measurement'];
 export type Memory = components['schemas']['Memory'];
+export type Mention = components['schemas']['Mention'];
 export type MetricInfoInput = components['schemas']['MetricInfo-Input'];
 export type MetricInfoOutput = components['schemas']['MetricInfo-Output'];
 export type MetricSurvey = components['schemas']['MetricSurvey'];
 export type Moment = components['schemas']['Moment'];
+export type NewBoard = components['schemas']['NewBoard'];
 export type NewBuild = components['schemas']['NewBuild'];
 export type NewCheck = components['schemas']['NewCheck'];
 export type NewCommand = components['schemas']['NewCommand'];
@@ -9266,6 +9592,7 @@ export type OpenSession = components['schemas']['OpenSession'];
 export type Origin = components['schemas']['Origin'];
 export type Outcome = components['schemas']['Outcome'];
 export type Overlay = components['schemas']['Overlay'];
+export type Overview = components['schemas']['Overview'];
 export type PageAuditEntry = components['schemas']['Page_AuditEntry_'];
 export type PageBuild = components['schemas']['Page_Build_'];
 export type PageCampaign = components['schemas']['Page_Campaign_'];
@@ -9357,6 +9684,8 @@ export type StreamPosition = components['schemas']['StreamPosition'];
 export type Summary = components['schemas']['Summary'];
 export type SummaryReport = components['schemas']['SummaryReport'];
 export type Survey = components['schemas']['Survey'];
+export type System = components['schemas']['System'];
+export type SystemInfo = components['schemas']['SystemInfo'];
 export type TableViewInput = components['schemas']['TableView-Input'];
 export type TableViewOutput = components['schemas']['TableView-Output'];
 export type Template = components['schemas']['Template'];
@@ -9386,6 +9715,8 @@ export type WatchOutput = components['schemas']['Watch-Output'];
 export type Webhook = components['schemas']['Webhook'];
 export type WebhookTarget = components['schemas']['WebhookTarget'];
 export type Word = components['schemas']['Word'];
+export type BoardyardSchemasDispatchClaim = components['schemas']['boardyard_schemas__dispatch__Claim'];
+export type BoardyardSchemasSystemsClaimInput = components['schemas']['boardyard_schemas__systems__Claim-Input'];
 export type $defs = Record<string, never>;
 export interface operations {
     get_health: {
@@ -10068,6 +10399,70 @@ export interface operations {
             };
         };
     };
+    get_overview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Overview"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    search_lab: {
+        parameters: {
+            query: {
+                /** @description Up to 8 words, which must all match */
+                q: string;
+                subject?: ("board" | "campaign" | "run" | "recording" | "trace" | "image" | "build" | "report" | "schedule" | "experiment" | "storage") | null;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Matches"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     list_boards: {
         parameters: {
             query?: never;
@@ -10084,6 +10479,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Board"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    add_board: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewBoard"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AddedBoard"];
                 };
             };
             /** @description Client Error */
@@ -10605,6 +11033,35 @@ export interface operations {
             };
         };
     };
+    list_broken_experiments: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BrokenExperiment"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     list_templates: {
         parameters: {
             query?: never;
@@ -10655,6 +11112,35 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    list_systems: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["System"][];
+                };
             };
             /** @description Client Error */
             "4XX": {
@@ -12587,7 +13073,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Claim"];
+                "application/json": components["schemas"]["boardyard_schemas__dispatch__Claim"];
             };
         };
         responses: {

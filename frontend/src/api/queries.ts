@@ -5,8 +5,10 @@ import type { Change, RunState } from "./generated";
 
 export const PAGE_SIZE = 25;
 
-/** The key of a query that is fetched again when the lab announces this topic and id. */
-export function liveKey(topic: Change["topic"], id: number | null, ...rest: unknown[]): QueryKey {
+type Topic = Change["topic"];
+
+/** The key of a query that is fetched again when the lab announces such a topic, and this id. */
+export function liveKey(topic: Topic | Topic[], id: number | null, ...rest: unknown[]): QueryKey {
   return [topic, id, ...rest];
 }
 

@@ -41,5 +41,7 @@ export class Refresher {
 }
 
 function concerns(change: Change, { queryKey: [topic, id] }: Query): boolean {
-  return topic === change.topic && (id === null || change.id === null || id === change.id);
+  return (
+    [topic].flat().includes(change.topic) && (id === null || change.id === null || id === change.id)
+  );
 }

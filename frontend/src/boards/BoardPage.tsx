@@ -37,7 +37,7 @@ function OneBoard({ board }: { board: Board }) {
   return (
     <Page
       title={board.name}
-      trail={<Link to="/">Farm</Link>}
+      trail={<Link to="/">Overview</Link>}
       status={<StateBadge state={board.state} />}
       summary={`${board.kind} on ${board.host}`}
       actions={<MaintenanceButton board={board} />}

@@ -2,6 +2,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { getRouteApi } from "@tanstack/react-router";
 import { queries } from "../api/queries";
+import { ButtonLink } from "../ui/buttons";
 import { LoadedRows } from "../ui/LoadedRows";
 import { Page } from "../ui/Page";
 import { Panel } from "../ui/Panel";
@@ -15,8 +16,17 @@ export function CampaignsPage() {
   const navigate = route.useNavigate();
   const campaigns = useQuery(queries.campaigns(page));
   return (
-    <Page title="Campaigns" actions={<NewCampaignButton />}>
-      <Templates />
+    <Page
+      title="Campaigns"
+      actions={
+        <>
+          <ButtonLink to="/experiments" variant="default">
+            Experiments
+          </ButtonLink>
+          <NewCampaignButton />
+        </>
+      }
+    >
       <Panel title="History" note="Newest first">
         <LoadedRows
           query={campaigns}
@@ -26,6 +36,7 @@ export function CampaignsPage() {
           {(items) => <CampaignTable campaigns={items} />}
         </LoadedRows>
       </Panel>
+      <Templates />
     </Page>
   );
 }

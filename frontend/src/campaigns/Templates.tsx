@@ -42,9 +42,9 @@ const COLUMNS: Column<CampaignSpecOutput>[] = [
   },
 ];
 
-export function Templates({ note }: { note?: string }) {
+export function Templates() {
   return (
-    <Panel title="Ready-made campaigns" note={note}>
+    <Panel title="Ready-made campaigns">
       <Loaded query={useQuery(queries.templates())}>
         {(templates) => (
           <DataTable

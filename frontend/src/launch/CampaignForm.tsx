@@ -51,7 +51,7 @@ export function CampaignForm({ start, experiments }: Props) {
   const field = bind(draft, edit);
   const runs = mostRuns(draft);
   const whyNot = useWhyNot();
-  const forecast = launching.data ?? (launching.isPending && launching.variables.confirmed);
+  const { forecast } = launching;
 
   function submit() {
     loading.reset();

@@ -13,11 +13,11 @@ import { CampaignForm } from "./CampaignForm";
 
 export function NewCampaignPage() {
   const search = useSearch({ from: "/lab/campaigns/new" });
-  const { template, copy, image } = search;
+  const { template, copy, image, experiment = "shell" } = search;
   return (
     <Loaded key={JSON.stringify(search)} query={useQuery(queries.experiments())}>
       {(experiments) => {
-        const first = experiments.find(({ name }) => name === "shell") ?? experiments[0];
+        const first = experiments.find(({ name }) => name === experiment) ?? experiments[0];
         if (!first) return <NoExperiments />;
         if (copy) return <FromCampaign id={copy} experiments={experiments} />;
         if (template) return <FromTemplate name={template} experiments={experiments} />;

@@ -12,12 +12,12 @@ export function forecastOf(body: Draft): Promise<Forecast> {
 
 /**
  * Launches a campaign, and goes to where it can be watched: its run's page, if it has just one.
- * Several runs start only when `confirmed`. Until then, the result is their forecast.
+ * Several runs start only when `confirmed`. Until then, there is a `forecast` to show.
  */
 export function useLaunch() {
   const queryClient = useQueryClient();
   const navigate = useNavigate();
-  return useMutation({
+  const launching = useMutation({
     mutationFn: async ({ draft, confirmed }: { draft: Draft; confirmed?: Forecast }) => {
       const forecast = confirmed ?? (await forecastOf(draft));
       if (forecast.runs > 1 && !confirmed) return forecast;
@@ -32,4 +32,6 @@ export function useLaunch() {
     },
     onError: () => window.scrollTo({ top: 0 }),
   });
+  const { data, isPending, variables } = launching;
+  return { ...launching, forecast: data ?? (isPending ? variables.confirmed : undefined) };
 }

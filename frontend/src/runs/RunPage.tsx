@@ -111,7 +111,7 @@ function Run({ run }: { run: RunDetail }) {
         <AttemptTabs key={attempt.id} run={run} attempt={attempt} />
       ) : (
         <Panel>
-          <Empty action={<Link to="/">See the farm</Link>}>
+          <Empty action={<Link to="/">See the boards</Link>}>
             {run.waiting ?? "This run ended before it was given a board."}
           </Empty>
         </Panel>

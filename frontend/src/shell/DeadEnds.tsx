@@ -10,7 +10,7 @@ export function NotFound({ reason = "There is no page at this address." }: { rea
   return (
     <Page title="Not found">
       <Panel>
-        <Empty action={<ButtonLink to="/">Go to the farm</ButtonLink>}>{reason}</Empty>
+        <Empty action={<ButtonLink to="/">Go to the overview</ButtonLink>}>{reason}</Empty>
       </Panel>
     </Page>
   );

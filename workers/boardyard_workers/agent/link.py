@@ -11,7 +11,16 @@ from websockets.sync.client import ClientConnection, connect
 
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.inventory import load_inventory
-from boardyard_schemas.agent_link import HostReport, Keystrokes, Orders
+from boardyard_lab.inventory_editing import add_board
+from boardyard_schemas.agent_link import (
+    FROM_BACKEND,
+    Addition,
+    AdditionAnswer,
+    HostReport,
+    Keystrokes,
+    Orders,
+)
+from boardyard_schemas.problems import BadInputError, Problem
 from boardyard_workers.agent.keeper import Keeper
 from boardyard_workers.pipes import write_if_read
 from boardyard_workers.settings import WorkerSettings
@@ -70,7 +79,8 @@ class Agent:
         sent: dict[int, int] = {}
         reported: HostReport | None = None
         report_due = hurry = Deadline(0)
-        orders = Orders.model_validate_json(socket.recv())
+        while (orders := self._hear(socket, socket.recv())) is None:
+            pass
         while True:
             if orders is not self._orders:
                 self._pass_on_news(orders)
@@ -87,11 +97,26 @@ class Agent:
             with suppress(TimeoutError):
                 frame = socket.recv(CARRY_PERIOD_S if hurry.expired else HURRIED_PERIOD_S)
                 if isinstance(frame, str):
-                    orders = Orders.model_validate_json(frame)
+                    orders = self._hear(socket, frame) or orders
                 else:
                     keys = Keystrokes.unpack(frame)
                     write_if_read(self._spool(keys.lease_id).keys, keys.data)
                     hurry = Deadline(HURRY_S)
+
+    def _hear(self, socket: ClientConnection, frame: str | bytes) -> Orders | None:
+        if isinstance(heard := FROM_BACKEND.validate_json(frame), Orders):
+            return heard
+        socket.send(self._add(heard).model_dump_json())
+        return None
+
+    def _add(self, asked: Addition) -> AdditionAnswer:
+        inventory = self._settings.editable_inventory
+        problems: tuple[Problem, ...] = ()
+        try:
+            add_board(asked.description, inventory, start_from=self._settings.inventory)
+        except BadInputError as error:
+            problems = error.problems
+        return AdditionAnswer(addition=asked.addition, inventory=str(inventory), problems=problems)
 
     def _pass_on_news(self, orders: Orders) -> None:
         heard = (

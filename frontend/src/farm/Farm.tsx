@@ -1,44 +1,38 @@
 // SPDX-License-Identifier: Apache-2.0
+import { Group, Stack, Text, Title } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { Link } from "@tanstack/react-router";
+import { Plus } from "lucide-react";
 import { hasStatus } from "../api/errors";
 import type { Board } from "../api/generated";
 import { queries } from "../api/queries";
-import { CampaignTable, NewCampaignButton } from "../campaigns/CampaignTable";
-import { Templates } from "../campaigns/Templates";
 import { formatCount } from "../format/units";
+import { ButtonLink } from "../ui/buttons";
 import { Empty } from "../ui/Empty";
 import { Loaded } from "../ui/Loaded";
 import { ErrorNotice } from "../ui/Notice";
-import { Page } from "../ui/Page";
 import { Panel } from "../ui/Panel";
 import { BoardCard } from "./BoardCard";
 import classes from "./farm.module.css";
 import { useRecentPower } from "./LivePower";
 
-const RECENT_CAMPAIGNS = 8;
-
-export function FarmPage() {
+export function Farm() {
   const boards = useQuery(queries.boards());
-  const campaigns = useQuery(queries.campaigns(1));
   const idle = boards.data?.filter((board) => board.state === "idle").length;
   return (
-    <Page
-      title="Farm"
-      summary={boards.data && `${formatCount(boards.data.length, "board")}, ${idle} idle`}
-      actions={<NewCampaignButton />}
-    >
+    <Stack gap={12} mt={6}>
+      <Group gap={10}>
+        <Title order={2} size={16}>
+          Boards
+        </Title>
+        <Text c="dimmed">
+          {boards.data && `${formatCount(boards.data.length, "board")}, ${idle} idle`}
+        </Text>
+        <ButtonLink to="/add-board" variant="default" leftSection={<Plus />} ml="auto">
+          Add a board
+        </ButtonLink>
+      </Group>
       <Loaded query={boards}>{(rows) => <Boards boards={rows} />}</Loaded>
-      {campaigns.data?.total === 0 ? (
-        <Templates note="Nothing has run here yet. Open one of these and press Run." />
-      ) : (
-        <Panel title="Recent campaigns" actions={<Link to="/campaigns">All campaigns</Link>}>
-          <Loaded query={campaigns}>
-            {(page) => <CampaignTable campaigns={page.items.slice(0, RECENT_CAMPAIGNS)} />}
-          </Loaded>
-        </Panel>
-      )}
-    </Page>
+    </Stack>
   );
 }
 
