@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from boardyard_schemas.base import Model
 from boardyard_schemas.names import Id, Sha256
-from boardyard_schemas.units import counted
+from boardyard_schemas.units import bytes_text, counted
 
 HoldingKind = Literal["campaign", "import", "recording", "board", "image"]
 """A campaign's or a board's logs, traces and files; an imported trace or recording; an image."""
@@ -150,11 +150,3 @@ class RemovedArtifact(Model):
     size: int
     sha256: str
     removed_at: datetime
-
-
-_BYTE_UNITS = ("B", "KiB", "MiB", "GiB", "TiB")
-
-
-def bytes_text(size: int) -> str:
-    power = min(max(size.bit_length() - 1, 0) // 10, len(_BYTE_UNITS) - 1)
-    return f"{size / 1024**power:,.{1 if power else 0}f} {_BYTE_UNITS[power]}"

@@ -6,7 +6,7 @@ import shutil
 from contextlib import suppress
 
 from boardyard_lab.runner import BoardFileError
-from boardyard_schemas.storage import bytes_text
+from boardyard_schemas.units import bytes_text
 from boardyard_workers.settings import HostSettings
 
 # What failed for lack of room may have given a little back by the time we look.

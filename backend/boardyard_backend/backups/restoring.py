@@ -26,7 +26,7 @@ from boardyard_backend.store.locks import having_alone
 from boardyard_backend.store.room import Room, StoreFullError, flush_journal
 from boardyard_schemas.drafts import sync_folder
 from boardyard_schemas.problems import BadInputError
-from boardyard_schemas.storage import bytes_text
+from boardyard_schemas.units import bytes_text
 
 
 def restore(settings: Settings, source: IO[bytes], *, replace: bool) -> tuple[Manifest, Restored]:

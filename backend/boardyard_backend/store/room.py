@@ -14,7 +14,7 @@ from pathlib import Path
 
 from sqlalchemy import Engine
 
-from boardyard_schemas.storage import bytes_text
+from boardyard_schemas.units import bytes_text
 
 BALLAST_STEP_BYTES = 2 << 20
 BALLAST_BYTES = 3 * BALLAST_STEP_BYTES

@@ -22,7 +22,7 @@ def backup(
     from boardyard.storage.backups import explaining_failure, reaching_influxdb, writing_backup
     from boardyard_backend.backups.making import back_up, check_holds_a_lab
     from boardyard_backend.settings import Settings
-    from boardyard_schemas.storage import bytes_text
+    from boardyard_schemas.units import bytes_text
 
     settings = from_environment(Settings)
     check_holds_a_lab(settings)

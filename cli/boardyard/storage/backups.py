@@ -24,7 +24,7 @@ from boardyard_lab.deadline import Deadline
 from boardyard_lab.errors import LabError
 from boardyard_schemas.drafts import drafting, sync_folder
 from boardyard_schemas.problems import BadInputError
-from boardyard_schemas.storage import bytes_text
+from boardyard_schemas.units import bytes_text
 
 PIPE = Path("-")
 

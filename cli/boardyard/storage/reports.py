@@ -4,7 +4,8 @@
 from rich.table import Table
 
 from boardyard.terminal import console, printable
-from boardyard_schemas.storage import CleanupPreview, Pin, Removal, Storage, bytes_text
+from boardyard_schemas.storage import CleanupPreview, Pin, Removal, Storage
+from boardyard_schemas.units import bytes_text
 
 _STORED = {
     "campaign": "Campaigns' files",

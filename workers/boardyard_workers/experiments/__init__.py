@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""All that an experiment needs to import. docs/reference/experiments.md shows how to write one."""
+"""All that an experiment needs to import. docs/writing-an-experiment.md shows how to write one."""
 
 from boardyard_lab.bare_metal import BareMetalProgram
 from boardyard_lab.gpu_faults import Gpu, GpuFault
