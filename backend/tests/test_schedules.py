@@ -185,6 +185,24 @@ def test_it_follows_the_newest_image_or_keeps_its_own(lab, other):
         assert lab.get(nightly.path)["images"] == [words]
 
 
+def test_it_says_whether_it_follows_a_name_or_an_id(lab):
+    lab.boards["pi"] = {"kind": "rpi3", "power_origin": None}
+    lab.report()
+    lab.until(lambda: lab.board_states().get("pi") == "idle")
+    new = {"name": "lab-virtual-pi", "parts": {"disk": lab.upload(b"another disk")}}
+    image = lab.admin.post("/images", json=new).json()["id"][:12]
+    spec = {"name": "t", "experiment": "shell", "params": {"commands": ["true"]}}
+    for keys, words in (
+        ({}, "newest lab-virtual-pi"),
+        ({"image": image}, f"lab-virtual-pi {image}"),
+    ):
+        campaign = spec | keys | {"board": {"kind": "rpi3"}}
+        made = lab.admin.post(
+            "/schedules", json={"campaign": campaign, "rules": {"cron": "@daily"}}
+        )
+        assert made.json()["images"] == [words]
+
+
 def test_a_regression_stays_flagged_until_its_level_is_accepted(lab, other):
     shell = Shell.describe("shell").model_dump()
     shell["metrics"] = {"size": {"unit": "B", "better": "lower"}}

@@ -45,7 +45,9 @@ def schedule_detail(session: Session, schedule: ScheduleRow) -> ScheduleDetail:
 def _image(schedule: ScheduleRow, plan: RolePlan) -> str:
     if (image := plan.image) is None:
         return f"newest {plan.recipe}"
-    by_name = (plan.request.image or schedule.spec.image or plan.needs.image) == image.name
-    if by_name and schedule.rules.image == "newest":
+    asked = plan.request.image or schedule.spec.image or plan.needs.image
+    # Not by the name alone, since a virtual Pi is given another image in place of `stock`.
+    by_id = asked != image.name and image.id.startswith(asked)
+    if not by_id and schedule.rules.image == "newest":
         return f"newest {image.name}"
     return f"{image.name} {image.id[:12]}"
