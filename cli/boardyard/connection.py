@@ -76,4 +76,4 @@ def _find_or_start(stack: ExitStack, private_lab: PrivateLab) -> Client:
 
 
 def no_lab() -> NoReturn:
-    raise LabError("No lab is running. Start one with 'boardyard up'.")
+    raise LabError("No lab is running. Start one with 'boardyard up', or set BOARDYARD_URL.")

@@ -8,13 +8,14 @@ from boardyard_lab.builds import file_sha256
 from boardyard_lab.images.stock import BuiltImage
 from boardyard_schemas.client import Client
 from boardyard_schemas.images import Image, NewImage
+from boardyard_schemas.problems import validated
 
 STOCK_DESCRIPTION = "Debian's arm64 kernel, BusyBox and the on-board runner."
 
 
 def describe_image(name: str, parts: Mapping[str, Path], **details: object) -> NewImage:
     hashes = {part: file_sha256(path) for part, path in parts.items()}
-    return NewImage.model_validate({"name": name, "parts": hashes, **details})
+    return validated(NewImage, name=name, parts=hashes, **details)
 
 
 def upload_image(client: Client, image: NewImage, parts: Mapping[str, Path]) -> Image:

@@ -4,7 +4,7 @@
 import sys
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -34,9 +34,13 @@ def name_in_lab(path: Path, otherwise: str) -> str:
     return " ".join(printable(path.name or path.resolve().name).split())[:200] or otherwise
 
 
-def print_line(text: str) -> None:
+def one_line(text: str) -> str:
     """A line break in someone's text cannot pass for the start of a line of ours."""
-    print(printable(text).replace("\n", " ").rstrip())
+    return printable(text).replace("\n", " ")
+
+
+def print_line(text: str) -> None:
+    print(one_line(text).rstrip())
 
 
 def print_facts(facts: Mapping[str, object]) -> None:
@@ -46,15 +50,23 @@ def print_facts(facts: Mapping[str, object]) -> None:
         print_line(f"{label:<{max(map(len, known))}}  {fact}")
 
 
+def aligned(rows: Sequence[Sequence[str]], *, left: int, gap: int = 3) -> str:
+    """Never cut or folded to a terminal's width. The first `left` columns are flush left."""
+    from rich.cells import cell_len
+
+    texts = [[one_line(text) for text in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
+
+    def padded(column: int, text: str) -> str:
+        space = " " * (widths[column] - cell_len(text))
+        return text + space if column < left else space + text
+
+    lines = ((" " * gap).join(padded(*each) for each in enumerate(row)) for row in texts)
+    return "\n".join(line.rstrip() for line in lines)
+
+
 def print_table(headings: list[str], rows: list[list[str]], left: int) -> None:
-    """Never folds or shortens a cell, so that no digit is lost on a narrow terminal."""
-    widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
-    for row in [headings, *rows]:
-        cells = enumerate(zip(row, widths, strict=True))
-        padded = (
-            cell.ljust(width) if at < left else cell.rjust(width) for at, (cell, width) in cells
-        )
-        print_line("  ".join(padded))
+    print(aligned([headings, *rows], left=left, gap=2))
 
 
 def console(*, stderr: bool = False) -> "Console":

@@ -3,12 +3,14 @@
 
 import difflib
 from collections.abc import Iterable, Sequence
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from boardyard_schemas.base import Model
+
+_M = TypeVar("_M", bound=BaseModel)
 
 FieldPath = tuple[str | int, ...]
 
@@ -61,6 +63,14 @@ def suggest(given: str, choices: Iterable[str]) -> str:
     if close := difflib.get_close_matches(given.casefold(), folded, n=1):
         return f"Did you mean '{folded[close[0]]}'?"
     return f"Use one of: {', '.join(names)}." if names else "Remove it."
+
+
+def validated(model: type[_M], /, **fields: object) -> _M:
+    """Raises BadInputError in place of Pydantic's own."""
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        raise BadInputError(problems_of(error, model)) from error
 
 
 def problems_of(error: ValidationError, model: type[BaseModel]) -> list[Problem]:

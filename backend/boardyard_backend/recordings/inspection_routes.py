@@ -12,14 +12,13 @@ from boardyard_backend.context import TheBackend
 from boardyard_backend.paging import Offset
 from boardyard_backend.recordings.lookup import TheComparison, TheFilter, TheInspector, Words
 from boardyard_schemas.problems import BadInputError
+from boardyard_schemas.recordings.comparing.models import Diff, DiffPage
 from boardyard_schemas.recordings.errors import DamageError
 from boardyard_schemas.recordings.models import (
     MAX_MEMORY_BYTES,
     MAX_PAGE,
     MAX_PIXELS,
     AddressSpace,
-    Diff,
-    DiffPage,
     EventDetail,
     EventIndex,
     EventPage,

@@ -13,8 +13,9 @@ from boardyard_backend.recordings.cache import result_of
 from boardyard_backend.recordings.open_recordings import Compared, Stored
 from boardyard_backend.store.tables import ArtifactRow
 from boardyard_schemas.names import Id
+from boardyard_schemas.recordings.comparing.models import DiffOptions
 from boardyard_schemas.recordings.errors import DamageError
-from boardyard_schemas.recordings.models import DiffOptions, EventFilter, EventIndex, KindName
+from boardyard_schemas.recordings.models import EventFilter, EventIndex, KindName
 
 if TYPE_CHECKING:
     from boardyard_schemas.recordings.inspecting.inspector import Inspector

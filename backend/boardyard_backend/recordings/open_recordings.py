@@ -14,7 +14,7 @@ from sqlalchemy import select
 from boardyard_backend.recordings.cache import BuildCache, result_of
 from boardyard_backend.store.database import Database
 from boardyard_backend.store.device_tables import DeviceRow
-from boardyard_schemas.recordings.models import Diff, DiffOptions
+from boardyard_schemas.recordings.comparing.models import Diff, DiffOptions
 
 if TYPE_CHECKING:
     from boardyard_schemas.recordings.comparing.comparison import Comparison

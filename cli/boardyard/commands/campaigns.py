@@ -5,12 +5,10 @@ from typing import Annotated
 
 import typer
 
+from boardyard.commands.parameters import AsJson
 from boardyard_schemas.problems import BadInputError
 
 app = typer.Typer()
-
-AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON on stdout.")]
-CampaignName = Annotated[str, typer.Argument(help="An id, or a name for the newest of that name.")]
 
 
 @app.command()

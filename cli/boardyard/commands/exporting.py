@@ -9,6 +9,7 @@ import typer
 
 import boardyard
 from boardyard.commands.exhibit_flags import Campaigns, ExhibitFlags, with_exhibit_flags
+from boardyard.commands.parameters import flag
 from boardyard.terminal import printable, say
 from boardyard_lab.errors import LabError
 from boardyard_schemas.problems import BadInputError
@@ -25,10 +26,6 @@ class Paper(StrEnum):
     USENIX = "usenix"
 
 
-def _flag(name: str, meaning: str) -> object:
-    return typer.Option(name, help=meaning)
-
-
 @app.command()
 @with_exhibit_flags
 def export(
@@ -40,12 +37,12 @@ def export(
     bundle: Annotated[Path | None, typer.Option(help="Write it as this zip.")] = None,
     report: Annotated[str | None, typer.Option(help="This report, in place of campaigns.")] = None,
     template: Annotated[Paper, typer.Option(help="Whose column widths.")] = Paper.ACM,
-    anonymous: Annotated[bool, _flag("--anonymous", "For blind review.")] = False,
-    artifacts: Annotated[bool, _flag("--artifacts", "Logs, traces and files too.")] = False,
+    anonymous: Annotated[bool, flag("--anonymous", "For blind review.")] = False,
+    artifacts: Annotated[bool, flag("--artifacts", "Logs, traces and files too.")] = False,
     fail_if_outdated: Annotated[
-        bool, _flag("--fail-if-outdated", "Exit 1 if the lab has newer data than the report.")
+        bool, flag("--fail-if-outdated", "Exit 1 if the lab has newer data than the report.")
     ] = False,
-    force: Annotated[bool, _flag("--force", "Overwrite files that it did not write.")] = False,
+    force: Annotated[bool, flag("--force", "Overwrite files that it did not write.")] = False,
 ) -> None:
     """Write tables, figures and data, and print the paths that changed.
 
@@ -106,9 +103,9 @@ def _list(paths: list[Path]) -> None:
 
 
 def _refuse(*rules: tuple[object, str, str, str]) -> None:
-    for broken, flag, message, fix in rules:
+    for broken, name, message, fix in rules:
         if broken:
-            raise BadInputError.at((flag,), message, fix)
+            raise BadInputError.at((name,), message, fix)
 
 
 def _of_report(report: "Report", item: str | None, *, strict: bool) -> "Report | Display":

@@ -8,7 +8,7 @@ import typer
 
 from boardyard.terminal import console, printable, say
 from boardyard_lab.errors import LabError
-from boardyard_schemas.problems import BadInputError
+from boardyard_schemas.problems import BadInputError, validated
 
 if TYPE_CHECKING:
     from boardyard_schemas.builds import Build
@@ -59,21 +59,15 @@ def build(
 
     Campaigns name an image that has recordings by that id. Ctrl-C cancels the build.
     """
-    from pydantic import ValidationError
-
     from boardyard.builds import follow_build
     from boardyard.campaigns.finding import find_campaign
     from boardyard.connection import connect, whole_lab
     from boardyard_schemas.builds import Build, NewBuild
-    from boardyard_schemas.problems import problems_of
 
     if more and not recording:
         fix = "Put recordings' ids after --recording."
         raise BadInputError.at((), f"{more[0]} is one argument too many.", fix)
-    try:
-        new = NewBuild(image=name, recordings=(*(recording or ()), *(more or ())))
-    except ValidationError as error:
-        raise BadInputError(problems_of(error, NewBuild)) from error
+    new = validated(NewBuild, image=name, recordings=(*(recording or ()), *(more or ())))
     with connect(otherwise=whole_lab) as client:
         if recordings_of is not None:
             new = new.model_copy(update={"recordings_of": find_campaign(client, recordings_of).id})
@@ -124,19 +118,12 @@ def upload(
     firmware: PartFile = None,
 ) -> None:
     """Add an image: a whole disk, or a kernel with a rootfs or initrd. Prints its id."""
-    from pydantic import ValidationError
-
     from boardyard.connection import api_only, connect
     from boardyard.images import describe_image, upload_image
-    from boardyard_schemas.images import NewImage
-    from boardyard_schemas.problems import problems_of
 
     given = {"disk": disk, "kernel": kernel, "initrd": initrd, "dtb": dtb, "rootfs": rootfs}
     parts = {part: path for part, path in (given | {"firmware": firmware}).items() if path}
-    try:
-        image = describe_image(name, parts, description=description, kernel_args=kernel_args)
-    except ValidationError as error:
-        raise BadInputError(problems_of(error, NewImage)) from error
+    image = describe_image(name, parts, description=description, kernel_args=kernel_args)
     with connect(otherwise=api_only) as client:
         print(upload_image(client, image, parts).id)
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from boardyard.commands.campaigns import AsJson
 from boardyard.commands.exhibit_flags import Campaigns, ExhibitFlags, with_exhibit_flags
-from boardyard.terminal import printable, say
+from boardyard.commands.parameters import AsJson
+from boardyard.terminal import aligned, printable, say
 from boardyard_schemas.problems import BadInputError
 from boardyard_schemas.units import counted
 
@@ -27,7 +27,6 @@ def list_reports(as_json: AsJson = False) -> None:
     from pydantic import TypeAdapter
 
     from boardyard.results.arguments import the_lab
-    from boardyard.results.grids import aligned
     from boardyard_schemas.analysis import requests
 
     with the_lab() as lab:
@@ -51,7 +50,6 @@ def show(
 ) -> None:
     """A report's items, and what is newer in the lab."""
     from boardyard.results.arguments import the_lab
-    from boardyard.results.grids import aligned
     from boardyard.results.news import news_text
 
     with the_lab() as lab:

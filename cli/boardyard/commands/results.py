@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from boardyard.commands.campaigns import AsJson
 from boardyard.commands.exhibit_flags import Campaigns, ExhibitFlags, with_exhibit_flags
+from boardyard.commands.parameters import AsJson
 from boardyard.terminal import say
 from boardyard_schemas.problems import BadInputError
 

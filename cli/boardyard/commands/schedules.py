@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from boardyard.commands.campaigns import AsJson
+from boardyard.commands.parameters import AsJson
 from boardyard.terminal import console, printable
-from boardyard_schemas.problems import BadInputError
+from boardyard_schemas.problems import BadInputError, validated
 
 if TYPE_CHECKING:
     from boardyard_schemas.schedules import Watch
@@ -50,25 +50,20 @@ def add(
     as_json: AsJson = False,
 ) -> None:
     """Schedule a campaign, and print its next times. It fires while the lab is up."""
-    from pydantic import ValidationError
-
     from boardyard.campaigns.file import CampaignFile
     from boardyard.connection import api_only, connect
-    from boardyard_schemas.problems import problems_of
     from boardyard_schemas.schedules import ScheduleRules
 
     campaign = CampaignFile(file)
-    try:
-        rules = ScheduleRules(
-            cron=cron,
-            zone=zone,
-            overlap=overlap.value,
-            missed=missed.value,
-            image="pinned" if pin_image else "newest",
-            watch=tuple(map(_read_watch, watch or ())),
-        )
-    except ValidationError as error:
-        raise BadInputError(problems_of(error, ScheduleRules)) from error
+    rules = validated(
+        ScheduleRules,
+        cron=cron,
+        zone=zone,
+        overlap=overlap.value,
+        missed=missed.value,
+        image="pinned" if pin_image else "newest",
+        watch=tuple(map(_read_watch, watch or ())),
+    )
     with connect(otherwise=api_only) as client:
         schedule = campaign.schedule(client, rules)
     if as_json:
@@ -121,14 +116,14 @@ def _read_watch(text: str) -> "Watch":
 
     figure, colon, limit = text.rpartition(":")
     if not colon or text.endswith("]"):  # a cell's values may hold colons
-        return Watch(figure=text)
+        return validated(Watch, figure=text)
     try:
         size = abs(float(limit.removesuffix("%")))
     except ValueError as error:
         fix = "Give it as size:+10%, size:-10% or size:10%."
         raise BadInputError.at(("--watch",), f"'{limit}' is no percentage.", fix) from error
     if limit.startswith(("+", "-")):
-        return Watch(
-            figure=figure, worse="higher" if limit[0] == "+" else "lower", tolerance_pct=size
+        return validated(
+            Watch, figure=figure, worse="higher" if limit[0] == "+" else "lower", tolerance_pct=size
         )
-    return Watch(figure=figure, tolerance_pct=size)
+    return validated(Watch, figure=figure, tolerance_pct=size)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from boardyard.commands.campaigns import AsJson, CampaignName
+from boardyard.commands.parameters import AsJson, CampaignName
 
 app = typer.Typer(help="Change a campaign that has been launched.", no_args_is_help=True)
 

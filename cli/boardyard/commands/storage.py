@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from boardyard.commands.campaigns import AsJson
+from boardyard.commands.parameters import AsJson
 from boardyard.terminal import say
 from boardyard_schemas.problems import BadInputError
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from boardyard.commands.campaigns import AsJson
+from boardyard.commands.parameters import AsJson
 from boardyard.outputs import check_output
 from boardyard.terminal import printable, say
 from boardyard.traces.arguments import Reading, reads_a_file, seconds

@@ -2,7 +2,7 @@
 """`boardyard users` and `boardyard worker-tokens`. Both need an admin's token."""
 
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -120,14 +120,10 @@ def revoke(token_id: Annotated[int, typer.Argument(metavar="ID")]) -> None:
 
 
 def _lab() -> AbstractContextManager["Client"]:
-    from boardyard.connection import connect
-    from boardyard_lab.errors import LabError
+    from boardyard.connection import connect, no_lab
 
     # A private lab's address would be of no use in a link.
-    def refuse() -> NoReturn:
-        raise LabError("No lab is running. Start one with 'boardyard up', or set BOARDYARD_URL.")
-
-    return connect(otherwise=refuse)
+    return connect(otherwise=no_lab)
 
 
 def _change(name: str, role: RoleName | None = None, disabled: bool | None = None) -> None:

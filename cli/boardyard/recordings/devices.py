@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from boardyard.results.options import checked
-from boardyard_schemas.problems import BadInputError
+from boardyard_schemas.problems import BadInputError, validated
 from boardyard_schemas.recordings.devices.catalog import Catalog
 from boardyard_schemas.recordings.devices.model import Device
 from boardyard_schemas.recordings.models import RecordingImportOptions
@@ -36,7 +35,7 @@ def choose_devices(given: Iterable[str | Path]) -> ChosenDevices:
         placements.append(text)
     extra = {device.name: device for device in files.values()}
     return ChosenDevices(
-        files, Catalog(extra.values()), checked(RecordingImportOptions, devices=placements)
+        files, Catalog(extra.values()), validated(RecordingImportOptions, devices=placements)
     )
 
 

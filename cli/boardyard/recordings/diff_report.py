@@ -8,8 +8,9 @@ from pathlib import Path
 from boardyard.recordings.event_report import event_text
 from boardyard.terminal import print_line, print_table
 from boardyard_schemas.recordings.comparing.comparison import Comparison
+from boardyard_schemas.recordings.comparing.models import Diff, DiffRow
 from boardyard_schemas.recordings.inspecting.inspector import Inspector
-from boardyard_schemas.recordings.models import Diff, DiffRow, Event
+from boardyard_schemas.recordings.models import Event
 
 _MARKS = {"same": "", "changed": "!", "only_a": "<", "only_b": ">"}
 

@@ -5,12 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from boardyard.recordings.devices import ChosenDevices, choose_devices
-from boardyard.results.options import checked
-from boardyard_schemas.problems import BadInputError
+from boardyard_schemas.problems import BadInputError, validated
 from boardyard_schemas.recordings.comparing.comparison import Comparison
+from boardyard_schemas.recordings.comparing.models import DiffOptions
 from boardyard_schemas.recordings.importing.importer import opened
 from boardyard_schemas.recordings.inspecting.inspector import Inspector
-from boardyard_schemas.recordings.models import DiffOptions
 from boardyard_schemas.recordings.reader import Recording
 
 
@@ -38,6 +37,6 @@ def diff_recordings(
 ) -> Comparison:
     """`ignore` names more registers to take as volatile."""
     names = [ignore] if isinstance(ignore, str) else list(ignore)
-    options = checked(DiffOptions, ignore=names, exact=exact)
+    options = validated(DiffOptions, ignore=names, exact=exact)
     first, second = (x if isinstance(x, Inspector) else open_recording(x) for x in (a, b))
     return Comparison(first, second, options)

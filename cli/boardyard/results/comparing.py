@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pydantic import JsonValue
 
-from boardyard.results.grids import aligned
+from boardyard.terminal import aligned
 from boardyard_backend.analysis.factors import text_of
 from boardyard_schemas.analysis.datasets import Dataset, RunRecord
 from boardyard_schemas.base import Model

@@ -4,9 +4,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from rich.cells import cell_len
-
-from boardyard.terminal import printable
+from boardyard.terminal import aligned, one_line
 from boardyard_backend.publishing.captions import origin_key, origin_mark, remarks
 from boardyard_schemas.analysis.answers import Answer, Cell
 
@@ -18,7 +16,7 @@ _Grid = list[list[str]]
 def as_text(answer: Answer) -> str:
     head, body = _grid(answer)
     table = aligned([*head, *body], left=len(answer.pivot.rows.factors))
-    return "\n".join([_line(_title(answer)), "", table, "", *map(_line, _remarks(answer))])
+    return "\n".join([one_line(_title(answer)), "", table, "", *map(one_line, _remarks(answer))])
 
 
 def as_html(answer: Answer) -> str:
@@ -32,22 +30,6 @@ def as_html(answer: Answer) -> str:
         f"<table><thead>{thead}</thead><tbody>{tbody}</tbody></table>"
         f"<p><small>{escape(' '.join(_remarks(answer)))}</small></p></div>"
     )
-
-
-def aligned(rows: Sequence[Sequence[str]], *, left: int) -> str:
-    """Never cut or folded to a terminal's width. The first `left` columns are flush left."""
-    texts = [[_line(text) for text in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
-
-    def padded(column: int, text: str) -> str:
-        space = " " * (widths[column] - cell_len(text))
-        return text + space if column < left else space + text
-
-    return "\n".join("   ".join(padded(*each) for each in enumerate(row)).rstrip() for row in texts)
-
-
-def _line(text: str) -> str:
-    return printable(text).replace("\n", " ")
 
 
 def _title(answer: Answer) -> str:

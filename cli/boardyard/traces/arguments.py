@@ -13,6 +13,7 @@ from typing import Annotated, Any
 import typer
 from pydantic import ValidationError
 
+from boardyard.commands.parameters import option
 from boardyard.terminal import say
 from boardyard_schemas.problems import BadInputError, problems_of, suggest
 from boardyard_schemas.traces.importing.cells.units import find_unit
@@ -37,44 +38,40 @@ class Reading:
     """Columns named with no role, which only the file can tell."""
 
 
-def _option(metavar: str, text: str, **settings: Any) -> Any:
-    return typer.Option(metavar=metavar, help=text, show_default=False, **settings)
-
-
 def _reading(
     file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, metavar="FILE")],
-    voltage: Annotated[str | None, _option("3.3V", "The supply, if it has only current.")] = None,
+    voltage: Annotated[str | None, option("3.3V", "The supply, if it has only current.")] = None,
     rate: Annotated[
-        str | None, _option("1kHz", "The sample rate or interval, if it has no times.")
+        str | None, option("1kHz", "The sample rate or interval, if it has no times.")
     ] = None,
-    time_unit: Annotated[str | None, _option("UNIT", "ns, us, ms, s, min, h or d.")] = None,
+    time_unit: Annotated[str | None, option("UNIT", "ns, us, ms, s, min, h or d.")] = None,
     column: Annotated[
         list[str] | None,
-        _option(
+        option(
             "[ROLE=]NAME[:UNIT][@RAIL]",
             f"What a column holds: {', '.join(ColumnRole)}. NAME may be its number. Repeatable.",
         ),
     ] = None,
     total_rail: Annotated[
-        str | None, _option("RAIL", "The rail that includes the others, or 'sum' if none does.")
+        str | None, option("RAIL", "The rail that includes the others, or 'sum' if none does.")
     ] = None,
-    decimal_mark: Annotated[str | None, _option("MARK", "'.' or ','.")] = None,
+    decimal_mark: Annotated[str | None, option("MARK", "'.' or ','.")] = None,
     max_step: Annotated[
-        str | None, _option("50ms", "The longest step between stamps that is not a gap.")
+        str | None, option("50ms", "The longest step between stamps that is not a gap.")
     ] = None,
     skip_bad_lines: Annotated[
         bool, typer.Option("--skip-bad-lines", help="Leave out unreadable lines.")
     ] = False,
     part: Annotated[
-        str | None, _option("NAME", "Which file of a zip, or recording of a project.")
+        str | None, option("NAME", "Which file of a zip, or recording of a project.")
     ] = None,
     marks: Annotated[
-        Path | None, _option("FILE", "Windows to measure as phases.", exists=True, dir_okay=False)
+        Path | None, option("FILE", "Windows to measure as phases.", exists=True, dir_okay=False)
     ] = None,
     no_marks: Annotated[
         bool, typer.Option("--no-marks", help="Do not look for a marks file beside FILE.")
     ] = False,
-    operations: Annotated[int | None, _option("N", "How many each window holds.")] = None,
+    operations: Annotated[int | None, option("N", "How many each window holds.")] = None,
 ) -> Reading:
     if not file.is_file():  # it is read more than once
         raise BadInputError.at((), "This is a pipe or a device.", "Save it to a file.", str(file))

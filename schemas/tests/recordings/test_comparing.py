@@ -14,8 +14,8 @@ from boardyard_schemas.recordings.builder import RecordingBuilder
 from boardyard_schemas.recordings.comparing import alignment
 from boardyard_schemas.recordings.comparing.alignment import Level, align
 from boardyard_schemas.recordings.comparing.comparison import Comparison
+from boardyard_schemas.recordings.comparing.models import DiffOptions
 from boardyard_schemas.recordings.layout import Flag, Kind, Role
-from boardyard_schemas.recordings.models import DiffOptions
 
 
 @pytest.fixture

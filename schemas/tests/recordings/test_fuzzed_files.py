@@ -16,8 +16,9 @@ from e2e.harness import recordings
 from boardyard_schemas.problems import BadInputError
 from boardyard_schemas.recordings import layout
 from boardyard_schemas.recordings.comparing.comparison import Comparison
+from boardyard_schemas.recordings.comparing.models import DiffOptions
 from boardyard_schemas.recordings.errors import DamageError
-from boardyard_schemas.recordings.models import DiffOptions, EventFilter
+from boardyard_schemas.recordings.models import EventFilter
 
 RUNS = int(os.environ.get("RECORDING_FUZZ_RUNS", "80"))
 _TOKENS = [

@@ -10,19 +10,19 @@ import numpy as np
 from boardyard_schemas.problems import BadInputError, suggest
 from boardyard_schemas.recordings.comparing.alignment import Level, align
 from boardyard_schemas.recordings.comparing.essence import Essence
-from boardyard_schemas.recordings.inspecting.inspector import Inspector
-from boardyard_schemas.recordings.inspecting.summary import system_of
-from boardyard_schemas.recordings.inspecting.words import registers_called
-from boardyard_schemas.recordings.layout import WITH_DUMPS, Flag, Records, is_any
-from boardyard_schemas.recordings.models import (
+from boardyard_schemas.recordings.comparing.models import (
     Change,
     Diff,
     DiffOptions,
     DiffPage,
     DiffRow,
-    Event,
     RecordingDifference,
 )
+from boardyard_schemas.recordings.inspecting.inspector import Inspector
+from boardyard_schemas.recordings.inspecting.summary import system_of
+from boardyard_schemas.recordings.inspecting.words import registers_called
+from boardyard_schemas.recordings.layout import WITH_DUMPS, Flag, Records, is_any
+from boardyard_schemas.recordings.models import Event
 from boardyard_schemas.units import counted
 
 MAX_LISTED = 1000

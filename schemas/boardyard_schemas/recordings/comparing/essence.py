@@ -9,11 +9,11 @@ import numpy as np
 
 from boardyard_schemas.recordings import layout
 from boardyard_schemas.recordings.comparing.alignment import mix
+from boardyard_schemas.recordings.comparing.models import DiffOptions
 from boardyard_schemas.recordings.expressions import Named
 from boardyard_schemas.recordings.inspecting.index import EventIndex
 from boardyard_schemas.recordings.inspecting.words import registers_called
 from boardyard_schemas.recordings.layout import ALL_BITS, PAGE_BYTES, Flag, Kind, Records
-from boardyard_schemas.recordings.models import DiffOptions
 
 VARIATIONS = ("data", "address", "volatile")
 _STEP = 1 << 15
