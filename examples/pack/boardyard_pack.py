@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-import gzip
+import bz2
 
 from pydantic import Field
 
@@ -14,20 +14,20 @@ from boardyard_workers.experiments import (
 
 class PackParams(Model):
     level: int = Field(6, ge=1, le=9)
-    """How hard gzip tries."""
+    """bzip2's block size, in units of 100 kB."""
 
 
 class Pack(Experiment[PackParams]):
-    """Compresses BusyBox and weighs the result."""
+    """Compresses the start of BusyBox, and weighs the result."""
 
     params = PackParams
     metrics = {"size": MetricInfo(unit="B", better="lower")}  # noqa: RUF012
 
     def run(self, context: RunContext, params: PackParams) -> None:
         board = context.boards["main"]
-        board.execute("cp /bin/busybox input")
-        board.execute(f"boardyard phase pack gzip -{params.level} -k input")
-        packed = board.get("input.gz").read_bytes()
-        if gzip.decompress(packed) != board.get("input").read_bytes():
+        board.execute("head -c 300000 /bin/busybox > input")
+        board.execute(f"boardyard phase pack bzip2 -{params.level} -k input")
+        packed = board.get("input.bz2").read_bytes()
+        if bz2.decompress(packed) != board.get("input").read_bytes():
             raise CheckFailedError("The packed file does not unpack to the original.")
         context.metric("size", len(packed), "B", board.origin)

@@ -4,6 +4,7 @@ experiment: pack
 board: {kind: virt}
 matrix:
   level: [1, 9]
+same_board: true
 reboot: needed
 expect:
   size[level=9]: {below: "size[level=1]"}
