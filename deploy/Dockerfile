@@ -31,6 +31,7 @@ COPY cli/boardyard cli/boardyard
 COPY lab/boardyard_lab lab/boardyard_lab
 COPY lab/campaigns lab/campaigns
 COPY lab/inventory lab/inventory
+COPY lab/systems lab/systems
 COPY schemas/boardyard_schemas schemas/boardyard_schemas
 COPY workers/boardyard_workers workers/boardyard_workers
 COPY firmware firmware

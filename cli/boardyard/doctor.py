@@ -110,7 +110,8 @@ def _console() -> Iterator[Finding]:
     if (console_folder() / "index.html").is_file():
         yield Finding("ok", "console", "built")
     else:
-        yield Finding("wrong", "console", "It has not been built.", "Run 'make setup'.")
+        fix = "In a checkout, run 'make setup'. Otherwise install Boardyard again."
+        yield Finding("wrong", "console", "It has not been built.", fix)
 
 
 def _inventory() -> Iterator[Finding]:
