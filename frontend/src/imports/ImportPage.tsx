@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 import { useWindowEvent } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
-import { Link } from "@tanstack/react-router";
 import { useWhyNot } from "../accounts/permissions";
 import type { ImportLimits } from "../api/generated";
 import { queries } from "../api/queries";
 import { formatBytes } from "../format/units";
+import { TracesTrail } from "../traces/TracesTrail";
 import { Facts } from "../ui/Facts";
 import { Loaded } from "../ui/Loaded";
 import { Notice } from "../ui/Notice";
@@ -33,14 +33,7 @@ const KINDS: [string, string][] = [
 export function ImportPage() {
   const whyNot = useWhyNot().create;
   return (
-    <Page
-      title="Import a trace"
-      trail={
-        <Link to="/traces" activeOptions={{ exact: true }}>
-          Traces
-        </Link>
-      }
-    >
+    <Page title="Import a trace" trail={<TracesTrail />}>
       <Loaded query={useQuery(queries.importLimits())}>
         {(limits) => (whyNot ? <Notice tone="warn">{whyNot}</Notice> : <Import limits={limits} />)}
       </Loaded>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 import { Button, NativeSelect, NumberInput } from "@mantine/core";
-import { getRouteApi, Link } from "@tanstack/react-router";
+import { getRouteApi } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { formatCount } from "../format/units";
 import { withoutFlags } from "../imports/advice";
@@ -8,6 +8,7 @@ import { type Address, useAddress } from "../shell/useAddress";
 import { NO_SELECTION, WHOLE_TRACE } from "../timeline/address";
 import { navigatorOf } from "../timeline/navigator";
 import { minSpanAt } from "../timeline/viewport";
+import { TracesTrail } from "../traces/TracesTrail";
 import { ButtonLink } from "../ui/buttons";
 import { Empty } from "../ui/Empty";
 import { Loading } from "../ui/Loaded";
@@ -49,11 +50,7 @@ function Frame(props: { traces: number[]; actions?: ReactNode; children: ReactNo
   return (
     <Page
       title="Overlay"
-      trail={
-        <Link to="/traces" activeOptions={{ exact: true }}>
-          Traces
-        </Link>
-      }
+      trail={<TracesTrail />}
       summary={formatCount(traces.length, "trace")}
       actions={
         <>

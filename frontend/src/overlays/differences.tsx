@@ -2,7 +2,7 @@
 import { Link } from "@tanstack/react-router";
 import type { Difference } from "../api/generated";
 import { formatNumber, formatValue } from "../format/units";
-import { useLineShade } from "../timeline/LaneChart";
+import { useLineShade } from "../timeline/colors";
 import { figureColumns, Refusal, wholeBoard } from "../traces/figureColumns";
 import { type Figure, figuresFor } from "../traces/figures";
 import { settingsOf, titleOf } from "../traces/names";

@@ -1,20 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
-import { useComputedColorScheme, useMantineTheme } from "@mantine/core";
 import { useIntersection, useMergedRef } from "@mantine/hooks";
 import { useEffect, useEffectEvent, useRef } from "react";
+import { useGreys, useLineShade } from "./colors";
 import { type Frame, LanePlot } from "./plot";
-
-export const GREYS = {
-  light: { grid: "#eceef2", text: "#596472" },
-  dark: { grid: "#262d35", text: "#9aa4b1" },
-};
-
-/** Turns the name of one of the theme's colours into the shade in which lines are drawn. */
-export function useLineShade(): (color: string) => string {
-  const { colors } = useMantineTheme();
-  const scheme = useComputedColorScheme("light", { getInitialValueInEffect: false });
-  return (color) => colors[color]?.[scheme === "dark" ? 4 : 8] ?? color;
-}
 
 type Props = Frame & {
   label: string;
@@ -31,16 +19,16 @@ export function LaneChart({ label, colors, bare = false, ...frame }: Props) {
   const plot = useRef<LanePlot>(null);
   const { ref: watched, entry } = useIntersection();
   const onScreen = entry?.isIntersecting ?? false;
-  const scheme = useComputedColorScheme("light", { getInitialValueInEffect: false });
+  const greys = useGreys();
   const lines = colors.map(useLineShade()).join();
   const currentFrame = useEffectEvent(() => frame);
 
   useEffect(() => {
-    const paint = { ...GREYS[scheme], lines: lines.split(","), bare };
+    const paint = { ...greys, lines: lines.split(","), bare };
     const made = new LanePlot(holder.current as HTMLElement, currentFrame(), paint);
     plot.current = made;
     return () => made.destroy();
-  }, [scheme, lines, bare]);
+  }, [greys, lines, bare]);
 
   useEffect(() => {
     if (onScreen) plot.current?.draw({ lane, range: { start, end }, ticks, width, height, fit });

@@ -2,11 +2,12 @@
 import { Fragment, useMemo, useState } from "react";
 import type { TraceInfo } from "../api/generated";
 import { Empty } from "../ui/Empty";
+import { useLineShade } from "./colors";
 import { readingAt } from "./curves";
 import { type GapSet, Gaps } from "./Gaps";
 import { IntervalLanes } from "./intervals/IntervalLanes";
 import type { Intervals } from "./intervals/model";
-import { LaneChart, useLineShade } from "./LaneChart";
+import { LaneChart } from "./LaneChart";
 import type { Hideable, Lane } from "./lanes";
 import { MarkLane } from "./MarkLane";
 import { labelAt, placing } from "./marks";

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 import { useQuery } from "@tanstack/react-query";
-import { getRouteApi, Link } from "@tanstack/react-router";
+import { getRouteApi } from "@tanstack/react-router";
 import type { TraceListing } from "../api/generated";
 import { queries } from "../api/queries";
 import { formatBytes, formatNs } from "../format/units";
@@ -17,6 +17,7 @@ import { companionsIn } from "./companions";
 import { ImportActions } from "./ImportActions";
 import { settingsOf, titleOf } from "./names";
 import { traceQueries } from "./queries";
+import { TracesTrail } from "./TracesTrail";
 import { TraceViewer } from "./TraceViewer";
 
 const route = getRouteApi("/lab/traces/$id");
@@ -43,11 +44,7 @@ function Trace({ trace }: { trace: TraceListing }) {
   return (
     <Page
       title={titleOf(trace)}
-      trail={
-        <Link to="/traces" activeOptions={{ exact: true }}>
-          Traces
-        </Link>
-      }
+      trail={<TracesTrail />}
       summary={
         <>
           {facts.filter(Boolean).join(" · ")} · <Moment at={trace.created_at} />

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
-import { useComputedColorScheme, useMantineTheme } from "@mantine/core";
+import { useMantineTheme } from "@mantine/core";
 import { useEffect, useMemo, useRef } from "react";
-import { GREYS } from "../../timeline/LaneChart";
+import { useGreys } from "../../timeline/colors";
 import { timeTicks } from "../../timeline/ticks";
 import type { Timeline } from "../types";
 import { type Colors, heightOf, paint } from "./paint";
 
 function useColors(): Colors {
-  const scheme = useComputedColorScheme("light", { getInitialValueInEffect: false });
+  const { grid } = useGreys();
   const { colors } = useMantineTheme();
   return useMemo(() => {
     const { cyan, violet, red, yellow, gray } = colors;
@@ -20,9 +20,9 @@ function useColors(): Colors {
         phase: gray[4],
       },
       density: gray[6],
-      grid: GREYS[scheme].grid,
+      grid,
     };
-  }, [scheme, colors]);
+  }, [grid, colors]);
 }
 
 type PictureProps = { timeline: Timeline; start: number; end: number; pixels: number };

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
-import { useComputedColorScheme, useMantineTheme } from "@mantine/core";
+import { useMantineTheme } from "@mantine/core";
 import { useIntersection, useMergedRef } from "@mantine/hooks";
 import { useEffect, useMemo, useRef } from "react";
 import type { IntervalLane } from "../../api/generated";
 import { formatCount } from "../../format/units";
-import { GREYS } from "../LaneChart";
+import { useGreys } from "../colors";
 import timeline from "../timeline.module.css";
 import { type Range, spanOf } from "../viewport";
 import classes from "./intervals.module.css";
@@ -51,7 +51,7 @@ function Bars({ lane, intervals, range, ticks, pixels }: Axis & { lane: Interval
   const canvas = useRef<HTMLCanvasElement>(null);
   const { ref: watched, entry } = useIntersection({ rootMargin: "100%" });
   const onScreen = entry?.isIntersecting ?? false;
-  const { grid } = GREYS[useComputedColorScheme("light", { getInitialValueInEffect: false })];
+  const { grid } = useGreys();
   const { colors } = useMantineTheme();
   const fills = useMemo(() => LABEL_COLORS.map((color) => colors[color]?.[SHADE] ?? ""), [colors]);
 
