@@ -10,6 +10,7 @@ def test_no_request_breaks_the_server(lab, tmp_path):
     lab.claim(run)
     workers_own = "/attempts/|/leases/|/streams/|/hosts/|/summary$|/signatures"
     # The webhook is left out, so that no made-up address is ever called.
+    lab.get("/openapi.json")  # making it can outlast schemathesis's 10 s on a busy host
     for client, paths in (
         (lab.admin, f"--exclude-path-regex={workers_own}|/webhook"),
         (lab.worker, f"--include-path-regex={workers_own}"),

@@ -222,6 +222,7 @@ def test_no_question_about_a_real_recording_breaks_the_server(lab, mali, tmp_pat
     number = mali.rpartition("/")[2]
     fixed = f'[parameters]\n"path.recording_id" = {number}\n"path.other_id" = {number}\n'
     (tmp_path / "schemathesis.toml").write_text(fixed)
+    lab.get("/openapi.json")  # making it can outlast schemathesis's 10 s on a busy host
     command = [
         *(Path(sys.executable).with_name("schemathesis"), "run", f"{lab.url}/api/openapi.json"),
         f"--header=Authorization: {lab.admin.headers['Authorization']}",
