@@ -72,7 +72,8 @@ class ConsoleFiles(StaticFiles):
         if top == "api":
             raise HTTPException(404, "There is no such route.")
         if not (console_folder() / "index.html").is_file():
-            raise HTTPException(404, "The console has not been built. Run 'make setup'.")
+            fix = "In a checkout, run 'make setup'. Otherwise install Boardyard again."
+            raise HTTPException(404, f"The console has not been built. {fix}")
         if top == "assets":  # their names hold their hashes
             response = await super().get_response(path, scope)
             response.headers["Cache-Control"] = "max-age=31536000, immutable"
