@@ -15,7 +15,7 @@ WITH_CHECKS = tools=$$($(DEBIAN) checks) && PATH="$$tools:$$PATH"
 
 .DELETE_ON_ERROR:
 .PHONY: up setup lab-tools test lint types test-python test-c test-console test-browser \
-	test-operations test-firmware bench generate lock
+	test-operations test-firmware bench generate lock wheel baselines stored-fixture
 
 up: setup
 	@exec $(BIN)/boardyard up
@@ -88,6 +88,7 @@ test-firmware: setup
 	$(BIN)/python -m boardyard_lab.virtual.qemu_build
 	$(BIN)/python -m boardyard_lab.building
 	$(BIN)/pytest e2e/firmware
+	$(BIN)/pytest e2e/install
 	home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && for campaign in $(SMOKE_CAMPAIGNS); do \
 		BOARDYARD_URL= BOARDYARD_HOME="$$home" $(BIN)/boardyard run $$campaign || exit; done
 
@@ -103,3 +104,12 @@ generate: $(PYTHON_READY) $(NODE_READY)
 lock: | $(BIN)/uv
 	$(BIN)/uv pip compile --quiet pyproject.toml --group dev --universal --python-version 3.11 \
 		--generate-hashes --no-header --no-annotate --output-file requirements.txt
+
+wheel: | $(BIN)/uv
+	$(BIN)/uv build
+
+baselines: $(PYTHON_READY)
+	$(BIN)/python -m e2e.compatibility.interfaces.baselines
+
+stored-fixture: setup
+	$(BIN)/python -m e2e.compatibility.stored.making
