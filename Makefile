@@ -7,6 +7,7 @@ CONSOLE := frontend/dist/index.html
 CONSOLE_SOURCES := $(shell find frontend -type f -not -path '*/dist/*' -not -path '*/node_modules/*')
 PYTEST := $(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
 FAULTS := e2e/lab/test_faults.py
+GUIDES := e2e/manual/test_guides.py
 SMOKE_CAMPAIGNS := $(wildcard lab/campaigns/*-smoke.yaml)
 
 # Prints the folders of Debian tool sets for PATH, fetching them first. It needs no library.
@@ -74,10 +75,10 @@ test-console: $(NODE_READY)
 	npm run --silent test
 
 test-python: setup
-	$(PYTEST) --ignore=$(FAULTS)
+	$(PYTEST) --ignore=$(FAULTS) --ignore=$(GUIDES)
 
 test-operations: setup
-	$(PYTEST) --database=postgres $(FAULTS) e2e/compose backend/tests
+	$(PYTEST) --database=postgres $(FAULTS) $(GUIDES) e2e/compose backend/tests
 
 test-browser: setup
 	command -v chromium >/dev/null || { tools=$$($(DEBIAN) browser) && PATH="$$tools:$$PATH"; } && \
