@@ -9,7 +9,7 @@ from fastapi import APIRouter, FastAPI
 from sqlalchemy import update
 from starlette.middleware.gzip import GZipMiddleware
 
-from boardyard_backend import console
+from boardyard_backend import change_routes, console
 from boardyard_backend.accounts import audit_routes, sessions, token_routes, users
 from boardyard_backend.accounts.auditing import Auditing
 from boardyard_backend.accounts.sockets import SocketRechecks
@@ -120,7 +120,7 @@ ROUTERS = (
     device_routes.router,
     signature_routes.router,
     upkeep.router,
-    console.router,
+    change_routes.router,
 )
 
 
