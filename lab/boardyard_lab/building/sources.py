@@ -11,6 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from boardyard_lab.builds import file_sha256
+from boardyard_lab.images import tree
 from boardyard_lab.shipped import shipped_dir
 
 MAKEFILE = "system.mk"
@@ -82,7 +83,8 @@ def folder_hash(folder: Path) -> str:
 
 def fingerprint(firmware: Path) -> str:
     """It changes whenever an image might: with the firmware, or with the code that builds it."""
-    hashes = folder_hash(firmware) + folder_hash(Path(__file__).parent)
+    builders = folder_hash(Path(__file__).parent) + _file_hash(Path(tree.__file__))
+    hashes = folder_hash(firmware) + builders
     return hashlib.sha256(hashes.encode()).hexdigest()
 
 
