@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 """Restores a backup. It is unpacked and checked first, and takes the lab's place in a last step."""
 
-import hashlib
 import os
 import tempfile
 from collections.abc import Iterator
@@ -19,7 +18,7 @@ from boardyard_backend.backups.resuming import Restored, prepare_to_resume
 from boardyard_backend.backups.rows import drop_tables, load_rows, revision_of, tables_of
 from boardyard_backend.backups.series import BACKLOG, note_undone
 from boardyard_backend.settings import Settings
-from boardyard_backend.store.blobs import NEVER_ASKED_FOR, BlobStore
+from boardyard_backend.store.blobs import NEVER_ASKED_FOR, BlobStore, file_sha256
 from boardyard_backend.store.columns import now
 from boardyard_backend.store.database import Database, alembic_config
 from boardyard_backend.store.locks import having_alone
@@ -74,7 +73,7 @@ def _place(blobs: BlobStore, staging: Path, name: str, size: int) -> Path | None
 
 
 def _is_stored_whole(blobs: BlobStore, sha256: str) -> bool:
-    return blobs.path(sha256).is_file() and _sha256(blobs.path(sha256)) == sha256
+    return blobs.path(sha256).is_file() and file_sha256(blobs.path(sha256)) == sha256
 
 
 def _install(settings: Settings, blobs: BlobStore, staging: Path, manifest: Manifest) -> Restored:
@@ -146,15 +145,10 @@ def _opened(url: str | URL) -> Iterator[Database]:
 def _seal(staging: Path, artifact_id: int) -> str:
     stream = staging / "streams" / str(artifact_id)
     stream.touch()
-    return stream.replace(staging / "blobs" / _sha256(stream)).name
+    return stream.replace(staging / "blobs" / file_sha256(stream)).name
 
 
 def _move(source: Path, target: Path, undo: ExitStack) -> None:
     if source.exists():
         source.rename(target)
         undo.callback(target.rename, source)
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

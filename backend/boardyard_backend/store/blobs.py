@@ -24,6 +24,11 @@ from boardyard_schemas.images import Blob
 NEVER_ASKED_FOR = (0, 0)
 
 
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def is_awaited(status: os.stat_result, since: float) -> bool:
     """Whether a row may be about to refer to the blob."""
     return status.st_mtime >= since or status.st_nlink > 1
@@ -68,8 +73,8 @@ class BlobStore:
 
     def adopt(self, source: Path, sha256: str | None = None) -> Blob:
         """Stores a finished file of the same file system. Unlink that once a row has the hash."""
+        sha256 = sha256 or file_sha256(source)
         with source.open("rb") as file:
-            sha256 = sha256 or hashlib.file_digest(file, "sha256").hexdigest()
             os.fsync(file.fileno())
         path = self.path(sha256)
         with self._lock:

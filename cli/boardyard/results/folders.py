@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 
 from pydantic import TypeAdapter, ValidationError
 
+from boardyard_lab.builds import file_sha256
 from boardyard_schemas.problems import BadInputError
 
 LEDGERS = ".boardyard-export"
@@ -86,8 +87,7 @@ def digest_of(path: Path) -> str | None:
     """None for anything but a file that can be read."""
     with suppress(OSError):
         if path.is_file():
-            with path.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()
+            return file_sha256(path)
     return None
 
 

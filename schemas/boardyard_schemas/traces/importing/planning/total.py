@@ -9,7 +9,14 @@ from numpy.typing import NDArray
 from boardyard_schemas.files.errors import refusal
 from boardyard_schemas.problems import suggest
 from boardyard_schemas.traces.importing.cells.headings import words_of
-from boardyard_schemas.traces.importing.planning.rails import CURRENT, POWER, VOLTAGE, HeadOf, Rail
+from boardyard_schemas.traces.importing.planning.rails import (
+    CURRENT,
+    POWER,
+    UNNAMED,
+    VOLTAGE,
+    HeadOf,
+    Rail,
+)
 from boardyard_schemas.traces.importing.source import Source
 
 SUM = "sum"
@@ -64,12 +71,12 @@ def find_total(
 
 def _named(rails: Sequence[Rail], wanted: str) -> Rail | None:
     for rail in rails:
-        names = [rail.name or "main", *(use.column.name for use in rail.uses.values())]
+        names = [rail.name or UNNAMED, *(use.column.name for use in rail.uses.values())]
         if wanted.casefold() in map(str.casefold, names):
             return rail
     if wanted.casefold() == SUM:
         return None
-    fix = suggest(wanted, [rail.name or "main" for rail in rails])
+    fix = suggest(wanted, [rail.name or UNNAMED for rail in rails])
     raise refusal(f"There is no rail named {wanted!r}.", fix)
 
 
