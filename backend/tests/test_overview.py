@@ -32,7 +32,7 @@ def register(lab, **parts):
 def test_a_failure_is_a_trouble_until_it_is_tried_again(lab):
     conclude(lab, name="crash", outcome={"state": "failed", "message": "No such\nfile."})
     conclude(lab, {"loss": 9}, name="bound", expect={"loss": {"max": 5}})
-    register(lab, failures=[{"name": "mine", "entry_point": "m:M", "error": "File m\nNameError"}])
+    register(lab, failures=[{"name": "mine", "entry_point": "m:M", "error": "NameError\nFile m"}])
     lab.boards["b2"] = {"fault": "Its exporter is down."}
     lab.report()
     lab.until(lambda: lab.board_states()["b2"] == "offline")
@@ -61,7 +61,8 @@ def test_a_system_shows_the_newest_result_of_its_own_campaign_even_if_that_faile
     conclude(lab, {"loss": 1}, name="study")
     missed = conclude(lab, {"loss": 9}, name="study", expect={"loss": {"max": 5}})
     conclude(lab, {"loss": 0}, name="study", params={"commands": ["something else"]})
-    conclude(lab, {"loss": 0}, name="another")
+    conclude(lab, {"loss": 0}, name="study", params={"commands": ["true"], "env": {"EASY": "1"}})
+    conclude(lab, {"loss": 0}, name="another", params={"commands": ["a NUL: \0"]})
     result = lab.get("/systems")[0]["results"]["loss"]
     assert result["quantity"] == {"value": 9, "unit": "%", "origin": "modelled"}
     assert (result["campaign_id"], result["state"]) == (missed, "failed")
@@ -83,7 +84,7 @@ def test_search_needs_every_word_and_takes_each_as_text(lab):
         lab, name="100% <b>", board={"name": "b2"}, outcome={"state": "failed", "message": "OOM"}
     )
     lab.launch(name="sweep_a", matrix={"env.N": [9, 90, "größe"]}, board={"name": "b1"})
-    lab.launch(name="sweepXa", board={"name": "b1"})
+    lab.launch(name="sweepXa", params={"commands": ["a NUL: \0"]}, board={"name": "b1"})
 
     def found(words, **query):
         groups = lab.get("/search", q=words, **query)

@@ -2,6 +2,7 @@
 """Adds a board to an inventory that people also edit, and keeps their comments."""
 
 import io
+import os
 import shutil
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -67,6 +68,9 @@ def _with_entry(text: str, description: Mapping[str, Any]) -> str:
 
 def _replace(path: Path, text: str) -> None:
     with drafting(path) as edited:
-        edited.write_text(text, encoding="utf-8")
+        with edited.open("w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
         if path.exists():
             shutil.copymode(path, edited)  # it may hold passwords

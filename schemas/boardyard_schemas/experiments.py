@@ -79,7 +79,7 @@ class LoadFailure(Model):
     name: str
     entry_point: str
     error: Annotated[str, Field(pattern=r"\S")]
-    """The end of the traceback."""
+    """The exception, and then where it was raised."""
 
 
 class BrokenExperiment(LoadFailure):

@@ -64,6 +64,11 @@ class Board(BoardFacts):
     """Why the lab has taken it out of service."""
 
 
+class Host(Model):
+    name: str
+    online: bool
+
+
 class NewBoard(Model):
     host: Name
     description: dict[str, JsonValue]

@@ -35,7 +35,7 @@ class Mention(Model):
 
 class Overview(Model):
     running: tuple[Campaign, ...]
-    """Campaigns that have not ended. Each list here is the start of a longer one."""
+    """Campaigns that have not ended. Those under way come first."""
     unfinished: int
     """How many such campaigns there are in all."""
     building: tuple[Mention, ...]

@@ -28,9 +28,10 @@ def _load_experiments() -> tuple[dict[str, type[Experiment[Any]]], list[LoadFail
         try:
             experiment = entry.load()
             experiment.describe(entry.name)
-        except (Exception, SystemExit):
+        except (Exception, SystemExit) as raised:
             logger.exception("the experiment %s (%s) cannot be loaded", entry.name, entry.value)
-            error = traceback.format_exc(limit=-1).strip()[-_LONGEST_ERROR:]
+            [where] = traceback.format_tb(raised.__traceback__, limit=-1)
+            error = f"{type(raised).__name__}: {raised}"[:_LONGEST_ERROR] + f"\n{where.rstrip()}"
             failures.append(LoadFailure(name=entry.name, entry_point=entry.value, error=error))
         else:
             found[entry.name] = experiment

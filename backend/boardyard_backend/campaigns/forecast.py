@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from boardyard_backend.builds.waits import built_first
 from boardyard_backend.scheduling.matching import suits
 from boardyard_backend.scheduling.pool import Pool
-from boardyard_backend.store.columns import now
+from boardyard_backend.store.columns import now, text_at
 from boardyard_backend.store.files import ArtifactFiles
 from boardyard_backend.store.tables import AttemptRow, CampaignRow, RolePlan, RunRow, StageRow
 from boardyard_backend.store.upkeep_tables import RemovedArtifactRow
@@ -95,7 +95,7 @@ def _namesakes_attempts(session: Session, spec: CampaignSpec) -> Sequence[Attemp
         select(StageRow.id)
         .join(CampaignRow)
         .where(StageRow.experiment == spec.experiment)
-        .where(CampaignRow.spec["name"].as_string() == spec.name)
+        .where(text_at(CampaignRow.spec, "name") == spec.name)
     )
     for stage_id in session.scalars(
         stages.order_by(StageRow.id.desc()).limit(_CAMPAIGNS_CONSULTED)

@@ -62,6 +62,10 @@ async def add_board(
     new: NewBoard, request: Request, additions: TheAdditions, backend: TheBackend
 ) -> AddedBoard:
     """Writes it into its host's inventory. It joins when that host reads the file again."""
+    try:
+        new.model_dump_json()
+    except ValueError as error:
+        raise BadInputError.at(("description",), "This is not text.", "Type it again.") from error
     name = str(new.description.get("name"))
     note_detail(request, f"{name} on {new.host}")
     if host := await asyncio.to_thread(_host_of, backend, name):

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query
+from sqlalchemy import select
 
 from boardyard_backend.accounts.access import PEOPLE_ONLY
 from boardyard_backend.context import Backend, Reading, TheBackend
@@ -15,11 +16,18 @@ from boardyard_backend.farm.views import board_views, require_board
 from boardyard_backend.series.history import board_history
 from boardyard_backend.series.influx import Influx, InfluxError
 from boardyard_backend.series.power import recent_power
-from boardyard_schemas.farm import Board, PowerWindow
+from boardyard_backend.store.tables import HostRow
+from boardyard_schemas.farm import Board, Host, PowerWindow
 from boardyard_schemas.health import BoardHistory
 from boardyard_schemas.names import Name
 
 router = APIRouter(tags=["farm"], dependencies=PEOPLE_ONLY)
+
+
+@router.get("/hosts")
+def list_hosts(session: Reading) -> list[Host]:
+    hosts = session.scalars(select(HostRow).order_by(HostRow.name))
+    return [Host(name=host.name, online=host.online) for host in hosts]
 
 
 @router.get("/boards")

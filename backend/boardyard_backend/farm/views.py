@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from boardyard_backend.farm.boards import FarmBoard, all_boards
 from boardyard_backend.store.account_tables import UserRow
+from boardyard_backend.store.columns import text_at
 from boardyard_backend.store.tables import AttemptRow, CampaignRow, LeaseRow, RunRow, StageRow
 from boardyard_schemas.farm import Board, BoardState, Holder
 
@@ -83,7 +84,7 @@ def _latest_runs(session: Session) -> dict[int, dict[str, Any]]:
         )
     )
     rows = session.execute(attempts).all()
-    campaigns = select(CampaignRow.id, CampaignRow.spec["name"].as_string())
+    campaigns = select(CampaignRow.id, text_at(CampaignRow.spec, "name"))
     wanted = CampaignRow.id.in_({row.campaign_id for row in rows})
     names = {row[0]: row[1] for row in session.execute(campaigns.where(wanted))}
     return {

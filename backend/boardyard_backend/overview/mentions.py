@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 """Each kind of thing in a line, for the overview and for search."""
 
-from typing import Literal
-
 from boardyard_backend.farm.boards import FarmBoard
 from boardyard_backend.store.build_tables import BuildRow
 from boardyard_backend.store.result_tables import ReportRow
@@ -46,10 +44,9 @@ def of_run(run: RunRow) -> Mention:
 
 
 def of_artifact(artifact: ArtifactRow) -> Mention:
-    subject: Literal["recording", "trace"] = "recording" if artifact.contents else "trace"
     summary = artifact.contents.summary if artifact.contents else None
     return Mention(
-        subject=subject,
+        subject="recording" if artifact.kind == "recording" else "trace",
         key=str(artifact.id),
         title=artifact.name,
         detail=facts(

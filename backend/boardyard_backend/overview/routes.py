@@ -22,6 +22,7 @@ from boardyard_schemas.runs import RunState
 router = APIRouter(tags=["lab"], dependencies=PEOPLE_ONLY)
 
 _LISTED = 6
+_RECENT_FILES = 20_000
 
 
 @router.get("/overview")
@@ -47,7 +48,9 @@ def _news(session: Session) -> Iterator[Mention]:
     passed = select(CampaignRow).filter_by(state=CampaignState.PASSED).limit(_LISTED)
     images = select(ImageRow).order_by(ImageRow.id.desc()).limit(_LISTED)
     reports = select(ReportRow).order_by(ReportRow.id.desc()).limit(_LISTED)
-    imports = select(ArtifactRow).filter_by(attempt_id=None, lease_id=None).limit(_LISTED)
+    # Importers have no index, and this is asked at every change.
+    recent = ArtifactRow.id > select(func.max(ArtifactRow.id) - _RECENT_FILES).scalar_subquery()
+    imports = select(ArtifactRow).where(recent, ArtifactRow.importer_id.is_not(None)).limit(_LISTED)
     yield from map(
         mentions.of_campaign, session.scalars(passed.order_by(CampaignRow.finished_at.desc()))
     )

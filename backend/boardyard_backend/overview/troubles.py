@@ -3,7 +3,6 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
-from itertools import islice
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session, aliased
@@ -13,7 +12,7 @@ from boardyard_backend.catalog.experiments import broken_experiments
 from boardyard_backend.farm.boards import all_boards
 from boardyard_backend.overview import mentions
 from boardyard_backend.store.build_tables import BuildRow
-from boardyard_backend.store.columns import now
+from boardyard_backend.store.columns import now, text_at
 from boardyard_backend.store.room import Room
 from boardyard_backend.store.schedule_tables import FiringRow
 from boardyard_backend.store.tables import CampaignRow, RunRow, StageRow
@@ -23,7 +22,7 @@ from boardyard_schemas.overview import Mention
 from boardyard_schemas.runs import RunState
 
 _RECENT = timedelta(days=7)
-_MOST_OF_A_KIND = 5
+_MOST_CAMPAIGNS = 10
 _SETBACKS = (RunState.FAILED, RunState.INVALID, RunState.ERROR)
 
 
@@ -32,7 +31,7 @@ def troubles(session: Session, room: Room) -> Iterator[Mention]:
     if too_full := room.why_too_full():
         yield Mention(subject="storage", key="", title="The disk is nearly full", detail=too_full)
     for kind in (_boards, _experiments, _schedules, _campaigns, _builds):
-        yield from islice(kind(session), _MOST_OF_A_KIND)
+        yield from kind(session)
 
 
 def _boards(session: Session) -> Iterator[Mention]:
@@ -43,14 +42,14 @@ def _boards(session: Session) -> Iterator[Mention]:
 
 def _experiments(session: Session) -> Iterator[Mention]:
     for broken in broken_experiments(session):
-        detail = mentions.facts(f"cannot be loaded on {broken.host}", broken.error.splitlines()[-1])
+        detail = mentions.facts(f"cannot be loaded on {broken.host}", broken.error.splitlines()[0])
         yield Mention(subject="experiment", key=broken.name, title=broken.name, detail=detail)
 
 
 def _schedules(session: Session) -> Iterator[Mention]:
     last = select(func.max(FiringRow.id)).where(FiringRow.flagged).group_by(FiringRow.schedule_id)
     firings = select(FiringRow).where(FiringRow.id.in_(last)).order_by(FiringRow.id.desc())
-    for firing in session.scalars(firings.limit(_MOST_OF_A_KIND)):
+    for firing in session.scalars(firings):
         why = {"detail": mentions.facts(firing.state, firing.reason), "at": firing.fired_at}
         yield mentions.of_schedule(firing.schedule).model_copy(update=why)
 
@@ -61,14 +60,14 @@ def _campaigns(session: Session) -> Iterator[Mention]:
         later.id > CampaignRow.id,
         later.owner_id == CampaignRow.owner_id,
         later.cancelled.is_(False),
-        later.spec["name"].as_string() == CampaignRow.spec["name"].as_string(),
+        text_at(later.spec, "name") == text_at(CampaignRow.spec, "name"),
     )
     failed = select(CampaignRow).where(
         CampaignRow.state == CampaignState.FAILED,
         CampaignRow.finished_at > now() - _RECENT,
         ~tried_again.exists(),
     )
-    for campaign in session.scalars(failed.order_by(CampaignRow.id.desc()).limit(_MOST_OF_A_KIND)):
+    for campaign in session.scalars(failed.order_by(CampaignRow.id.desc()).limit(_MOST_CAMPAIGNS)):
         why = mentions.facts(campaign.owner.name, _why_failed(session, campaign))
         yield mentions.of_campaign(campaign).model_copy(update={"detail": why})
 

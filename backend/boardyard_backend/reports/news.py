@@ -9,6 +9,7 @@ from boardyard_backend.analysis.selection import metrics_read, runs_used
 from boardyard_backend.context import Backend
 from boardyard_backend.results.datasets import dataset_of, exclusions_in
 from boardyard_backend.results.frozen import stored_dataset
+from boardyard_backend.store.columns import text_at
 from boardyard_backend.store.result_tables import ItemRow
 from boardyard_backend.store.tables import CampaignRow, RunRow, StageRow
 from boardyard_schemas.analysis.datasets import Dataset
@@ -71,8 +72,8 @@ class NewsDesk:
             namesakes = (
                 select(CampaignRow)
                 .where(CampaignRow.id > old.id, CampaignRow.owner_id == old.owner_id)
-                .where(CampaignRow.spec["name"].as_string() == old.spec.name)
-                .where(CampaignRow.spec["experiment"].as_string() == old.spec.experiment)
+                .where(text_at(CampaignRow.spec, "name") == old.spec.name)
+                .where(text_at(CampaignRow.spec, "experiment") == old.spec.experiment)
                 .where(CampaignRow.finished_at.is_not(None), CampaignRow.cancelled.is_(False))
                 .where(_PASSED.where(StageRow.campaign_id == CampaignRow.id).exists())
                 .order_by(CampaignRow.id.desc())

@@ -12,6 +12,7 @@ from boardyard_backend.farm.boards import all_boards
 from boardyard_backend.overview import mentions
 from boardyard_backend.search.words import Condition, id_in, in_json, in_text, is_id
 from boardyard_backend.store.account_tables import UserRow
+from boardyard_backend.store.columns import text_at
 from boardyard_backend.store.result_tables import ReportRow
 from boardyard_backend.store.schedule_tables import ScheduleRow
 from boardyard_backend.store.tables import (
@@ -42,7 +43,9 @@ class Shelf:
         by_id = [is_id(word, self.table.id).desc() for word in words if id_in(word)]
         page = select(self.table).where(*wanted).order_by(*by_id, self.table.id.desc())
         rows = session.scalars(page.offset(offset).limit(limit)).all()
-        total = session.execute(select(func.count(self.table.id)).where(*wanted)).scalar_one()
+        total = len(rows)
+        if offset or total == limit:
+            total = session.execute(select(func.count(self.table.id)).where(*wanted)).scalar_one()
         return Matches(subject=self.subject, items=tuple(map(self.mention, rows)), total=total)
 
 
@@ -61,28 +64,28 @@ def _campaign_has(word: str) -> Condition:
     fields = ("name", "description", "experiment", "commit")
     return or_(
         is_id(word, CampaignRow.id),
-        in_text(word, *(CampaignRow.spec[field].as_string() for field in fields)),
+        in_text(word, *(text_at(CampaignRow.spec, field) for field in fields)),
         CampaignRow.state.in_([state for state in CampaignState if state == word.lower()]),
         CampaignRow.owner_id.in_(select(UserRow.id).where(in_text(word, UserRow.name))),
     )
 
 
 def _run_has(word: str) -> Condition:
-    named = select(CampaignRow.id).where(in_text(word, CampaignRow.spec["name"].as_string()))
+    named = select(CampaignRow.id).where(in_text(word, text_at(CampaignRow.spec, "name")))
     leases = select(SeatRow.lease_id).where(func.lower(SeatRow.board_name) == word.lower())
     attempts = or_(in_text(word, AttemptRow.message), AttemptRow.lease_id.in_(leases))
     return or_(
         is_id(word, RunRow.id),
         RunRow.state.in_([state for state in RunState if state == word.lower()]),
         RunRow.stage_id.in_(select(StageRow.id).where(StageRow.campaign_id.in_(named))),
-        RunRow.id.in_(select(AttemptRow.run_id).where(attempts)),
+        RunRow.attempts.any(attempts),
         in_json(word, RunRow.cell),
         true() if word.lower() == "run" else in_text(word, RunRow.commit),
     )
 
 
 def _recording_has(word: str) -> Condition:
-    about = (ArtifactRow.contents["summary", key].as_string() for key in ("device", "system"))
+    about = (text_at(ArtifactRow.contents, "summary", key) for key in ("device", "system"))
     return is_id(word, ArtifactRow.id) | in_text(word, ArtifactRow.name, *about)
 
 
@@ -122,7 +125,7 @@ SHELVES = (
     Shelf(
         "schedule",
         ScheduleRow,
-        lambda word: in_text(word, ScheduleRow.spec["name"].as_string()),
+        lambda word: in_text(word, text_at(ScheduleRow.spec, "name")),
         mentions.of_schedule,
     ),
 )

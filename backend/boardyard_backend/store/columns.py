@@ -5,7 +5,10 @@ from datetime import UTC, datetime
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import JSON, DateTime, Dialect, TypeDecorator
+from sqlalchemy import JSON, ColumnElement, DateTime, Dialect, SQLColumnExpression, TypeDecorator
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
 
 
 def now() -> datetime:
@@ -39,3 +42,27 @@ class Document(TypeDecorator[Any]):
 
     def process_result_value(self, value: Any, dialect: Dialect) -> Any:
         return None if value is None else self._adapter.validate_python(value)
+
+
+def text_at(document: SQLColumnExpression[Any], *keys: str) -> ColumnElement[str]:
+    """The text under these keys of a JSON column."""
+    found: ColumnElement[str] = _Readable(document)[keys].as_string()
+    return found
+
+
+class _Readable(FunctionElement[Any]):
+    """PostgreSQL reads no part of a document that has a NUL anywhere, as a parameter may."""
+
+    type = JSON()
+    inherit_cache = True
+
+
+@compiles(_Readable)
+def _as_it_is(element: _Readable, compiler: SQLCompiler, **options: Any) -> str:
+    return compiler.process(element.clauses, **options)
+
+
+@compiles(_Readable, "postgresql")
+def _with_spaces_for_nuls(element: _Readable, compiler: SQLCompiler, **options: Any) -> str:
+    document = compiler.process(element.clauses, **options)
+    return rf"CAST(replace(CAST({document} AS TEXT), E'\\u0000', E'\\u0020') AS JSON)"

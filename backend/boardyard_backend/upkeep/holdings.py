@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session, aliased
 
 from boardyard_backend.store.board_tables import CheckRow, ReservationRow
 from boardyard_backend.store.build_tables import BuildRow
-from boardyard_backend.store.columns import Document, now
+from boardyard_backend.store.columns import Document, now, text_at
 from boardyard_backend.store.result_tables import ItemSourceRow
 from boardyard_backend.store.schedule_tables import FiringRow
 from boardyard_backend.store.schema import whole_schema
@@ -139,7 +139,7 @@ def _add_inputs(session: Session, holdings: list[Holding]) -> list[Holding]:
     can_rerun = select(RunRow.id).where(RunRow.stage_id == StageRow.id)
     can_rerun = can_rerun.where(RunRow.state.in_(set(RunState) - {RunState.PASSED}))
     stages = select(
-        *(CampaignRow.id, CampaignRow.spec["name"].as_string(), _CAMPAIGN_KEPT, can_rerun.exists()),
+        *(CampaignRow.id, text_at(CampaignRow.spec, "name"), _CAMPAIGN_KEPT, can_rerun.exists()),
         cast(CampaignRow.spec, Text) + cast(StageRow.roles, Text),
     ).join_from(CampaignRow, StageRow)
     needs = []

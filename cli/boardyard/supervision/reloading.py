@@ -28,6 +28,7 @@ class Reloader:
         self._settings, self._inventory, self._plan = settings, inventory, plan
         self._sources = OutsideSources(settings.state_dir)
         self._inventory_stamps: _Stamps = {}
+        self._inventory_is_bad = False
         self._loaded_packages = self._last_packages = _packages()
 
     @contextmanager
@@ -65,14 +66,21 @@ class Reloader:
                 say(f"{path} has changed, so the boards are being read again.")
                 supervisor.replace(self._plan.host_parts(inventory))
                 self._inventory = inventory
-        except (BadInputError, LabError) as error:
-            say(f"{error}\nThe lab keeps its boards, but can run nothing until that is mended.")
+            self._inventory_is_bad = False
+        except BadInputError as error:
+            self._inventory_is_bad = True
+            say(
+                f"{error}\nThe lab keeps its boards, but runs nothing on them until that is mended."
+            )
+        except LabError as error:
+            say(f"{error}\nThe lab keeps its boards. Save {path} again to try once more.")
         self._inventory_stamps = stamps
 
     def _reload_experiments(self, supervisor: Supervisor) -> None:
         packages, before = _packages(), self._last_packages
         self._last_packages = packages
-        if packages != before:  # an installer is at work
+        # An installer may be at work, and a worker does not start on a bad inventory.
+        if packages != before or self._inventory_is_bad:
             return
         if packages != self._loaded_packages or self._sources.have_changed():
             say("A package has changed, so the experiments are being loaded again.")

@@ -374,6 +374,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/hosts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Hosts */
+        get: operations["list_hosts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/boards": {
         parameters: {
             query?: never;
@@ -3475,7 +3492,7 @@ export interface components {
             entry_point: string;
             /**
              * Error
-             * @description The end of the traceback.
+             * @description The exception, and then where it was raised.
              */
             error: string;
             /** Host */
@@ -5949,6 +5966,13 @@ export interface components {
             /** Campaign Name */
             campaign_name: string | null;
         };
+        /** Host */
+        Host: {
+            /** Name */
+            name: string;
+            /** Online */
+            online: boolean;
+        };
         /**
          * Idle
          * @description The baseline that the `net_` figures leave out.
@@ -6469,7 +6493,7 @@ export interface components {
             entry_point: string;
             /**
              * Error
-             * @description The end of the traceback.
+             * @description The exception, and then where it was raised.
              */
             error: string;
         };
@@ -7001,7 +7025,7 @@ export interface components {
         Overview: {
             /**
              * Running
-             * @description Campaigns that have not ended. Each list here is the start of a longer one.
+             * @description Campaigns that have not ended. Those under way come first.
              */
             running: components["schemas"]["Campaign"][];
             /**
@@ -9530,6 +9554,7 @@ export type HealthCheck = components['schemas']['HealthCheck'];
 export type Heartbeat = components['schemas']['Heartbeat'];
 export type HeartbeatReply = components['schemas']['HeartbeatReply'];
 export type Holder = components['schemas']['Holder'];
+export type Host = components['schemas']['Host'];
 export type Idle = components['schemas']['Idle'];
 export type Image = components['schemas']['Image'];
 export type ImageContent = components['schemas']['ImageContent'];
@@ -10450,6 +10475,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Matches"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    list_hosts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Host"][];
                 };
             };
             /** @description Client Error */

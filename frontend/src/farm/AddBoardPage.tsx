@@ -7,7 +7,7 @@ import { useWhyNot } from "../accounts/permissions";
 import { api, unwrap } from "../api/client";
 import { problemsOf } from "../api/errors";
 import type { AddedBoard, Board, NewBoard } from "../api/generated";
-import { queries } from "../api/queries";
+import { liveKey, queries, read } from "../api/queries";
 import { bind } from "../forms/bind";
 import { BooleanField, ChoiceField, NumberField, TextField } from "../forms/fields";
 import { FormProblems } from "../forms/problems";
@@ -18,9 +18,11 @@ import { Page } from "../ui/Page";
 import { Columns, Panel } from "../ui/Panel";
 import { BLANK, type BoardDraft, descriptionOf, FLASHING_FIELDS, SORTS } from "./boardDraft";
 
+const hostsQuery = read(liveKey("boards", null, "hosts"), () => api.GET("/api/hosts"));
+
 export function AddBoardPage() {
   const boards = useQuery(queries.boards()).data ?? [];
-  const hosts = [...new Set(boards.map(({ host }) => host))];
+  const hosts = useQuery(hostsQuery).data?.map(({ name }) => name) ?? [];
   const [host = hosts[0] ?? "", setHost] = useState<string>();
   const [draft, setDraft] = useState(BLANK);
   const edit = (change: Partial<BoardDraft>) => setDraft({ ...draft, ...change });
