@@ -21,7 +21,8 @@ export default defineConfig({
   // Each project starts a lab of its own, so the newcomer finds an empty one.
   projects: [
     { name: "newcomer", testMatch: "newcomer.spec.ts" },
-    { name: "console", testIgnore: "newcomer.spec.ts" },
+    { name: "week", testMatch: "week.spec.ts" },
+    { name: "console", testIgnore: ["newcomer.spec.ts", "week.spec.ts"] },
   ],
   forbidOnly: true,
   reporter: "list",

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 import { gzipSync } from "node:zlib";
-import { checkLooks, PATIENTLY, panel } from "./harness/pages";
+import { checkLooks, link, PATIENTLY, panel } from "./harness/pages";
 import { expect, test } from "./harness/test";
 
 test("the first load is under 300 kB of compressed script", async ({ page }) => {
@@ -46,4 +46,20 @@ test("a lost link is shown, and the page goes on once it is back", async ({
   await expect(banner).toBeHidden(PATIENTLY);
   await launch({ name: "afterwards", experiment: "word-count", params: { text: "word" } });
   await expect(panel(page, "History")).toContainText("afterwards");
+});
+
+test("a page whose script cannot be fetched waits for the lab", async ({
+  page,
+  expectedErrors,
+}) => {
+  expectedErrors.push(/net::ERR_/);
+  await page.goto("/");
+  await expect(panel(page, "virt-1")).toBeVisible();
+  await page.route("**", (route) => route.abort());
+  const asksAgain = () => page.waitForEvent("requestfailed", (it) => it.url().endsWith("/health"));
+  await Promise.all([asksAgain(), link(page, "Systems").click()]);
+  await asksAgain();
+  await expect(link(page, "Overview")).toBeVisible();
+  await page.unrouteAll();
+  await expect(panel(page, "Power Sandbox")).toBeVisible();
 });

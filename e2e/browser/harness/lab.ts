@@ -24,14 +24,13 @@ export async function startLab() {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^BOARDYARD_(URL|TOKEN)$/.test(name),
   );
+  const packages = await installExperiments(folder);
   const lab = spawn(here("../../../.venv/bin/boardyard"), ["up"], {
     env: {
       ...Object.fromEntries(inherited),
       BOARDYARD_HOME: home,
       BOARDYARD_FIRMWARE: firmware,
-      PYTHONPATH: [await installExperiments(folder), here("../../lab/outside_package")].join(
-        delimiter,
-      ),
+      PYTHONPATH: [packages, here("../../lab/outside_package")].join(delimiter),
     },
     stdio: ["ignore", "pipe", "pipe"],
   });
@@ -54,19 +53,38 @@ export async function startLab() {
   const record = async (): Promise<LabRecord> =>
     JSON.parse(await readFile(join(home, "lab.json"), "utf8"));
   const { url, token } = await record();
+  /** The lab's supervisor starts it again. */
+  async function killApi() {
+    const { api } = (await record()).pids;
+    if (!api) throw new Error("lab.json names no API process.");
+    process.kill(api, "SIGKILL");
+  }
+  const edit = (module: string, source: string) =>
+    writeFile(join(packages, `${module}.py`), source);
   return {
     link,
     url,
     token,
     /** The one source file of the image `quick`, which builds in a second. */
     quickSource: join(firmware, "quick/main.c"),
-    /** The lab's supervisor starts it again. */
-    async killApi() {
-      const { api } = (await record()).pids;
-      if (!api) throw new Error("lab.json names no API process.");
-      process.kill(api, "SIGKILL");
+    killApi,
+    /** Until the function that this returns is called. */
+    async keepApiAway() {
+      const resume = () => lab.kill("SIGCONT");
+      process.once("exit", resume);
+      lab.kill("SIGSTOP");
+      await killApi();
+      return resume;
+    },
+    edit,
+    /** A package of one module, from its entry point as in `pack = my_module:Pack`. */
+    async install(entryPoint: string, source: string) {
+      const [, module = ""] = entryPoint.split(/ = |:/);
+      await edit(module, source);
+      await describePackage(packages, module, [entryPoint]);
     },
     async stop() {
+      lab.kill("SIGCONT");
       interrupt();
       await ended;
       await rm(folder, { recursive: true, force: true });
@@ -77,18 +95,23 @@ export async function startLab() {
 /** Lays some experiments out as pip would install a user's package. */
 async function installExperiments(folder: string): Promise<string> {
   const packages = join(folder, "packages");
-  const metadata = join(packages, "word_count-1.0.dist-info");
-  await mkdir(metadata, { recursive: true });
+  await describePackage(packages, "word_count", [
+    "word-count = word_count:WordCount",
+    "yardstick = yardstick:Yardstick",
+    "race = race:Race",
+    "stencil = stencil:Stencil",
+  ]);
   for (const file of ["word_count.py", "yardstick.py", "race.py", "stencil.py"])
     await copyFile(here(file), join(packages, file));
   await copyFile(here("../../harness/templates.py"), join(packages, "templates.py"));
-  await writeFile(
-    join(metadata, "METADATA"),
-    "Metadata-Version: 2.1\nName: word-count\nVersion: 1.0\n",
-  );
-  await writeFile(
-    join(metadata, "entry_points.txt"),
-    "[boardyard.experiments]\nword-count = word_count:WordCount\nyardstick = yardstick:Yardstick\nrace = race:Race\nstencil = stencil:Stencil\n",
-  );
   return packages;
+}
+
+async function describePackage(packages: string, name: string, entryPoints: string[]) {
+  const metadata = join(packages, `${name}-1.0.dist-info`);
+  await mkdir(metadata, { recursive: true });
+  const about = `Metadata-Version: 2.1\nName: ${name.replaceAll("_", "-")}\nVersion: 1.0\n`;
+  await writeFile(join(metadata, "METADATA"), about);
+  const points = ["[boardyard.experiments]", ...entryPoints, ""].join("\n");
+  await writeFile(join(metadata, "entry_points.txt"), points);
 }

@@ -21,7 +21,10 @@ const COLUMNS: Column<AuditEntry>[] = [
   { header: "When", narrow: true, cell: ({ at }) => <Moment at={at} /> },
   { header: "Who", cell: ({ user }) => user ?? <span className="muted">unknown</span> },
   { header: "Action", cell: ({ action }) => action.replaceAll("_", " ") },
-  { header: "Path", cell: ({ path }) => <code>{path}</code> },
+  {
+    header: "Path",
+    cell: ({ path }) => <code style={{ display: "block", minWidth: "18ch" }}>{path}</code>,
+  },
   {
     header: "Detail",
     cell: ({ detail }) => <span title={detail}>{detail.replace(HASH, "$1")}</span>,

@@ -11,6 +11,7 @@ import { type Range, spanOf } from "./viewport";
 
 const ROW_PX = 22;
 const NARROWEST_LABEL_PX = 24;
+const MOST_TAB_STOPS = 12;
 
 type Props = { info: TraceInfo; zero: number; view: Range; pixels: number; navigator: Navigator };
 
@@ -31,8 +32,8 @@ export function MarkLane({ info, zero, view, pixels, navigator }: Props) {
               <button
                 key={first.index}
                 type="button"
-                // The table of phases does the same for the keyboard.
-                tabIndex={-1}
+                // Of many, the keyboard picks one in the table of phases.
+                tabIndex={phases.length > MOST_TAB_STOPS ? -1 : 0}
                 className={classes.phase}
                 data-crowd={count > 1 || undefined}
                 title={`${label}: ${end_ns === null ? "not ended" : formatNs(spanOf(range))}`}

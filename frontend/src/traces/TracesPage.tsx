@@ -43,7 +43,7 @@ const COLUMNS: Column<TraceListing>[] = [
           <Link to="/campaigns/$id" params={{ id: trace.run.campaign_id }}>
             {trace.run.campaign_name}
           </Link>
-          <span className="muted">&ensp;{settingsOf(trace)}</span>
+          <div className="muted">{settingsOf(trace)}</div>
         </>
       ),
   },

@@ -11,7 +11,6 @@ from functools import lru_cache
 from pathlib import Path
 
 from boardyard_lab.builds import file_sha256
-from boardyard_lab.images import tree
 from boardyard_lab.shipped import shipped_dir
 
 MAKEFILE = "system.mk"
@@ -83,8 +82,8 @@ def folder_hash(folder: Path) -> str:
 
 def fingerprint(firmware: Path) -> str:
     """It changes whenever an image might: with the firmware, or with the code that builds it."""
-    builders = folder_hash(Path(__file__).parent) + _file_hash(Path(tree.__file__))
-    hashes = folder_hash(firmware) + builders
+    builders = (Path(__file__).parents[1] / name for name in ("building", "images", "runner"))
+    hashes = "".join(map(folder_hash, (firmware, *builders)))
     return hashlib.sha256(hashes.encode()).hexdigest()
 
 
