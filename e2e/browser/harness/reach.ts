@@ -22,14 +22,13 @@ export async function keyboardFaults(page: Page): Promise<string[]> {
       if (!(target instanceof Element) || tour.ended) return;
       tour.ended = !!target.closest("header");
       tour.reached.add(target);
-      const around = [target.parentElement, target.parentElement?.parentElement];
-      const looks = [
-        ...[target, ...target.children].map((each) => getComputedStyle(each)),
-        ...around.flatMap((it) =>
-          it ? [getComputedStyle(it), getComputedStyle(it, "::after")] : [],
-        ),
-      ];
-      const marked = looks.some((it) => it.outlineStyle !== "none" || it.boxShadow !== "none");
+      const isOutlined = [target, target.parentElement, ...target.children].some((each) => {
+        const look = each && getComputedStyle(each);
+        return look && (look.outlineStyle !== "none" || look.boxShadow !== "none");
+      });
+      // A list of rows draws a frame over itself instead.
+      const list = target.parentElement?.parentElement;
+      const marked = isOutlined || (list && getComputedStyle(list, "::after").content !== "none");
       // A field shows its focus by its caret and its border.
       if (!marked && !target.matches("input, select, textarea, .mantine-Input-input"))
         tour.unmarked.add(target);
