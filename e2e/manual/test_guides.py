@@ -14,6 +14,8 @@ import pytest
 from e2e.manual.pages import ROOT, Page, guides
 from e2e.manual.reader import Reader, is_run
 
+from boardyard_lab.debian import CLIENTS, provide
+
 WITH_COMMANDS = [path for path in guides() if any(map(is_run, Page(path).blocks()))]
 
 
@@ -53,7 +55,7 @@ def environment(checkout, until):
     environment = {
         **os.environ,
         "BOARDYARD_HOME": str(home),
-        "PATH": f"{checkout}/.venv/bin:{os.environ['PATH']}",
+        "PATH": f"{checkout}/.venv/bin:{provide(CLIENTS).bin}:{os.environ['PATH']}",
         "VIRTUAL_ENV": str(checkout / ".venv"),
         "no_proxy": f"127.0.0.1,{os.environ.get('no_proxy', '')}",
     }

@@ -162,6 +162,10 @@ PROXY = ToolSet(
     without=("passwd",),
 )
 
+CLIENTS = ToolSet(
+    name="clients", packages=("curl", "jq"), programs=_programs("usr/bin", "curl", "jq")
+)
+
 # `pip-from-wheel PYTHON ARGUMENT...` runs pip in a Python that has none. Debian 13's wheel works
 # with every Python that Boardyard does; Debian 12's stops at 3.11.
 PIP = ToolSet(
@@ -222,6 +226,6 @@ _FOR_LABS = (
     QEMU_TOOLS,
     CARD_TOOLS,
 )
-_FOR_TESTS = (CHECKS, BROWSER, POSTGRES, COMPOSE, PROXY, TEX, USER_EMULATOR)
+_FOR_TESTS = (CHECKS, BROWSER, POSTGRES, COMPOSE, PROXY, CLIENTS, TEX, USER_EMULATOR)
 
 BY_NAME = {each.name: each for each in (*_FOR_LABS, *_FOR_TESTS)}
