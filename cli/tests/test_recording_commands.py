@@ -2,7 +2,6 @@
 """`boardyard recording`, through its own entry point."""
 
 import json
-import sys
 from pathlib import Path
 
 import pytest
@@ -10,7 +9,6 @@ from e2e.harness import recordings as made_up
 from e2e.harness.templates import request_template
 
 import boardyard as api
-from boardyard.main import main
 from boardyard_schemas.base import Origin
 from boardyard_schemas.recordings.builder import RecordingBuilder
 from boardyard_schemas.recordings.layout import Kind, SpanKind
@@ -22,19 +20,10 @@ W 4 1.000010 1 0xfe000004 0x41 0x0 0
 
 
 @pytest.fixture
-def recording(tmp_path, monkeypatch, capsys):
-    """Gives the exit status, stdout and stderr."""
-    monkeypatch.chdir(tmp_path)
+def recording(command_group):
     made_up.mmc_log(Path("a.txt"), seed=1)
     made_up.template(Path("template.rec"))
-
-    def run(line, *more):
-        monkeypatch.setattr(sys, "argv", ["boardyard", "recording", *line.split(), *more])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, *capsys.readouterr()
-
-    return run
+    return command_group("recording")
 
 
 def printed(result, expected_status=0):
@@ -149,7 +138,7 @@ def test_a_recordings_text_stays_text(recording):
         ("diff a.txt cut.rec", "cut.rec: At offset 200"),
         ("diff a.txt absent", "does not exist"),
         ("inspect a.txt --job 5", "a.txt, --job: The recording has 4 requests. Give 1 to 4."),
-        ("inspect a.txt --events --event 99999", "99"),
+        ("inspect a.txt --events --event 99999", "no event 99999"),
         ("inspect a.txt --memory there", "'there' is no address"),
         ("inspect a.txt template.rec", "one argument too many"),
         ("inspect a.txt --size 4", "need an address"),

@@ -2,31 +2,19 @@
 """`boardyard trace`, through its own entry point."""
 
 import json
-import sys
 from pathlib import Path
 
 import pytest
-
-from boardyard.main import main
 
 RAILS = "t (s),cpu (W),gpu (W)\n" + "".join(f"{n},{1 if n < 4 else 3},10\n" for n in range(9))
 MARKS = "name,start (s),end (s)\nidle,0,3\nwork,4,8\nblip,4.1,4.2\n"
 
 
 @pytest.fixture
-def trace(tmp_path, monkeypatch, capsys):
-    """Gives the exit status, stdout and stderr."""
-    monkeypatch.chdir(tmp_path)
+def trace(command_group):
     Path("rails.csv").write_text(RAILS)
     Path("bare.txt").write_text("a,b\n250,x\n750,x\n")
-
-    def run(line, *more):
-        monkeypatch.setattr(sys, "argv", ["boardyard", "trace", *line.split(), *more])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, *capsys.readouterr()
-
-    return run
+    return command_group("trace")
 
 
 def energy(result):
