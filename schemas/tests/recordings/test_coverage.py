@@ -122,7 +122,7 @@ def test_a_request_is_judged_by_every_constraint():
     ("text", "says"),
     [
         ("write=0 blocks=8", "Give sector too"),
-        ("write=0 block=8", "blocks"),
+        ("write=0 block=8", "Did you mean 'blocks'"),
         ("write=-1", "whole number"),
         (f"write={TOP + 1}", "64 bits"),
         ("write=0 write=1", "twice"),

@@ -107,25 +107,6 @@ def test_only_bits_that_differ_between_correct_runs_are_marked(device, offset, b
     assert varying_bits(register(device, offset)) == bits
 
 
-@pytest.mark.parametrize(
-    ("function", "devices"),
-    [
-        ("bcm2835_send_command", ["bcm2835-sdhost"]),
-        ("bcm2835_dma_complete_work", ["bcm2835-sdhost"]),
-        ("bcm2835_dma_callback", ["bcm2835-dma"]),
-        ("bcm2835_gpio_set", []),
-    ],
-)
-def test_the_longest_prefix_tells_one_chips_drivers_apart(function, devices):
-    matches = [
-        (len(prefix), device.name)
-        for device in Catalog().all()
-        for prefix in device.drivers
-        if function.startswith(prefix)
-    ]
-    assert [name for _, name in sorted(matches)[-1:]] == devices
-
-
 def test_a_catalog_adds_a_users_devices(read):
     catalog = Catalog([read(EXAMPLE)])
     assert catalog.require("crypto") in catalog.all()

@@ -297,6 +297,20 @@ def test_rwmmio_tells_devices_apart_by_their_drivers(inspect):
     assert names == ["DMA2.CONBLK_AD", "SDARG", "0xffff800080009000+0x10"]
 
 
+@pytest.mark.parametrize(
+    ("function", "register"),
+    [
+        ("bcm2835_send_command", "SDARG"),
+        ("bcm2835_dma_complete_work", "SDARG"),
+        ("bcm2835_dma_callback", "DMA0.CONBLK_AD"),
+        ("bcm2835_gpio_set", "0xffff800080000000+0x4"),
+    ],
+)
+def test_the_longest_prefix_tells_one_chips_drivers_apart(inspect, function, register):
+    write = f"rwmmio_write: {function}+0x4/0x9 width=32 val=0x1 addr=0xffff800080000004"
+    assert accesses(inspect(ftrace((0, "....", 1, write)))) == [("write", register, 1)]
+
+
 WRITE = "rwmmio_write: a+0x4/0x9 [m] -> b+0x8/0x20 [m] width=32 val=0 addr=0xffff800080009010"
 
 
