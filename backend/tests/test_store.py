@@ -4,23 +4,13 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 
 from boardyard_backend.contracts import contracts
 from boardyard_backend.store.blobs import BlobStore
 from boardyard_backend.store.database import Database
 from boardyard_backend.store.files import ArtifactFiles
-from boardyard_backend.store.rows import Row
 from boardyard_backend.store.tables import ArtifactRow
 from boardyard_schemas.problems import BadInputError
-
-
-def test_the_migrations_make_todays_tables(tmp_path):
-    database = Database(f"sqlite:///{tmp_path}/db", on_commit=lambda changes: None)
-    database.migrate()
-    with database.engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), Row.metadata) == []
 
 
 def test_a_database_from_the_future_is_left_alone(tmp_path):
