@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 import pytest
-from lab.tests.conftest import INVENTORY, Lab
+from lab.tests.loopback_lab import INVENTORY, Lab
 
 from boardyard_lab.board import Board
 from boardyard_lab.building import build_image

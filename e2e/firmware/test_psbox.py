@@ -35,8 +35,8 @@ def nothing_is_left_behind(booted):
     assert [word for word in ("BUG", "WARNING", "Call trace") if word in log] == [], log
 
 
-def report(booted, command, options=""):
-    return json.loads(booted.output(f"psbox run {options} --report /dev/stdout -- {command}"))
+def report(booted, command):
+    return json.loads(booted.output(f"psbox run --report /dev/stdout -- {command}"))
 
 
 def test_samples_are_timestamped_and_follow_what_the_app_does(client):

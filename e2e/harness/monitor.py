@@ -7,7 +7,7 @@ from enum import IntEnum
 from pathlib import Path
 
 import serial
-from lab.tests.conftest import Lab, _wait_until
+from lab.tests.loopback_lab import Lab, wait_until
 
 from boardyard_lab.builds import run_tool
 from boardyard_lab.debian import COMPILERS, provide
@@ -80,7 +80,7 @@ class BridgeLab(Lab):
     def start_daemon(self):
         build_qemu(print)
         self._start("daemon", "-c", DAEMON, *map(str, self.ports))
-        _wait_until(lambda: self.http("GET", "/health"))
+        wait_until(lambda: self.http("GET", "/health"))
 
     def assemble(self, source):
         tools = provide(COMPILERS)

@@ -58,6 +58,11 @@ def families(pids: Iterable[int | None], table: Collection[Process]) -> set[Proc
     return found
 
 
+def is_running(pid: int) -> bool:
+    """A zombie is not."""
+    return _living(pid) is not None
+
+
 def _living(pid: int) -> Process | None:
     try:
         state, parent, *fields = Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()

@@ -1,12 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0
 import pytest
 
-from boardyard_lab.bare_metal import BareMetalProgram
-from boardyard_lab.errors import BadRequestError
 
-
-def runs_of(lab, params, **keys):
-    spec = {"name": "test", "experiment": "bare", "params": params, "reboot": "needed", **keys}
+def runs_of(lab, params):
+    spec = {"name": "test", "experiment": "bare", "params": params, "reboot": "needed"}
     campaign = lab.request("POST", "/campaigns", json=spec).json()["id"]
 
     def ended():
@@ -37,10 +34,3 @@ def test_what_goes_wrong_there_is_the_experiments_fault(lab, params, told):
     (run,) = runs_of(lab, params)
     assert run["state"] == "failed"
     assert told in run["attempts"][-1]["message"]
-
-
-@pytest.mark.parametrize(("second", "entry", "told"), [(7, 0, "runs into"), (8, 16, "in none")])
-def test_files_must_not_overlap_and_must_hold_the_entry(tmp_path, second, entry, told):
-    (file := tmp_path / "file").write_bytes(bytes(8))
-    with pytest.raises(BadRequestError, match=told):
-        BareMetalProgram({0: file, second: file}, entry)

@@ -34,7 +34,6 @@ class Register(IntEnum):
     HUB_INT_MSK_CLR = 0x64
     MMU_CTL = 0x1200
     MMU_PT_PA_BASE = 0x1204
-    MMU_VIO_ID = 0x122C
     MMU_ILLEGAL_ADDR = 0x1230
     MMU_VIO_ADDR = 0x1234
     INT_STS = 0x4050

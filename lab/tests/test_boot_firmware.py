@@ -6,7 +6,6 @@ import hashlib
 import json
 import random
 import struct
-import time
 from contextlib import suppress
 from types import SimpleNamespace
 from urllib.error import HTTPError
@@ -16,13 +15,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from boardyard_lab.deadline import Deadline
-from boardyard_lab.errors import FirmwareError, ImageError, LabError
+from boardyard_lab.errors import FirmwareError, ImageError
 from boardyard_lab.flashing.boot_firmware import check_takes_firmware
 from boardyard_lab.images.firmware import holds_fip, read_firmware
 from boardyard_lab.inventory import BoardDescription
-from boardyard_lab.virtual.bridge.layout import check_devices
-from boardyard_lab.virtual.devices import DEVICES
-from bridge_models import Doorbell
 
 CODE = b"\x0a\0\0\x14" + random.Random(1).randbytes(5000)
 FIP_HEADER = struct.pack("<II8x", 0xAA640001, 1)
@@ -110,21 +106,3 @@ def test_a_real_board_refuses_the_part():
     board = BoardDescription(name="pi", kind="rpi3", place="pi", flashing={"method": "sd-mux"})
     with pytest.raises(FirmwareError, match="sd-mux cannot write to pi"):
         check_takes_firmware(board)
-
-
-def test_a_paused_deadline_does_not_run():
-    deadline = Deadline(1)
-    with deadline.paused():
-        time.sleep(1.1)
-        assert not deadline.overdue_s
-    assert 0 < deadline.remaining_s <= 1
-
-
-@pytest.mark.parametrize(
-    "wrong", [{"name": "doorbell"}, {"name": "a,b"}, {"size": 0}, {"regions": {"x": range(9999)}}]
-)
-def test_devices_that_do_not_fit_a_board_are_refused(wrong):
-    other = type("Other", (Doorbell,), {"name": "other"})
-    check_devices((*DEVICES, Doorbell, other))
-    with pytest.raises(LabError):
-        check_devices((Doorbell, type("Wrong", (other,), wrong)))

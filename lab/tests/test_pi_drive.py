@@ -5,7 +5,7 @@ import random
 from contextlib import closing
 
 import pytest
-from lab.tests.conftest import Lab
+from lab.tests.loopback_lab import Lab
 
 from boardyard_lab.daemon_link import DaemonLink
 from boardyard_lab.errors import BadRequestError, LabError

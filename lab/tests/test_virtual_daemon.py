@@ -11,11 +11,11 @@ import sys
 import time
 from contextlib import closing
 from itertools import groupby
-from pathlib import Path
 from urllib.error import HTTPError
 
 import pytest
 import serial
+from e2e.harness.processes import is_running
 
 from boardyard_lab import virtual
 from boardyard_lab.driving.rfc2217 import poll_promptly
@@ -39,13 +39,6 @@ def stop_autoboot(line):
     expect(line, b"stop autoboot")
     line.write(b"\n")
     expect(line, b"\n=> ")
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
 
 
 def test_the_console_has_many_readers_through_cycles_reboots_and_poweroff(lab, wait_until):

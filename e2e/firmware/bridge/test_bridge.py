@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from e2e.harness.monitor import AbortError, BridgeLab, Command
+from e2e.harness.processes import is_running
 
 from bridge_models import Break, Register
 
@@ -26,14 +27,7 @@ def copy_by_dma(core, source, target, device=FIRST):
 
 def children_of(lab):
     pid = lab.processes["daemon"].pid
-    return Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
+    return [*map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())]
 
 
 def test_each_device_has_its_own_registers_and_reaches_ram(lab):

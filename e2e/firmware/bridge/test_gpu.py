@@ -7,7 +7,7 @@ from http.client import HTTPConnection
 
 import pytest
 from e2e.harness.monitor import AbortError, BridgeLab
-from lab.tests.conftest import Lab, _wait_until
+from lab.tests.loopback_lab import Lab, wait_until
 
 from boardyard_lab.daemon_link import DaemonLink
 from boardyard_lab.errors import BadRequestError
@@ -54,7 +54,7 @@ def set_up(core, table):
 def run_job(core, gpu):
     before = gpu.counts().compute_jobs
     core.store(WINDOW + Register.CSD_QUEUED_CFG0, 1 << 16)
-    _wait_until(lambda: gpu.counts().compute_jobs > before)
+    wait_until(lambda: gpu.counts().compute_jobs > before)
     return core.load(WINDOW + Register.INT_STS)
 
 

@@ -2,7 +2,6 @@
 """Descriptions and labgrid's files. No driver is activated here."""
 
 import os
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -152,7 +151,7 @@ def test_an_import_that_failed_halfway_loads_once_it_is_mended(describe, tmp_pat
 
 
 def test_an_exporters_file_is_a_template_whose_unknown_classes_are_named(tmp_path):
-    path = Path(tmp_path / "exporter.yaml")
+    path = tmp_path / "exporter.yaml"
     path.write_text(
         "# for n in (1, 2)\nb{{n}}: {location: x, uart: {cls: RawSerialPort}}\n# endfor\n"
     )

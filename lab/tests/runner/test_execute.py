@@ -1,27 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0
 import math
-import time
-from pathlib import Path
 
 import pytest
+from e2e.harness.processes import is_running
 
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.errors import LabError
 from boardyard_lab.runner import BoardFileError
-
-
-def is_alive(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except (FileNotFoundError, ProcessLookupError):
-        return False
-
-
-def comes_true(condition):
-    deadline = Deadline(20)
-    while not condition() and not deadline.expired:
-        time.sleep(0.01)
-    return condition()
 
 
 def test_streams_and_status_come_back_apart(sh):
@@ -50,15 +35,15 @@ def test_command_inherits_no_descriptor_of_the_runner(sh):
 
 
 @pytest.mark.parametrize("foreground", ["wait", "yes >&2", "exec >&- 2>&-; wait"])
-def test_timeout_kills_the_group_and_keeps_the_connection(sh, foreground):
+def test_timeout_kills_the_group_and_keeps_the_connection(sh, until, foreground):
     with pytest.raises(TimeoutError, match="within 1 s"):
         sh(f"trap '' TERM; sleep 600 & echo $!; {foreground}", timeout_s=1)
     child = int(sh.output())
-    assert comes_true(lambda: not is_alive(child))
+    until(lambda: not is_running(child))
     assert (sh("echo again"), sh.output()) == (0, b"again\n")
 
 
-def test_interruption_kills_the_group(runner, sh):
+def test_interruption_kills_the_group(runner, sh, until):
     children = []
 
     def interrupt(event):
@@ -69,20 +54,20 @@ def test_interruption_kills_the_group(runner, sh):
         runner.execute(
             "sleep 600 & echo $!; wait", cwd="/", env={}, deadline=Deadline(30), on_event=interrupt
         )
-    assert comes_true(lambda: not is_alive(children[0]))
+    until(lambda: not is_running(children[0]))
     with pytest.raises(LabError, match="Lost the connection"):
         sh("true")
 
 
-def test_background_child_outlives_its_command_but_not_the_connection(runner, sh):
+def test_background_child_outlives_its_command_but_not_the_connection(runner, sh, until):
     script = "until [ -e go ]; do echo tick; sleep 0.01; done; seq 99999 && >done; exec sleep 600"
     assert sh(f"({script}) & echo $! >&2") == 0
     child = int(sh.output("stderr"))
     assert (sh(">go"), sh.events) == (0, [])
-    assert comes_true((sh.cwd / "done").exists)
-    assert is_alive(child)
+    until((sh.cwd / "done").exists)
+    assert is_running(child)
     runner.close()
-    assert comes_true(lambda: not is_alive(child))
+    until(lambda: not is_running(child))
 
 
 def test_endless_background_writer_does_not_hold_up_the_status(sh):

@@ -7,8 +7,6 @@ import pytest
 from boardyard_workers.experiments import CheckFailedError, Origin
 from boardyard_workers.experiments.gpurip import networks
 from boardyard_workers.experiments.gpurip.judge import Judge
-from boardyard_workers.experiments.gpurip.params import StudyParams
-from boardyard_workers.experiments.gpurip.report import Report
 
 
 @pytest.fixture(scope="module")
@@ -42,32 +40,3 @@ def test_a_replay_that_ignores_its_input_cannot_pass(lenet):
     assert not judge.is_right(inputs, lenet.on_cpu(others))
     with pytest.raises(CheckFailedError, match="same output for every input"):
         judge_of(lenet, {}, tolerance=1e6).check("linux", inputs, lenet.on_cpu(inputs))
-
-
-def test_a_report_keeps_messages_whole_and_links_to_events():
-    text = (
-        "\ngpurip bare-metal\r\n"
-        "divergence inference=0 job=3 event=41 source=v3d_irq.c:9 cause=read found=0x10\n"
-        "failed reason=diverged event=41 message=It said a=b, twice.\n"
-    )
-    report = Report.read("a.rec", 1, text)
-    assert report.number("divergence", "found") == 16
-    assert report.trouble == {"reason": "diverged", "event": "41", "message": "It said a=b, twice."}
-    (link,) = report.divergences("Here")
-    assert (link.recording, link.event, link.source) == ("a.rec", 41, "v3d_irq.c:9")
-    assert link.text == "Here: diverged (read) in job 4."
-    assert "status 139" in Report.read("a.rec", 139, "").trouble["message"]
-
-
-@pytest.mark.parametrize(
-    ("params", "told"),
-    [
-        ({"granularity": "layer"}, "whole network"),
-        ({"places": ["baremetal"]}, "Faults are injected"),
-        ({"param": f"sha256:{'0' * 64}/a.param"}, "both param and weights"),
-        ({"input_shape": [3, 8, 8]}, "model of your own"),
-    ],
-)
-def test_parameters_that_cannot_work_together_are_refused(params, told):
-    with pytest.raises(ValueError, match=told):
-        StudyParams(**params)

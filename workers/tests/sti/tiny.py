@@ -73,10 +73,10 @@ def tiny_weights(kind, labels):
     return {name: np.ascontiguousarray(values, np.float32) for name, values in tensors.items()}
 
 
-def write_tiny_model(folder, kind="distilbert", labels=("no", "yes"), lowercase=True, **config):
+def write_tiny_model(folder, kind="distilbert", labels=("no", "yes"), lowercase=True):
     folder.mkdir(parents=True, exist_ok=True)
     sizes = dict(zip(_SIZE_NAMES[kind], (HIDDEN, HEADS, NEURONS, LAYERS), strict=True))
-    config = {"model_type": kind, "id2label": dict(enumerate(labels)), **sizes, **config}
+    config = {"model_type": kind, "id2label": dict(enumerate(labels)), **sizes}
     (folder / "config.json").write_text(json.dumps(config, indent=2))
     (folder / "tokenizer_config.json").write_text(json.dumps({"do_lower_case": lowercase}))
     (folder / "vocab.txt").write_text("".join(f"{piece}\n" for piece in PIECES), encoding="utf-8")
