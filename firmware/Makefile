@@ -28,7 +28,7 @@ $(UNITS): %: build/%
 
 $(FUZZERS): %: build/%
 	$< -seed=1 -runs=$(FUZZ_RUNS) -max_len=1500 $(addprefix -dict=,$(wildcard $(@D)/words.dict)) \
-	  -artifact_prefix=build/ $(FUZZ_OPTIONS) >$<.log 2>&1 || { tail -40 $<.log; exit 1; }
+	  -timeout=120 -artifact_prefix=build/ $(FUZZ_OPTIONS) >$<.log 2>&1 || { tail -40 $<.log; exit 1; }
 	@tail -1 $<.log
 
 $(FUZZERS:%=build/%): SANITIZE += -fsanitize=fuzzer

@@ -264,6 +264,12 @@ void port_dma_free(struct port_dma *dma)
 
 uint64_t port_now_us(void)
 {
+    static uint64_t last_read_us;
+
+    // A poll of memory touches no register, and time must pass for it too.
+    if (now_us == last_read_us)
+        tick();
+    last_read_us = now_us;
     return now_us;
 }
 
