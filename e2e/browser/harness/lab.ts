@@ -21,8 +21,9 @@ export async function startLab() {
     here("../../harness/quick_firmware.py"),
     firmware,
   ]);
+  // Tests must never reach the lab, the database or the inventory that their developer works with.
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^BOARDYARD_(URL|TOKEN)$/.test(name),
+    ([name]) => !/^BOARDYARD_(?!CACHE$|DEBIAN_)/.test(name),
   );
   const packages = await installExperiments(folder);
   const lab = spawn(here("../../../.venv/bin/boardyard"), ["up"], {
