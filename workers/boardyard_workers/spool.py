@@ -13,6 +13,8 @@ from typing import IO
 
 from boardyard_schemas.agent_link import MAX_PIECE_BYTES, StreamPiece
 
+_PROBE_S = 0.05
+
 
 class Spool:
     def __init__(self, state_dir: Path, lease_id: int) -> None:
@@ -48,9 +50,11 @@ class Spool:
         """
         self.folder.mkdir(parents=True, exist_ok=True)
         lock = self._holder.open("a")
-        if not _try_lock(lock):
-            lock.close()
-            return None
+        if not _try_lock(lock, fcntl.LOCK_EX):
+            time.sleep(_PROBE_S)  # it may have met a probe of `is_held`
+            if not _try_lock(lock, fcntl.LOCK_EX):
+                lock.close()
+                return None
         lock.truncate(0)
         print(os.getpid(), file=lock, flush=True)
         return lock
@@ -58,7 +62,7 @@ class Spool:
     def is_held(self) -> bool:
         try:
             with self._holder.open() as lock:
-                return not _try_lock(lock)
+                return not _try_lock(lock, fcntl.LOCK_SH)
         except FileNotFoundError:
             return False
 
@@ -76,9 +80,9 @@ class Spool:
         shutil.rmtree(self.folder, ignore_errors=True)
 
 
-def _try_lock(file: IO[str]) -> bool:
+def _try_lock(file: IO[str], kind: int) -> bool:
     try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(file, kind | fcntl.LOCK_NB)
     except BlockingIOError:
         return False
     return True
