@@ -44,6 +44,15 @@ COMPILERS = ToolSet(
     without=("lib*san[0-9]*", *_SUN_RPC),
 )
 
+# For the benchmark beside std::sort.
+CPLUSPLUS = ToolSet(
+    name="cplusplus",
+    packages=("g++", "libc6-dev"),
+    programs=_programs("usr/bin", "gcc", "g++", options='--sysroot="$root"'),
+    environment=_OWN_BINUTILS,
+    without=("lib*san[0-9]*", *_SUN_RPC),
+)
+
 UNPACKERS = ToolSet(
     name="unpackers",
     packages=("patch", "xz-utils", "bzip2"),
@@ -215,7 +224,18 @@ TEX = ToolSet(
     files={"pdflatex.sh": _PDFLATEX},
 )
 
+# What StreamBox-TZ links on the lab host.
+STREAMING = ToolSet(
+    name="streaming",
+    packages=("libzmq3-dev", "libsodium-dev"),
+    without=(
+        *("comerr-dev", "libbsd-dev", "libc6", "libkrb5-dev", "libnorm-dev", "libpgm-dev"),
+        "libxml2-dev",
+    ),
+)
+
 _FOR_LABS = (
+    STREAMING,
     SERVERS,
     EMULATOR,
     COMPILERS,
@@ -226,6 +246,6 @@ _FOR_LABS = (
     QEMU_TOOLS,
     CARD_TOOLS,
 )
-_FOR_TESTS = (CHECKS, BROWSER, POSTGRES, COMPOSE, PROXY, CLIENTS, TEX, USER_EMULATOR)
+_FOR_TESTS = (CHECKS, BROWSER, POSTGRES, COMPOSE, PROXY, CLIENTS, TEX, USER_EMULATOR, CPLUSPLUS)
 
 BY_NAME = {each.name: each for each in (*_FOR_LABS, *_FOR_TESTS)}

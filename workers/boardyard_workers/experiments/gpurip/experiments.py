@@ -17,6 +17,7 @@ from boardyard_workers.experiments import (
     Summary,
 )
 from boardyard_workers.experiments.event_links import show_events
+from boardyard_workers.experiments.governor import run_at_full_speed
 from boardyard_workers.experiments.gpurip import networks
 from boardyard_workers.experiments.gpurip.judge import Judge
 from boardyard_workers.experiments.gpurip.params import RecordParams, ReplayParams, StudyParams
@@ -29,16 +30,11 @@ from boardyard_workers.experiments.gpurip.views import require_success, show_fin
 _Params = TypeVar("_Params", bound=RecordParams)
 _WITH_THE_STACK = BoardNeeds(kinds=("virt",), image="gpu")
 _WITHOUT = BoardNeeds(kinds=("virt",), image="lab-gpurip")
-# Or times would show how the governor treats whoever waits for the GPU.
-_FULL_SPEED = """
-cd /sys/devices/system/cpu/cpufreq && echo 1 >boost
-for policy in policy*; do echo performance >$policy/scaling_governor; done
-"""
 
 
 def _at_full_speed(context: RunContext, role: str) -> BootedBoard:
     board = context.boards[role]
-    board.execute(_FULL_SPEED)
+    run_at_full_speed(board)
     return board
 
 

@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: Apache-2.0
+// The control plane: a pool of threads that takes frames in and carries out what the flow finds
+// due.
+#pragma once
+
+#include <stdio.h>
+
+#include "plan.h"
+#include "ports.h"
+
+#define ENGINE_MOST_THREADS 64
+
+struct engine_options {
+    uint32_t threads;
+    uint32_t pressure_bytes; // above this, nothing is taken in until all that is due is done
+    uint32_t patience_s;     // for the source
+    bool by_generation;
+    FILE *report; // takes a line of JSON for each result, and one for the whole stream
+};
+
+// Once in a process, until every stream has ended. Returns NULL, or why it stopped early.
+const char *engine_run(const struct plan *plan, const struct ports *ports,
+                       const struct engine_options *options);

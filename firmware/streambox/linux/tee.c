@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "failure.h"
+#include "planes.h"
+
+#ifdef WITH_TEE
+
+#include <pthread.h>
+#include <string.h>
+#include <tee_client_api.h>
+
+// One shared buffer holds the question, the answer, and then events or a message.
+#define ANSWER_AT 512
+#define BUFFER_AT 1024
+
+_Static_assert(sizeof(struct sbt_request) <= ANSWER_AT && sizeof(struct sbt_reply) <= ANSWER_AT &&
+                   SBT_MOST_MESSAGE_BYTES <= SBT_MOST_BATCH_BYTES,
+               "The shared buffer is too small");
+
+static TEEC_Context context;
+static TEEC_Session session;
+static TEEC_SharedMemory shared = {
+    .size = BUFFER_AT + SBT_MOST_BATCH_BYTES,
+    .flags = TEEC_MEM_INPUT | TEEC_MEM_OUTPUT,
+};
+// OP-TEE would let only one call in anyway.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void *shared_at(size_t offset)
+{
+    return (uint8_t *)shared.buffer + offset;
+}
+
+static TEEC_Result ask(enum sbt_ta_command command, const void *question, size_t question_size,
+                       void *answer, size_t answer_size, size_t buffer_size)
+{
+    TEEC_Operation operation = {
+        .paramTypes = TEEC_PARAM_TYPES(TEEC_MEMREF_PARTIAL_INPUT, TEEC_MEMREF_PARTIAL_OUTPUT,
+                                       TEEC_MEMREF_PARTIAL_INOUT, TEEC_NONE),
+        .params = {{.memref = {&shared, question_size, 0}},
+                   {.memref = {&shared, answer_size, ANSWER_AT}},
+                   {.memref = {&shared, buffer_size, BUFFER_AT}}},
+    };
+
+    memcpy(shared_at(0), question, question_size);
+
+    TEEC_Result result = TEEC_InvokeCommand(&session, command, &operation, NULL);
+
+    memcpy(answer, shared_at(ANSWER_AT), answer_size);
+    return result;
+}
+
+static void invoke(const struct sbt_request *request, struct sbt_reply *reply, void *buffer,
+                   size_t size)
+{
+    pthread_mutex_lock(&lock);
+    if (request->op == SBT_INGEST && size)
+        memcpy(shared_at(BUFFER_AT), buffer, size);
+
+    TEEC_Result result = ask(SBT_TA_INVOKE, request, sizeof(*request), reply, sizeof(*reply), size);
+
+    if (result != TEEC_SUCCESS)
+        fail("A call into OP-TEE failed with %#x.", result);
+    if (reply->message_bytes)
+        memcpy(buffer, shared_at(BUFFER_AT), reply->message_bytes);
+    pthread_mutex_unlock(&lock);
+}
+
+void tee_start(struct ports *ports, const struct sbt_settings *settings, struct sbt_hello *hello)
+{
+    TEEC_Result result = TEEC_InitializeContext(NULL, &context);
+
+    if (!result)
+        result = TEEC_OpenSession(&context, &session, &(TEEC_UUID)SBT_TA_UUID, TEEC_LOGIN_PUBLIC,
+                                  NULL, NULL, NULL);
+    if (!result)
+        result = TEEC_AllocateSharedMemory(&context, &shared);
+    // With the largest buffer, since OP-TEE has few page tables and it must still be able to map
+    // it.
+    if (!result)
+        result = ask(SBT_TA_START, settings, sizeof(*settings), hello, sizeof(*hello),
+                     SBT_MOST_BATCH_BYTES);
+    if (result == TEEC_ERROR_OUT_OF_MEMORY)
+        refuse("OP-TEE has no %u KiB for the data plane.", settings->memory_bytes >> 10);
+    if (result)
+        fail("The data plane does not start in OP-TEE: error %#x.", result);
+    ports->invoke = invoke;
+}
+
+#else
+
+void tee_start(struct ports *ports, const struct sbt_settings *settings, struct sbt_hello *hello)
+{
+    (void)ports, (void)settings, (void)hello;
+    refuse("This build cannot call OP-TEE. Use `--place native`.");
+}
+
+#endif

@@ -1,0 +1,46 @@
+# SPDX-License-Identifier: Apache-2.0
+# The trusted application, built with Debian's kit for its OP-TEE on QEMU.
+
+BUILD_PACKAGES += optee-os-dev
+KIT := $(DEBIAN)/usr/lib/optee-os-dev/vexpress-qemu_armv8a
+UUID := 5b7c1e0a-93d4-4f62-a81b-6e27c590d34f
+TA := $(ROOT)/usr/lib/optee_armtz/$(UUID).ta
+TA_SIZES := $(ROOT)/usr/share/streambox/sizes
+
+TA_FLAGS = -O2 -fpic -ffreestanding -fstack-protector-strong -mno-outline-atomics \
+  -fno-asynchronous-unwind-tables -fno-unwind-tables $(NO_PATHS) -DARM64=1 -DTRACE_LEVEL=0 \
+  -nostdinc -isystem $(KIT)/include -isystem $(shell $(CC) -print-file-name=include) -Iinclude -Ita
+
+$(OUT)/ta/%.o: %.c
+	@echo "  CC      $<"; mkdir -p $(@D)
+	@$(CC) $(TA_FLAGS) -std=gnu11 -Wall -Wextra -Werror -c $< -o $@
+
+$(OUT)/ta/header.o:
+	@mkdir -p $(@D)
+	@$(CC) $(TA_FLAGS) -c $(KIT)/src/user_ta_header.c -o $@
+
+$(OUT)/ta.lds:
+	@$(CC) -E -P -DARM64 -x c $(KIT)/src/ta.ld.S -o $@
+
+$(OUT)/ta.symbols:
+	@echo '{ __elf_phdr_info; trace_ext_prefix; trace_level; ta_head; };' >$@
+
+$(OUT)/data-plane.elf: $(patsubst %.c,$(OUT)/ta/%.o,$(DATA_PLANE) ta/entry.c ta/platform.c)
+$(OUT)/empty.elf: $(OUT)/ta/ta/empty.o
+$(OUT)/data-plane.elf $(OUT)/empty.elf: $(OUT)/ta/ta/lifetime.o $(OUT)/ta/header.o $(OUT)/ta.lds $(OUT)/ta.symbols
+	@echo "  LD      $(@F)"
+	@$(CC) -nostdlib -pie -s -T $(OUT)/ta.lds $(filter %.o,$^) -L$(KIT)/lib -o $@ \
+	  -Wl,-e__ta_entry,--build-id=none,-z,max-page-size=4096,--dynamic-list=$(OUT)/ta.symbols \
+	  -Wl,--start-group -lutee -lutils -lmbedtls -lgcc -Wl,--end-group
+
+# Debian's OP-TEE trusts only the key in its kit. Unlike PSS, this padding gives the same bytes each time.
+$(TA): $(OUT)/data-plane.elf
+	@echo "  SIGN    $(@F)"; mkdir -p $(@D)
+	@$(PYTHON) $(KIT)/scripts/sign_encrypt.py sign-enc --key $(KIT)/keys/default.pem --uuid $(UUID) \
+	  --algo TEE_ALG_RSASSA_PKCS1_V1_5_SHA256 --in $< --out $@ 2>$(OUT)/signing.log || \
+	  { cat $(OUT)/signing.log; false; }
+
+# Bytes of code and data: of the application, and of one that does nothing.
+$(TA_SIZES): $(OUT)/data-plane.elf $(OUT)/empty.elf
+	@mkdir -p $(@D)
+	@$(CROSS_COMPILE)size $^ | sed 1d | while read -r text data rest; do echo $$((text + data)); done >$@

@@ -1,0 +1,22 @@
+# SPDX-License-Identifier: Apache-2.0
+name: streambox
+description: >-
+  StreamBox-TZ's six benchmarks with the data plane in OP-TEE: judged by DuckDB, beside the insecure
+  baseline, and under a control plane that tampers.
+experiment: streambox
+board: {kind: virt}
+params: {pairs: 9, tampers: 5}
+cases:
+  - {benchmark: [topk, distinct, power], windows: 4}
+  - {benchmark: [join, winsum, filter], windows: 10}
+timeout_s: 1800
+same_board: true
+expect:
+  runs_in_tee: {min: 6}
+  wrong_windows: {max: 0}
+  tampering_detected_pct: {min: 100}
+  tampers_of_each_kind: {min: 20}
+  false_alarms: {max: 0}
+  security_overhead_pct: {max: 25}
+  audit_compression_ratio: {min: 5}
+  data_plane_bytes: {max: 51200}

@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: Apache-2.0
+"""StreamBox-TZ: stream analytics with its data plane in TrustZone."""
