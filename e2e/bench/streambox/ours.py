@@ -14,8 +14,8 @@ from boardyard_workers.experiments.streambox.results import windows_of
 from boardyard_workers.experiments.streambox.wire import Events, Protection
 from boardyard_workers.experiments.streambox.workload import Workload
 
-HEAD_START = 4 * BATCH_EVENTS
-"""As many events as can be under way when the engine's clock starts, at the first batch."""
+HEAD_START = 8 * BATCH_EVENTS
+"""The most that can be unacknowledged when the engine's clock starts, at the first batch."""
 
 
 class Engine:

@@ -21,7 +21,7 @@ def build(folder: Path, progress: Progress) -> Path:
     sources, program = sorted(kernels.glob("*.c")), folder / "sorting"
     run_tool([tools.program("gcc"), "-std=c11", "-O2", "-c", *sources], cwd=folder)
     flags = ("-O3", "-march=native", "-Wall", "-Wextra", "-Werror", "-static", f"-I{kernels}")
-    parts = [Path(__file__).with_suffix(".cpp"), *(f"{each.stem}.o" for each in sources)]
+    parts = [Path(__file__).with_suffix(".cpp"), *(Path(f"{each.stem}.o") for each in sources)]
     run_tool([tools.program("g++"), *flags, *parts, "-o", program], cwd=folder)
     return program
 
@@ -51,7 +51,8 @@ def _compare(program: Path, count: int, keys: int) -> dict[str, float]:
 
 def measure(folder: Path, progress: Progress) -> dict[str, float]:
     """Each size is shown with the number of keys that suits us less."""
-    program, figures = build(folder, progress), {}
+    program = build(folder, progress)
+    figures: dict[str, float] = {}
     for size, count in SIZES.items():
         progress(f"Sorting {count:,} items")
         found = [_compare(program, count, keys) for keys in KEYS]

@@ -19,7 +19,7 @@ from boardyard_lab.errors import LabError
 
 WINDOWS = 30
 WARM_UP_S = 8
-PAIRS_S = 12
+PAIRS_S = 10
 LEAST_PAIRS, MOST_PAIRS = 3, 9
 
 Turn = Callable[[], tuple[float, Sums]]

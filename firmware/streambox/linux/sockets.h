@@ -9,7 +9,7 @@
 
 #include "../control/ports.h"
 
-#define SOCKETS_MOST_UNACKNOWLEDGED 4
+#define SOCKETS_MOST_UNACKNOWLEDGED 8
 
 // Sending and receiving on it give up after `patience_s`.
 void *socket_connect(int type, const char *endpoint, uint32_t patience_s);
