@@ -3,7 +3,7 @@ name: streambox-host
 description: StreamBox-TZ's six benchmarks at the lab host's real speed, with the data plane in a process.
 experiment: streambox
 board: {kind: host}
-params: {windows: 20, pairs: 5, memory_kib: 32768}
+params: {windows: 20, pairs: 3, memory_kib: 32768}
 matrix:
   benchmark: [topk, distinct, join, winsum, filter, power]
   threads: [1, 2]

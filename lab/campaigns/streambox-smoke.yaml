@@ -3,7 +3,7 @@ name: streambox-smoke
 description: Checks StreamBox-TZ's six benchmarks in OP-TEE against DuckDB, and the verifier under tampering.
 experiment: streambox
 board: {kind: virt}
-params: {windows: 3, window_events: 20000, batch: 5000, pairs: 0}
+params: {windows: 3, window_events: 20000, batch: 5000, pairs: 0, boost: true}
 cases:
   - {benchmark: [topk, distinct, join, winsum, filter], tampers: 0}
   - {benchmark: power, tampers: 1}

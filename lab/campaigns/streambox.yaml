@@ -5,10 +5,12 @@ description: >-
   baseline, and under a control plane that tampers.
 experiment: streambox
 board: {kind: virt}
-params: {pairs: 9, tampers: 5}
+params: {pairs: 3, tampers: 4}
+# Each stream lasts about as long as one signature does, or longer.
 cases:
-  - {benchmark: [topk, distinct, power], windows: 4}
-  - {benchmark: [join, winsum, filter], windows: 10}
+  - {benchmark: [topk, distinct, power], windows: 6}
+  - {benchmark: join, windows: 12}
+  - {benchmark: [winsum, filter], windows: 32}
 timeout_s: 1800
 same_board: true
 expect:

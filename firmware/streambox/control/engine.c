@@ -6,7 +6,6 @@
 
 #include "../linux/clock.h"
 #include "../linux/failure.h"
-#include "flow.h"
 
 #define FLUSH_EVERY_US 1000000
 #define RECEIVE_TIMEOUT_MS 100
@@ -52,8 +51,11 @@ static void give_up(struct engine *engine, const char *reason)
         snprintf(engine->failure, sizeof(engine->failure), "%s", reason);
 }
 
-static bool makes_a_message(enum sbt_op op)
+static bool may_make_a_message(const struct sbt_request *request)
 {
+    uint32_t count = request->follower_count;
+    enum sbt_op op = count ? request->followers[count - 1].op : request->op;
+
     return op == SBT_EGRESS || op == SBT_FLUSH || op == SBT_FINISH;
 }
 
@@ -62,7 +64,7 @@ static void publish_no_lock(struct engine *engine, const struct sbt_request *req
 {
     pthread_mutex_lock(&engine->publishing);
     engine->ports->invoke(request, reply, engine->message, sizeof(engine->message));
-    if (reply->status == SBT_OK && !engine->lost_consumer &&
+    if (reply->message_bytes && !engine->lost_consumer &&
         !engine->ports->publish(engine->message, reply->message_bytes))
         engine->lost_consumer = true;
     pthread_mutex_unlock(&engine->publishing);
@@ -72,7 +74,7 @@ static void invoke_no_lock(struct engine *engine, const struct sbt_request *requ
                            struct sbt_reply *reply)
 {
     do {
-        if (makes_a_message(request->op))
+        if (may_make_a_message(request))
             publish_no_lock(engine, request, reply);
         else if (request->op == SBT_INGEST)
             engine->ports->invoke(request, reply, engine->arrival.events, engine->arrival.size);
@@ -111,7 +113,7 @@ static bool call(struct engine *engine, const struct sbt_request *request, struc
     engine->tally.used_bytes_sum += reply->used_bytes;
     if (reply->peak_bytes > engine->tally.peak_bytes)
         engine->tally.peak_bytes = reply->peak_bytes;
-    if (makes_a_message(request->op))
+    if (reply->message_bytes)
         engine->published_us = now_us();
     if (engine->lost_consumer)
         give_up(engine, "The consumer takes no more results.");
@@ -133,7 +135,7 @@ static void run_task(struct engine *engine, struct task *task, const struct sbt_
     task->lacks_memory = call(engine, request, &reply);
     task->is_running = false;
     if (reply.status == SBT_OK) {
-        if (task->stage == STAGE_EGRESS)
+        if (flow_ends_window(&engine->flow, task, &reply))
             fprintf(engine->options->report, "{\"window\": %u, \"delay_us\": %" PRId64 "}\n",
                     task->window->number, now_us() - task->window->closed_us);
         flow_complete(&engine->flow, task, &reply);
@@ -161,7 +163,7 @@ static void receive(struct engine *engine)
 
 static void ingest(struct engine *engine)
 {
-    const struct sbt_request request = {.op = SBT_INGEST, .frame = engine->arrival.frame};
+    const struct sbt_request request = flow_ingest(&engine->flow, &engine->arrival.frame);
     const struct sbt_frame *frame = &request.frame;
     struct sbt_reply reply;
 
@@ -182,7 +184,7 @@ static void ingest(struct engine *engine)
         give_up(engine, "The source sends two streams, but the pipeline takes one.");
     } else if (frame->fields) {
         engine->tally.events += frame->value;
-        flow_add_batch(&engine->flow, frame->stream, reply.outputs[0].reference);
+        flow_add_batch(&engine->flow, frame->stream, &reply);
     } else {
         flow_add_watermark(&engine->flow, frame->stream, frame->value, engine->heard_us);
     }
@@ -224,8 +226,10 @@ static bool do_something(struct engine *engine)
     } else if (engine->inlet == INLET_EMPTY && !has_ended(engine)) {
         receive(engine);
     } else if (!engine->running && engine->inlet != INLET_BUSY) {
-        give_up(engine, "What the open windows must keep does not fit into the data plane's "
-                        "memory. Give it more, or shorten the windows or the batches.");
+        give_up(engine,
+                "What the open windows must keep does not fit into the data plane's memory, or "
+                "into its 2,048 uArrays. Give it more memory, or have fewer events and "
+                "windows open at once.");
     } else {
         return false;
     }
@@ -269,7 +273,7 @@ const char *engine_run(const struct plan *plan, const struct ports *ports,
     engine.ports = ports;
     engine.options = options;
     engine.heard_us = engine.published_us = now_us();
-    flow_init(&engine.flow, plan, options->by_generation);
+    flow_init(&engine.flow, plan, options->flow);
     for (uint32_t n = 1; n < options->threads; n++)
         if (pthread_create(&helpers[n], NULL, work, &engine))
             fail("Thread %u cannot start.", n + 1);

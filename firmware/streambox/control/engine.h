@@ -5,16 +5,16 @@
 
 #include <stdio.h>
 
-#include "plan.h"
+#include "flow.h"
 #include "ports.h"
 
-#define ENGINE_MOST_THREADS 64
+#define ENGINE_MOST_THREADS 32 // the audit log keeps room for a record of each
 
 struct engine_options {
     uint32_t threads;
     uint32_t pressure_bytes; // above this, nothing is taken in until all that is due is done
     uint32_t patience_s;     // for the source
-    bool by_generation;
+    struct flow_options flow;
     FILE *report; // takes a line of JSON for each result, and one for the whole stream
 };
 

@@ -6,9 +6,9 @@
 
 #include "../linux/failure.h"
 
-void flow_init(struct flow *flow, const struct plan *plan, bool by_generation)
+void flow_init(struct flow *flow, const struct plan *plan, struct flow_options options)
 {
-    *flow = (struct flow){.plan = plan, .by_generation = by_generation};
+    *flow = (struct flow){.plan = plan, .options = options};
     TAILQ_INIT(&flow->tasks);
     TAILQ_INIT(&flow->windows);
 }
@@ -90,7 +90,7 @@ static void advance_part(struct flow *flow, struct window *window, uint32_t stre
 
     struct part *part = allocate(sizeof(*part));
 
-    side->newest = part->reference = reference;
+    flow->newest_part[side - window->sides] = side->newest = part->reference = reference;
     side->count++;
     STAILQ_INSERT_TAIL(&side->parts, part, link);
 }
@@ -98,17 +98,19 @@ static void advance_part(struct flow *flow, struct window *window, uint32_t stre
 static struct task *advance_whole(struct flow *flow, struct window *window, uint32_t step,
                                   uint64_t reference)
 {
-    enum stage stage = step < flow->plan->step_count ? STAGE_WHOLE : STAGE_EGRESS;
-
     window->is_whole = true;
-    return add_task(flow, (struct task){.stage = stage, .step = step, .window = window}, reference);
+    return add_task(flow, (struct task){.stage = STAGE_WHOLE, .step = step, .window = window},
+                    reference);
 }
 
 // While a window is open, parts are gathered only to bound their number.
 static void gather(struct flow *flow, struct window *window, bool is_closed)
 {
     uint32_t at_once = flow->plan->gather == SBT_MERGE ? 2 : SBT_MOST_INPUTS;
+    uint32_t count = window->sides[0].count;
 
+    window->is_whole = is_closed && !window->task_count && !plan_joins(flow->plan) && count > 1 &&
+                       count <= at_once;
     for (uint32_t stream = 0; stream < SBT_STREAMS; stream++) {
         struct task wanted = {.stage = STAGE_GATHER, .stream = stream, .window = window};
 
@@ -137,14 +139,6 @@ static void gather_what_is_due(struct flow *flow)
             gather(flow, window, ends_by(flow, window, settled));
 }
 
-void flow_add_batch(struct flow *flow, uint32_t stream, uint64_t reference)
-{
-    add_task(
-        flow,
-        (struct task){.stage = STAGE_SEGMENT, .stream = stream, .watermark = flow_watermark(flow)},
-        reference);
-}
-
 void flow_add_watermark(struct flow *flow, uint32_t stream, uint32_t watermark, int64_t now_us)
 {
     struct window *window;
@@ -157,34 +151,77 @@ void flow_add_watermark(struct flow *flow, uint32_t stream, uint32_t watermark, 
     gather_what_is_due(flow);
 }
 
-static struct step step_of(const struct flow *flow, const struct task *task)
+static struct sbt_step step_of(const struct flow *flow, const struct task *task)
 {
     switch (task->stage) {
     case STAGE_SEGMENT:
-        return (struct step){SBT_SEGMENT, {flow->plan->window_ms}};
+        return (struct sbt_step){SBT_SEGMENT, {flow->plan->window_ms}};
     case STAGE_GATHER:
-        return (struct step){.op = flow->plan->gather};
-    case STAGE_EGRESS:
-        return (struct step){.op = SBT_EGRESS};
+        return (struct sbt_step){.op = flow->plan->gather};
     default:
-        return flow->plan->steps[task->step];
+        return plan_step(flow->plan, task->step);
     }
 }
 
-// Parts are gathered in the order in which they were made. All else is consumed at once, by
-// whichever thread is free.
-static void add_hint(const struct flow *flow, const struct task *task, struct sbt_request *request)
+// Adds as many of the plan's steps from `first` to before `end` as may follow. True if all may.
+static bool add_followers(const struct flow *flow, struct sbt_request *request, uint32_t first,
+                          uint32_t end)
 {
-    bool makes_a_part = task->stage == STAGE_GATHER ||
-                        (task->stage == STAGE_PART && task->step + 1 == flow->plan->each_count);
+    for (; first < end && request->follower_count < flow->options.most_followers; first++)
+        request->followers[request->follower_count++] = plan_step(flow->plan, first);
+    return first == end;
+}
 
-    if (flow->by_generation) {
-        request->hint = SBT_AFTER;
-        request->after = flow->newest_of[request->op];
-    } else if (makes_a_part) {
-        request->hint = SBT_AFTER;
-        request->after = side_of(flow, task->window, task->stream)->newest;
+// Parts are gathered in the order in which they were made, and so make a chain. All else is
+// consumed at once, by whichever thread is free.
+static void add_hint(const struct flow *flow, struct sbt_request *request, bool makes_a_part,
+                     uint64_t newest_part)
+{
+    request->hint = flow->options.by_generation || makes_a_part ? SBT_AFTER : SBT_IN_PARALLEL;
+    request->after = flow->options.by_generation ? flow->newest_of[request->op] : newest_part;
+}
+
+// A batch's window is not yet known, but is most likely that of the last.
+static void follow_segment(const struct flow *flow, struct sbt_request *request, uint32_t stream)
+{
+    uint32_t each_count = flow->plan->each_count;
+
+    add_hint(flow, request, each_count && add_followers(flow, request, 0, each_count),
+             flow->newest_part[plan_joins(flow->plan) && stream]);
+}
+
+struct sbt_request flow_ingest(const struct flow *flow, const struct sbt_frame *frame)
+{
+    struct sbt_request request = {.op = SBT_INGEST, .frame = *frame};
+
+    if (frame->fields && flow->options.most_followers) {
+        request.followers[request.follower_count++] =
+            step_of(flow, &(struct task){.stage = STAGE_SEGMENT});
+        follow_segment(flow, &request, frame->stream);
     }
+    return request;
+}
+
+static uint32_t step_after(const struct flow *flow, const struct task *task)
+{
+    return task->stage == STAGE_GATHER ? flow->plan->resume_at : task->step + 1;
+}
+
+static void complete_request(const struct flow *flow, const struct task *task,
+                             struct sbt_request *request)
+{
+    const struct plan *plan = flow->plan;
+    bool makes_a_part = false;
+
+    if (task->stage == STAGE_SEGMENT) {
+        follow_segment(flow, request, task->stream);
+        return;
+    }
+    if (task->window->is_whole)
+        add_followers(flow, request, step_after(flow, task), plan->step_count + 1);
+    else
+        makes_a_part = add_followers(flow, request, step_after(flow, task), plan->each_count);
+    add_hint(flow, request, makes_a_part, side_of(flow, task->window, task->stream)->newest);
 }
 
 struct task *flow_next(struct flow *flow, struct sbt_request *request)
@@ -197,54 +234,65 @@ struct task *flow_next(struct flow *flow, struct sbt_request *request)
     if (!chosen)
         return NULL;
 
-    struct step step = step_of(flow, chosen);
+    struct sbt_step step = step_of(flow, chosen);
 
     *request = (struct sbt_request){.op = step.op, .input_count = chosen->input_count};
     memcpy(request->inputs, chosen->inputs, sizeof(request->inputs));
     memcpy(request->arguments, step.arguments, sizeof(request->arguments));
-    add_hint(flow, chosen, request);
+    complete_request(flow, chosen, request);
     return chosen;
 }
 
-static void spread_segments(struct flow *flow, const struct task *task,
-                            const struct sbt_reply *reply)
+// `leading` is how many of the followers came before the plan's first step.
+static void spread(struct flow *flow, struct task batch, const struct sbt_reply *reply,
+                   uint32_t leading)
 {
-    for (const struct sbt_output *each = reply->outputs;
-         each < reply->outputs + reply->output_count; each++) {
+    for (uint32_t n = 0; n < reply->output_count; n++) {
+        const struct sbt_output *each = &reply->outputs[n];
+
         if (each->window == SBT_UNSEGMENTED)
-            add_task(flow, *task, each->reference)->is_running = false;
+            add_task(flow, batch, each->reference);
         else
-            advance_part(flow, window_numbered(flow, each->window), task->stream, 0,
-                         each->reference);
+            advance_part(flow, window_numbered(flow, each->window), batch.stream,
+                         each->followers_done - leading, each->reference);
     }
+}
+
+void flow_add_batch(struct flow *flow, uint32_t stream, const struct sbt_reply *reply)
+{
+    struct task batch = {
+        .stage = STAGE_SEGMENT, .stream = stream, .watermark = flow_watermark(flow)};
+
+    spread(flow, batch, reply, 1);
+    gather_what_is_due(flow);
+}
+
+bool flow_ends_window(const struct flow *flow, const struct task *task,
+                      const struct sbt_reply *reply)
+{
+    return step_after(flow, task) + reply->outputs[0].followers_done > flow->plan->step_count &&
+           task->window && task->window->is_whole;
 }
 
 void flow_complete(struct flow *flow, struct task *task, const struct sbt_reply *reply)
 {
     struct window *window = task->window;
-    uint64_t output = reply->outputs[0].reference;
+    const struct sbt_output *output = reply->outputs;
+    uint32_t next_step = step_after(flow, task) + output->followers_done;
 
     TAILQ_REMOVE(&flow->tasks, task, link);
-    flow->newest_of[step_of(flow, task).op] = output;
-    if (window)
-        window->task_count--;
-    switch (task->stage) {
-    case STAGE_SEGMENT:
-        spread_segments(flow, task, reply);
-        break;
-    case STAGE_PART:
-        advance_part(flow, window, task->stream, task->step + 1, output);
-        break;
-    case STAGE_GATHER:
-        advance_part(flow, window, task->stream, flow->plan->each_count, output);
-        break;
-    case STAGE_WHOLE:
-        advance_whole(flow, window, task->step + 1, output);
-        break;
-    case STAGE_EGRESS:
+    flow->newest_of[step_of(flow, task).op] = output->reference;
+    if (!window) {
+        spread(flow, *task, reply, 0);
+    } else if (flow_ends_window(flow, task, reply)) {
         TAILQ_REMOVE(&flow->windows, window, link);
         free(window);
-        break;
+    } else {
+        window->task_count--;
+        if (window->is_whole)
+            advance_whole(flow, window, next_step, output->reference);
+        else
+            advance_part(flow, window, task->stream, next_step, output->reference);
     }
     free(task);
     gather_what_is_due(flow);

@@ -7,7 +7,7 @@
 #include "plan.h"
 
 // In the order of urgency: what frees memory comes before what takes it.
-enum stage { STAGE_EGRESS, STAGE_WHOLE, STAGE_GATHER, STAGE_PART, STAGE_SEGMENT };
+enum stage { STAGE_WHOLE, STAGE_GATHER, STAGE_PART, STAGE_SEGMENT };
 
 struct task {
     TAILQ_ENTRY(task) link;
@@ -39,14 +39,20 @@ struct window {
     TAILQ_ENTRY(window) link;
     uint32_t number;
     uint32_t task_count;
-    bool is_whole;
+    bool is_whole;     // its one task has all that is left of it
     int64_t closed_us; // when its watermark came, or 0
     struct side sides[SBT_STREAMS];
 };
 
+struct flow_options {
+    bool by_generation; // hint as the paper's baseline places: each primitive's outputs together
+    uint32_t most_followers;
+};
+
 struct flow {
     const struct plan *plan;
-    bool by_generation; // hint as the paper's baseline places: each primitive's outputs together
+    struct flow_options options;
+    uint64_t newest_part[SBT_STREAMS];
     uint64_t newest_of[SBT_OPS];
     uint32_t watermarks[SBT_STREAMS];
     int64_t watermark_us; // when the latest came
@@ -54,8 +60,11 @@ struct flow {
     TAILQ_HEAD(, window) windows;
 };
 
-void flow_init(struct flow *flow, const struct plan *plan, bool by_generation);
-void flow_add_batch(struct flow *flow, uint32_t stream, uint64_t reference);
+void flow_init(struct flow *flow, const struct plan *plan, struct flow_options options);
+
+// The request for a frame, and after its success what that has brought.
+struct sbt_request flow_ingest(const struct flow *flow, const struct sbt_frame *frame);
+void flow_add_batch(struct flow *flow, uint32_t stream, const struct sbt_reply *reply);
 void flow_add_watermark(struct flow *flow, uint32_t stream, uint32_t watermark, int64_t now_us);
 
 // The least of the streams'.
@@ -63,6 +72,10 @@ uint32_t flow_watermark(const struct flow *flow);
 
 // The most urgent task that neither runs nor lacks memory, with its request; or NULL.
 struct task *flow_next(struct flow *flow, struct sbt_request *request);
+
+// Whether this success has sent the last of the task's window.
+bool flow_ends_window(const struct flow *flow, const struct task *task,
+                      const struct sbt_reply *reply);
 
 // After its request has succeeded. This frees the task, and after egress its window.
 void flow_complete(struct flow *flow, struct task *task, const struct sbt_reply *reply);

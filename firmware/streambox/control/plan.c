@@ -16,7 +16,7 @@ static const struct {
     [SBT_FILTER_BAND] = {"filter_band", 3},
     [SBT_KEY_BY] = {"key_by", 1},
     [SBT_SORT] = {"sort", 0},
-    [SBT_MERGE] = {"merge", 0},
+    [SBT_MERGE] = {"merge", 1},
     [SBT_CONCAT] = {"concat", 0},
     [SBT_COUNT] = {"count", 0},
     [SBT_SUM] = {"sum", 0},
@@ -38,12 +38,12 @@ const char *op_name(enum sbt_op op)
 }
 
 // Moves `text` to the next step.
-static const char *parse_step(struct step *step, const char **text)
+static const char *parse_step(struct sbt_step *step, const char **text)
 {
     const char *name = *text + strspn(*text, " ");
     size_t length = strcspn(name, " ,");
 
-    *step = (struct step){.op = SBT_SEGMENT};
+    *step = (struct sbt_step){.op = SBT_SEGMENT};
     while (strlen(ops[step->op].name) != length || memcmp(ops[step->op].name, name, length))
         if (++step->op == SBT_OPS)
             return "names a primitive that does not exist";
@@ -63,14 +63,17 @@ static const char *parse_step(struct step *step, const char **text)
     return NULL;
 }
 
-static const char *add_step(struct plan *plan, const struct step *step)
+static const char *add_step(struct plan *plan, const struct sbt_step *step)
 {
     if (step->op == SBT_SEGMENT)
         return "segments twice";
     if (step->op == SBT_MERGE || step->op == SBT_CONCAT) {
         if (plan->gather)
             return "gathers twice";
+        if ((uint32_t)step->arguments[0] > plan->step_count)
+            return "goes back before its first step";
         plan->gather = step->op;
+        plan->resume_at = plan->step_count - step->arguments[0];
         plan->each_count = plan->step_count;
         return NULL;
     }
@@ -85,7 +88,7 @@ static const char *add_step(struct plan *plan, const struct step *step)
 
 const char *plan_parse(struct plan *plan, const char *text, uint32_t streams)
 {
-    struct step step;
+    struct sbt_step step;
     const char *fault = parse_step(&step, &text);
 
     if (!fault && (step.op != SBT_SEGMENT || step.arguments[0] <= 0))

@@ -69,7 +69,7 @@ static void delay(enum kind kind, bool is_a_chance)
 
 static void skip(const struct sbt_request *request, struct sbt_reply *reply)
 {
-    *reply = (struct sbt_reply){.output_count = 1, .outputs = {{request->inputs[0], 0}}};
+    *reply = (struct sbt_reply){.output_count = 1, .outputs = {{.reference = request->inputs[0]}}};
 }
 
 static void invoke(const struct sbt_request *asked, struct sbt_reply *reply, void *buffer,

@@ -56,4 +56,8 @@ primitive sbt_merge_totals, sbt_average, sbt_counts, sbt_above_mean;
 enum sbt_status sbt_accept_frame(struct call *call);
 void sbt_emit(struct call *call, struct sbt_reply *reply);
 
+// As sbt_invoke, but with no followers.
+void sbt_invoke_one(struct sbt_plane *plane, const struct sbt_request *request,
+                    struct sbt_reply *reply, void *buffer, size_t buffer_size);
+
 void sbt_log(struct sbt_plane *plane, const struct audit_record *record);

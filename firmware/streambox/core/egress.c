@@ -4,6 +4,7 @@
 
 #include "call.h"
 #include "platform.h"
+#include "symmetric.h"
 
 static void add_rows(struct call *call, struct sbt_message *header, uint8_t *body)
 {
@@ -19,7 +20,8 @@ static void add_rows(struct call *call, struct sbt_message *header, uint8_t *bod
     header->window = result->window;
     header->type = result->type;
     header->row_bytes = rows * row_bytes;
-    memcpy(body, (uint8_t *)call_rows(call, result) + result->sent * row_bytes, header->row_bytes);
+    sbt_copy(body, (uint8_t *)call_rows(call, result) + result->sent * row_bytes,
+             header->row_bytes);
     result->sent += rows;
     result->holder = NULL;
     if (!(header->flags & SBT_MORE_ROWS))
@@ -75,5 +77,5 @@ void sbt_emit(struct call *call, struct sbt_reply *reply)
 
     reply->message_bytes = is_protected ? protect(plane, &header, size) : size;
     reply->more_rows = (header.flags & SBT_MORE_ROWS) != 0;
-    memcpy(call->buffer, plane->egress.message, reply->message_bytes);
+    sbt_copy(call->buffer, plane->egress.message, reply->message_bytes);
 }

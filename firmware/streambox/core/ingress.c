@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
-#include <string.h>
-
 #include "call.h"
 #include "platform.h"
+#include "symmetric.h"
 
 static bool is_well_formed(const struct sbt_frame *frame, size_t size)
 {
@@ -38,7 +37,7 @@ enum sbt_status sbt_ingest(struct call *call)
         envelope.body = call_rows(call, batch);
         // Before the check, or Linux could change the events after it.
         if (call->buffer_size)
-            memcpy(envelope.body, call->buffer, call->buffer_size);
+            sbt_copy(envelope.body, call->buffer, call->buffer_size);
     }
     if (call->plane->protection == SBT_SECURE && !sbt_unseal(&envelope, frame->tag))
         return SBT_ALTERED_FRAME;

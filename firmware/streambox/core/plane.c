@@ -4,6 +4,7 @@
 
 #include "call.h"
 #include "platform.h"
+#include "symmetric.h"
 
 #define EVENTS (1 << SBT_EVENTS | 1 << SBT_WIDE_EVENTS)
 #define PAIRS (1 << SBT_PAIRS)
@@ -126,6 +127,7 @@ static enum sbt_status take_inputs(struct call *call)
 
     if (request->input_count < signature->least_inputs ||
         request->input_count > signature->most_inputs || request->hint > SBT_AFTER ||
+        request->follower_count > SBT_MOST_FOLLOWERS ||
         (!signature->run && call->buffer_size < SBT_MOST_MESSAGE_BYTES))
         return SBT_BAD_REQUEST;
     for (uint32_t n = 0; n < request->input_count; n++) {
@@ -208,7 +210,8 @@ static enum sbt_status carry_out(struct call *call, struct sbt_reply *reply)
     struct sbt_plane *plane = call->plane;
     uint32_t op = call->request->op;
     bool only_empties_log = (op == SBT_FLUSH || op == SBT_FINISH) && !call->request->input_count &&
-                            !call->request->hint && call->buffer_size >= SBT_MOST_MESSAGE_BYTES;
+                            !call->request->hint && !call->request->follower_count &&
+                            call->buffer_size >= SBT_MOST_MESSAGE_BYTES;
 
     if (!plane->is_open)
         return SBT_CLOSED;
@@ -228,8 +231,8 @@ static enum sbt_status carry_out(struct call *call, struct sbt_reply *reply)
     return status;
 }
 
-void sbt_invoke(struct sbt_plane *plane, const struct sbt_request *request, struct sbt_reply *reply,
-                void *buffer, size_t buffer_size)
+void sbt_invoke_one(struct sbt_plane *plane, const struct sbt_request *request,
+                    struct sbt_reply *reply, void *buffer, size_t buffer_size)
 {
     struct call call = {
         .plane = plane,

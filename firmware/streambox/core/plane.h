@@ -22,7 +22,8 @@ struct sbt_plane {
         uint32_t next_sequence;
         uint32_t sign_every_ms;
         uint32_t signed_ms;
-        uint8_t chain[SBT_DIGEST_BYTES];
+        // Hashing copies these, and OP-TEE's memcpy goes byte by byte unless they are aligned.
+        _Alignas(16) uint8_t chain[SBT_DIGEST_BYTES];
         uint8_t message[SBT_MOST_MESSAGE_BYTES];
     } egress;
 };

@@ -1,14 +1,22 @@
 // SPDX-License-Identifier: Apache-2.0
 // The primitives that need no order.
-#include <string.h>
-
 #include "call.h"
+#include "platform.h"
 
 #define SUBKEY_BITS 16
 
 static bool in_band(int32_t value, const int32_t band[2])
 {
     return value >= band[0] && value <= band[1];
+}
+
+// OP-TEE's memmove goes byte by byte.
+static void keep_event(int32_t *to, const int32_t *event, size_t words)
+{
+    to[SBT_TIME] = event[SBT_TIME];
+    to[SBT_KEY] = event[SBT_KEY];
+    to[SBT_VALUE] = event[SBT_VALUE];
+    to[words - 1] = event[words - 1];
 }
 
 // In place, as it cannot fail once it has begun.
@@ -32,7 +40,7 @@ enum sbt_status sbt_filter_band(struct call *call)
 
         for (const int32_t *event = events; event < end; event += words)
             if (in_band(event[field], band))
-                memmove(events + kept++ * words, event, words * sizeof(*event));
+                keep_event(events + kept++ * words, event, words);
     }
     call_pass_on(call)->count = kept;
     return SBT_OK;
@@ -116,7 +124,7 @@ enum sbt_status sbt_concat(struct call *call)
     for (uint32_t n = 0; n < call->input_count; n++) {
         size_t bytes = (size_t)call->inputs[n]->count * uarray_row_bytes[type];
 
-        memcpy(next, call_rows(call, call->inputs[n]), bytes);
+        sbt_copy(next, call_rows(call, call->inputs[n]), bytes);
         next += bytes;
     }
     return SBT_OK;

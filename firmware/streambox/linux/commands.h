@@ -3,7 +3,7 @@
 #pragma once
 
 #define DEFAULT_PATIENCE_S 60
-#define MOST_PATIENCE_S 86400
+#define MOST_PATIENCE_S 1000000
 
 void run_engine(char **words);
 void run_source(char **words);

@@ -10,6 +10,8 @@
 
 #define ANY_LOCAL_PORT "tcp://127.0.0.1:*"
 
+#define UNSET UINT32_MAX
+
 enum place { IN_TEE, NATIVE };
 
 static const char *const places[] = {"tee", "native", NULL};
@@ -18,7 +20,7 @@ static const char *const placements[] = {"hints", "generation", NULL};
 
 struct arguments {
     const char *plan, *hello, *owner, *source, *consumer;
-    uint32_t streams, place, memory_kib, pressure_pct, placement;
+    uint32_t streams, place, memory_kib, pressure_pct, placement, followers;
     struct sbt_settings settings;
     struct engine_options engine;
     struct sabotage sabotage;
@@ -30,9 +32,10 @@ static struct arguments parse(char **words)
         .source = ANY_LOCAL_PORT,
         .consumer = ANY_LOCAL_PORT,
         .streams = 1,
+        .followers = UNSET,
         .memory_kib = 8192,
         .pressure_pct = 50,
-        .settings = {.protection = SBT_SECURE, .sign_every_ms = 1000},
+        .settings = {.protection = SBT_SECURE, .sign_every_ms = 5000},
         .engine = {.threads = 1, .patience_s = DEFAULT_PATIENCE_S, .report = stdout},
     };
     const struct option options[] = {
@@ -46,6 +49,7 @@ static struct arguments parse(char **words)
         {"--protection", .number = &given.settings.protection, .choices = protections},
         {"--placement", .number = &given.placement, .choices = placements},
         {"--threads", .number = &given.engine.threads, 1, ENGINE_MOST_THREADS},
+        {"--followers", .number = &given.followers, 0, SBT_MOST_FOLLOWERS},
         {"--memory-kib", .number = &given.memory_kib, 16, 2 << 20},
         {"--pressure-pct", .number = &given.pressure_pct, 0, 100},
         {"--sign-every-ms", .number = &given.settings.sign_every_ms, 0, 3600000},
@@ -59,7 +63,13 @@ static struct arguments parse(char **words)
     options_parse(words, options);
     given.settings.memory_bytes = given.memory_kib << 10;
     given.engine.pressure_bytes = given.settings.memory_bytes / 100 * given.pressure_pct;
-    given.engine.by_generation = given.placement;
+    // Natively a call costs nothing, and steps that are apart can go to other threads.
+    if (given.followers == UNSET)
+        given.followers = given.place == IN_TEE ? SBT_MOST_FOLLOWERS : 0;
+    // These two look at each step by itself.
+    if (given.placement || given.sabotage.kind)
+        given.followers = 0;
+    given.engine.flow = (struct flow_options){given.placement, given.followers};
     given.sabotage.streams = given.streams;
     if (given.owner)
         read_whole(given.owner, given.settings.owner, SBT_KEY_BYTES, "a key");

@@ -11,7 +11,7 @@ static const char usage[] =
     "streambox engine --plan STEPS --hello FILE [--owner PUBLIC_KEY_FILE] [--streams 1|2]\n"
     "    [--place tee|native] [--protection secure|clear-ingress|insecure] [--threads N]\n"
     "    [--memory-kib N] [--pressure-pct N] [--placement hints|generation] [--sign-every-ms N]\n"
-    "    [--source ENDPOINT] [--consumer ENDPOINT] [--patience-s N]\n"
+    "    [--source ENDPOINT] [--consumer ENDPOINT] [--followers N] [--patience-s N]\n"
     "    [--sabotage KIND] [--sabotage-at N] [--sabotage-ms N]\n"
     "  Writes the hello, prints the two endpoints, runs the stream, and reports in lines of JSON.\n"
     "streambox source --engine ENDPOINT --hello FILE [--key SECRET_KEY_FILE] --events FILE\n"

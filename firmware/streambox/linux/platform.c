@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <sodium.h>
+#include <string.h>
 
 #include "clock.h"
 
@@ -25,20 +26,14 @@ uint32_t sbt_now_ms(void)
     return now_us() / 1000;
 }
 
+void sbt_copy(void *to, const void *from, size_t size)
+{
+    memcpy(to, from, size);
+}
+
 void sbt_random(void *to, size_t size)
 {
     randombytes_buf(to, size);
-}
-
-void sbt_hash(const void *first, size_t first_size, const void *second, size_t second_size,
-              uint8_t digest[SBT_DIGEST_BYTES])
-{
-    crypto_hash_sha512_state state;
-
-    crypto_hash_sha512_init(&state);
-    crypto_hash_sha512_update(&state, first, first_size);
-    crypto_hash_sha512_update(&state, second, second_size);
-    crypto_hash_sha512_final(&state, digest);
 }
 
 bool sbt_agree(const uint8_t theirs[SBT_KEY_BYTES], uint8_t ours[SBT_KEY_BYTES],
@@ -58,18 +53,4 @@ void sbt_new_signer(uint8_t public_key[SBT_KEY_BYTES])
 void sbt_sign(const uint8_t digest[SBT_DIGEST_BYTES], uint8_t signature[SBT_SIGNATURE_BYTES])
 {
     crypto_sign_detached(signature, NULL, digest, SBT_DIGEST_BYTES, signing_key);
-}
-
-void sbt_seal(const struct sbt_envelope *envelope, uint8_t tag[SBT_TAG_BYTES])
-{
-    crypto_aead_chacha20poly1305_ietf_encrypt_detached(
-        envelope->body, tag, NULL, envelope->body, envelope->body_size, envelope->header,
-        envelope->header_size, NULL, envelope->nonce, envelope->key);
-}
-
-bool sbt_unseal(const struct sbt_envelope *envelope, const uint8_t tag[SBT_TAG_BYTES])
-{
-    return !crypto_aead_chacha20poly1305_ietf_decrypt_detached(
-        envelope->body, NULL, envelope->body, envelope->body_size, tag, envelope->header,
-        envelope->header_size, envelope->nonce, envelope->key);
 }

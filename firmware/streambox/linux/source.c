@@ -5,7 +5,7 @@
 #include <string.h>
 #include <zmq.h>
 
-#include "../core/platform.h"
+#include "../core/symmetric.h"
 #include "clock.h"
 #include "commands.h"
 #include "cuts.h"

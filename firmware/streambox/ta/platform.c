@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
-// The cryptography is OP-TEE's own, and that of the Mbed TLS in its kit.
+// The data plane's platform in OP-TEE, whose core has the elliptic curves.
 #include "../core/platform.h"
 
-#include <mbedtls/chachapoly.h>
+#include <string.h>
 #include <tee_internal_api.h>
 
 #define CURVE_BITS 256
 
-static TEE_OperationHandle hashing, signing;
+static TEE_OperationHandle signing;
 
 static void must(TEE_Result result)
 {
@@ -32,20 +32,22 @@ uint32_t sbt_now_ms(void)
     return now.seconds * 1000 + now.millis;
 }
 
+// The kit's memcpy moves a word at a time, and a byte if the two are not aligned alike.
+void sbt_copy(void *to, const void *from, size_t size)
+{
+    struct block {
+        uint8_t bytes[128];
+    } *next = to;
+    const struct block *source = from;
+
+    for (; size >= sizeof(*next); size -= sizeof(*next))
+        *next++ = *source++;
+    memcpy(next, source, size);
+}
+
 void sbt_random(void *to, size_t size)
 {
     TEE_GenerateRandom(to, size);
-}
-
-void sbt_hash(const void *first, size_t first_size, const void *second, size_t second_size,
-              uint8_t digest[SBT_DIGEST_BYTES])
-{
-    size_t size = SBT_DIGEST_BYTES;
-
-    if (!hashing)
-        must(TEE_AllocateOperation(&hashing, TEE_ALG_SHA512, TEE_MODE_DIGEST, 0));
-    TEE_DigestUpdate(hashing, first, first_size);
-    must(TEE_DigestDoFinal(hashing, second, second_size, digest, &size));
 }
 
 static void read_key(TEE_ObjectHandle object, uint32_t attribute, uint8_t key[SBT_KEY_BYTES])
@@ -102,35 +104,4 @@ void sbt_sign(const uint8_t digest[SBT_DIGEST_BYTES], uint8_t signature[SBT_SIGN
     size_t size = SBT_SIGNATURE_BYTES;
 
     must(TEE_AsymmetricSignDigest(signing, NULL, 0, digest, SBT_DIGEST_BYTES, signature, &size));
-}
-
-static void start_cipher(mbedtls_chachapoly_context *cipher, const uint8_t *key)
-{
-    mbedtls_chachapoly_init(cipher);
-    must(mbedtls_chachapoly_setkey(cipher, key));
-}
-
-void sbt_seal(const struct sbt_envelope *envelope, uint8_t tag[SBT_TAG_BYTES])
-{
-    mbedtls_chachapoly_context cipher;
-
-    start_cipher(&cipher, envelope->key);
-    must(mbedtls_chachapoly_encrypt_and_tag(&cipher, envelope->body_size, envelope->nonce,
-                                            envelope->header, envelope->header_size, envelope->body,
-                                            envelope->body, tag));
-    mbedtls_chachapoly_free(&cipher);
-}
-
-bool sbt_unseal(const struct sbt_envelope *envelope, const uint8_t tag[SBT_TAG_BYTES])
-{
-    mbedtls_chachapoly_context cipher;
-
-    start_cipher(&cipher, envelope->key);
-
-    int failure = mbedtls_chachapoly_auth_decrypt(&cipher, envelope->body_size, envelope->nonce,
-                                                  envelope->header, envelope->header_size, tag,
-                                                  envelope->body, envelope->body);
-
-    mbedtls_chachapoly_free(&cipher);
-    return !failure;
 }

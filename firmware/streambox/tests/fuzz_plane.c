@@ -74,6 +74,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         };
         struct sbt_reply reply;
 
+        request.follower_count = byte() % 4 ? 0 : word();
+        for (uint32_t n = 0; n < request.follower_count && n < 3; n++)
+            request.followers[n] = (struct sbt_step){byte() % 32, {word(), word(), word()}};
         if (request.op == SBT_INGEST) {
             sbt_invoke(&plane, &request, &reply, events, make_frame(&request.frame, events));
         } else {

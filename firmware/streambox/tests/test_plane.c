@@ -41,7 +41,8 @@ static enum sbt_status ingest(struct sbt_frame frame, size_t size)
 
 static enum sbt_status ask(enum sbt_op op, uint64_t first, uint64_t second)
 {
-    const struct sbt_request request = {op, !!first + !!second, {first, second}, {0}, 0, 0, {0}};
+    const struct sbt_request request = {
+        .op = op, .input_count = !!first + !!second, .inputs = {first, second}};
 
     sbt_invoke(&plane, &request, &reply, message, sizeof(message));
     return reply.status;

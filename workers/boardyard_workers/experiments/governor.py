@@ -1,12 +1,15 @@
 # SPDX-License-Identifier: Apache-2.0
 from boardyard_workers.experiments.interface import BootedBoard
 
-_FULL_SPEED = """
-cd /sys/devices/system/cpu/cpufreq && echo 1 >boost
+_HOLD = """
+cd /sys/devices/system/cpu/cpufreq && echo {boost:d} >boost
 for policy in policy*; do echo performance >$policy/scaling_governor; done
 """
 
 
-def run_at_full_speed(board: BootedBoard) -> None:
-    """For a `virt` board, whose times would otherwise show how the governor treats who waits."""
-    board.execute(_FULL_SPEED)
+def hold_the_clock(board: BootedBoard, *, boost: bool) -> None:
+    """At a `virt` board's top level, or times would show how the governor treats whoever waits.
+
+    With `boost` it runs as fast as the host can, and without at one instruction a cycle.
+    """
+    board.execute(_HOLD.format(boost=boost))

@@ -40,6 +40,6 @@ def test_a_filters_bounds_are_in_the_units_of_what_it_is_given():
     band = {"op": "filter", "low": 0.07, "high": 20.555}
     plan = plan_of(pipeline(band, "count_by_key", band), 60_000, decimals=2)
     assert str(plan) == (
-        "segment 60000, filter_band 2 7 2055, key_by 0, sort, sum_count, merge, counts, "
+        "segment 60000, filter_band 2 7 2055, key_by 0, sort, sum_count, merge 0, counts, "
         "filter_band 2 1 20"
     )

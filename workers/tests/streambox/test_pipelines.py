@@ -9,6 +9,7 @@ from e2e.harness.streambox import benchmark, local_edge, pipeline, results_of
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
+from boardyard_schemas.problems import BadInputError
 from boardyard_workers.experiments.streambox.benchmarks import BENCHMARKS
 from boardyard_workers.experiments.streambox.judge import expected_of
 from boardyard_workers.experiments.streambox.operators import Operator, OperatorName
@@ -133,8 +134,13 @@ def test_any_pipeline_agrees_with_duckdb_on_awkward_events(tmp_path, operators, 
         lateness_ms=int(random.choice([0, 10, 1000])),
         batch=int(random.choice([1, 9, 1000])),
     )
-    placement = random.choice(["hints", "generation"])
-    check_against_duckdb(tmp_path, workload, threads=random.choice([1, 4]), placement=placement)
+    choices = {
+        "threads": [1, 4],
+        "placement": ["hints", "hints", "generation"],
+        "followers": [0, 2, 15],
+    }
+    engine = {name: random.choice(values) for name, values in choices.items()}
+    check_against_duckdb(tmp_path, workload, **engine)
 
 
 def test_a_large_result_leaves_in_several_messages(tmp_path):
@@ -159,6 +165,18 @@ def test_the_source_waits_while_memory_is_short_and_nothing_is_lost(tmp_path, pr
     assert outcome.engine.pauses > 0
     assert outcome.engine.peak_bytes <= 2000 * 1024 < workload.streams[0].nbytes / 4
     assert outcome.sent.events == workload.event_count
+
+
+@pytest.mark.parametrize("name", ["topk", "distinct"])
+def test_many_small_batches_need_no_more_memory_than_their_result(tmp_path, name):
+    workload = benchmark(name, windows=1, window_events=400_000, batch=1000)
+    check_against_duckdb(tmp_path, workload, memory_kib=1500)
+
+
+def test_a_join_too_large_to_judge_is_refused_before_it_is_made():
+    streams = benchmark("winsum", windows=1, window_events=100_000).streams * 2
+    with pytest.raises(BadInputError, match="The join would give 185,"):
+        expected_of(Workload(pipeline("temp_join"), streams))
 
 
 def test_a_window_that_cannot_fit_stops_all_three_programs_with_the_reason(tmp_path):

@@ -27,6 +27,8 @@ def read(folder, content, **columns):
         CLEAN,
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n102,3,1200.5", "\n# restarted, again\ntime,key,value,\n102,3,1200.5,"),
+        CLEAN.replace("102,3,", "102,3.0,"),
         CLEAN.replace(",", "\t").encode("utf-16"),
         "sep=;\n" + CLEAN.replace(",", ";").replace(".", ",").replace("1200", "1.200"),
         "Plant 4, line 2\n\n" + CLEAN.replace("time,key,value", " Time , KEY,Value,,") + ",,\n\n",
@@ -55,6 +57,12 @@ def test_a_file_reads_alike_however_it_was_saved(tmp_path, content):
         (CLEAN + "103,3,0.125\n", "more decimal places than columns.decimals"),
         (CLEAN + "103,3,3e7\n", "is beyond ±21474836.47"),
         (CLEAN + '103,3,"1\n', "line 5: This is not CSV"),
+        ("time,key,value\n1700000000250,1,1\n", "columns.time_unit may be wrong"),
+        ("time,key,value,rssi\n2,1,-71\n", "There are 4 headings, but this line has 3 cells."),
+        ('time,key,value,note\n1,1,1,"a\n2,1,2,b\n3,1,3,c"\n', "line 2: A quote here swallows"),
+        (CLEAN + "time,value,key\n103,1,3\n", "line 5: The columns change their order here."),
+        ("time,key,value\n2026-10-25 02:59:59 CEST,1,1\n", "names its zone"),
+        (CLEAN + "".join(f"{n},1,1\n" for n in range(20_001)), "fill 20,001 windows"),
         (CLEAN + "1e7,3,1\n", "The times span over 49 days."),
         ('time,key,value\n1,1,"1,250"\n', "The comma in 1,250 may mark decimals or thousands."),
         ("time,key,value\n01/02/2024 10:00,1,1\n", "may have its day or its month first"),
@@ -64,6 +72,22 @@ def test_a_bad_file_is_refused_with_the_place_and_the_reason(tmp_path, content, 
     with pytest.raises(BadInputError) as raised:
         read(tmp_path, content)
     assert said in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    "dates", [("3/12/2024 1:00 PM", "3/13/2024 1:00 PM"), ("12.03.2024 13:00", "13.03.2024 13:00")]
+)
+def test_one_date_that_reads_one_way_settles_the_others(tmp_path, dates):
+    tables = read(tmp_path, "time,key,value\n" + "".join(f"{date},1,1\n" for date in dates))
+    assert tables.legend.origin_ms == 1_710_248_400_000
+    assert tables.streams[0][:, 0].tolist() == [0, 86_400_000]
+
+
+def test_events_can_be_sent_in_the_order_of_their_times(tmp_path):
+    heading, *rows = CLEAN.splitlines()
+    assert (
+        read(tmp_path, "\n".join([heading, *rows[::-1]]), sort=True).streams[0].tolist() == EVENTS
+    )
 
 
 def test_a_file_past_the_limit_is_not_read(tmp_path, monkeypatch):

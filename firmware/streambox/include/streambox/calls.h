@@ -17,6 +17,7 @@ enum sbt_ta_command { SBT_TA_START, SBT_TA_INVOKE };
 #define SBT_MOST_INPUTS 16
 #define SBT_MOST_OUTPUTS 16
 #define SBT_MOST_ARGUMENTS 3
+#define SBT_MOST_FOLLOWERS 15
 #define SBT_UNSEGMENTED UINT32_MAX // in place of a window's number
 
 // The numbers are those of the audit log. A primitive consumes its inputs.
@@ -76,6 +77,14 @@ struct sbt_settings {
     uint8_t owner[SBT_KEY_BYTES];
 };
 
+struct sbt_step {
+    uint32_t op;
+    int32_t arguments[SBT_MOST_ARGUMENTS];
+};
+
+// Entering the TEE is dear, so more steps may follow the first in one call: each output goes
+// through them until one fails. SBT_SEGMENT may be the first of them, and SBT_EGRESS the last. The
+// hint is for the end of the first output's way.
 struct sbt_request {
     uint32_t op;
     uint32_t input_count;
@@ -84,11 +93,14 @@ struct sbt_request {
     uint32_t hint;
     uint64_t after;
     struct sbt_frame frame;
+    uint32_t follower_count;
+    struct sbt_step followers[SBT_MOST_FOLLOWERS];
 };
 
 struct sbt_output {
     uint64_t reference;
     uint32_t window;
+    uint32_t followers_done; // SBT_EGRESS counts once the last row has left
 };
 
 struct sbt_reply {
@@ -99,4 +111,12 @@ struct sbt_reply {
     uint32_t more_rows; // after SBT_EGRESS: the input is still there, with the rest
     uint32_t output_count;
     struct sbt_output outputs[SBT_MOST_OUTPUTS];
+};
+
+// A call's first parameter in OP-TEE.
+union sbt_talk {
+    struct sbt_settings settings;
+    struct sbt_hello hello;
+    struct sbt_request request;
+    struct sbt_reply reply;
 };

@@ -17,7 +17,7 @@ from boardyard_workers.experiments import (
     Summary,
 )
 from boardyard_workers.experiments.event_links import show_events
-from boardyard_workers.experiments.governor import run_at_full_speed
+from boardyard_workers.experiments.governor import hold_the_clock
 from boardyard_workers.experiments.gpurip import networks
 from boardyard_workers.experiments.gpurip.judge import Judge
 from boardyard_workers.experiments.gpurip.params import RecordParams, ReplayParams, StudyParams
@@ -34,7 +34,7 @@ _WITHOUT = BoardNeeds(kinds=("virt",), image="lab-gpurip")
 
 def _at_full_speed(context: RunContext, role: str) -> BootedBoard:
     board = context.boards[role]
-    run_at_full_speed(board)
+    hold_the_clock(board, boost=True)
     return board
 
 

@@ -18,6 +18,7 @@ Place = Literal["tee", "native"]
 Options = Mapping[str, object]
 """Of a command, with `_` for `-`."""
 
+_PATIENCE_S = 60
 # Of the three complaints the engine's comes first, as it causes the others.
 _SCRIPT = """\
 : >source.json; : >source.err; : >consumer.err; : >capture; : >hello
@@ -112,7 +113,7 @@ class Edge:
     def run(self, place: Place, protection: Protection, rate: int = 0, **engine: object) -> Outcome:
         """`engine` has more options for that command."""
         workload, plan = self.workload, self.workload.plan
-        both = {"hello": "hello"}
+        both = {"hello": "hello", "patience_s": _PATIENCE_S + (rate and workload.batch // rate)}
         engine = {"plan": plan, "streams": plan.streams, "owner": "owner.pub", **both, **engine}
         source = {
             "key": "owner.key" if protection == "secure" else None,

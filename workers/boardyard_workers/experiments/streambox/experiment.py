@@ -32,13 +32,13 @@ class StreamBox(Experiment[StreamBoxParams]):
     metrics: ClassVar[Mapping[str, MetricInfo]] = METRICS
 
     def prepare(self, context: Preparing, params: StreamBoxParams) -> None:
-        with context.step("Read the events" if params.csv else "Make the events"):
-            try:
+        try:
+            with context.step("Read the events" if params.csv else "Make the events"):
                 self._tables = events_of(context, params)
-            except BadInputError as error:
-                raise CheckFailedError(str(error)) from error
-        with context.step("Ask DuckDB for the results"):
-            self._expected = expected_of(workload_of(params, self._tables.streams))
+            with context.step("Ask DuckDB for the results"):
+                self._expected = expected_of(workload_of(params, self._tables.streams))
+        except BadInputError as error:
+            raise CheckFailedError(str(error)) from error
 
     def run(self, context: RunContext, params: StreamBoxParams) -> None:
         Study(context, params, self._tables, self._expected).run()

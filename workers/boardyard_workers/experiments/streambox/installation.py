@@ -5,7 +5,7 @@ import platform
 from typing import NamedTuple
 
 from boardyard_workers.experiments import BootedBoard, CheckFailedError, Show
-from boardyard_workers.experiments.governor import run_at_full_speed
+from boardyard_workers.experiments.governor import hold_the_clock
 from boardyard_workers.experiments.streambox.edge import Place
 from boardyard_workers.experiments.streambox.program import build_program
 
@@ -16,11 +16,11 @@ class Installation(NamedTuple):
     sizes: dict[str, int]
 
 
-def install(board: BootedBoard, show: Show) -> Installation:
+def install(board: BootedBoard, show: Show, *, boost: bool) -> Installation:
     """An image that has the trusted application has the command too. The lab host has neither."""
     sizes = board.execute("cat /usr/share/streambox/sizes 2>/dev/null", check=False)
     if sizes.status == 0:
-        run_at_full_speed(board)
+        hold_the_clock(board, boost=boost)
         whole, empty = map(int, sizes.stdout.split())
         metrics = {"data_plane_bytes": whole - empty, "trusted_application_bytes": whole}
         return Installation("streambox", "tee", metrics)

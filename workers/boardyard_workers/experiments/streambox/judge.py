@@ -8,6 +8,7 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
+from boardyard_schemas.files.errors import refusal
 from boardyard_workers.experiments.streambox.operators import Operator
 from boardyard_workers.experiments.streambox.results import Windows
 from boardyard_workers.experiments.streambox.wire import (
@@ -20,6 +21,7 @@ from boardyard_workers.experiments.streambox.wire import (
 )
 from boardyard_workers.experiments.streambox.workload import Workload
 
+MOST_MATCHES = 5_000_000
 _MEAN = "(sum(value) - (sum(value) % count(*) + count(*)) % count(*)) // count(*)"
 _AGGREGATES = {
     "min": "min(value)",
@@ -48,6 +50,7 @@ class Expected:
 
 
 def expected_of(workload: Workload) -> Expected:
+    """Raises BadInputError if there would be too much of it."""
     with duckdb.connect(config={"autoinstall_known_extensions": False}) as database:
         tables = [_table_of(number, events) for number, events in enumerate(workload.streams)]
         database.register("sent", pa.concat_tables(tables))
@@ -126,6 +129,7 @@ class _Query:
             case "drop_subkey":
                 self._keys, self._columns = "key", self._columns.replace(", subkey", "")
             case "temp_join":
+                self._check_join()
                 self._become(
                     f"SELECT w, {keys}, a.value AS left_value, b.value AS right_value "
                     f"FROM (FROM {rows} WHERE stream = 0) a "
@@ -139,6 +143,14 @@ class _Query:
                     f"(SELECT w, {number} AS number FROM {rows} GROUP BY w) USING (w)",
                     "value",
                 )
+
+    def _check_join(self) -> None:
+        each = "count(*) FILTER (stream = 0) * count(*) FILTER (stream = 1)"
+        groups = f"SELECT {each} AS matches FROM ({self._sql}) GROUP BY w, {self._keys}"
+        ((matches,),) = self._database.sql(f"SELECT sum(matches) FROM ({groups})").fetchall()
+        if (matches or 0) > MOST_MATCHES:
+            message = f"The join would give {matches:,} rows, and the limit is {MOST_MATCHES:,}."
+            raise refusal(message, "Shorten the windows, or join on a key with more values.")
 
     def _become(self, sql: str, columns: str | None = None) -> None:
         self._sql, self._columns = sql, columns or f"{self._keys}, value"

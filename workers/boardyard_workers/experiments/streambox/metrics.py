@@ -11,7 +11,6 @@ _METRICS: dict[str, tuple[str, Literal["lower", "higher"] | None, str]] = {
     "output_delay_ms": ("ms", "lower", "From a watermark to its result, by the audit log"),
     "insecure_output_delay_ms": ("ms", "lower", "The same, by the baseline's own clock"),
     "peak_memory_mib": ("MiB", "lower", "Of uArrays"),
-    "mean_memory_mib": ("MiB", "lower", "Of uArrays, after each call"),
     "source_held_pct": ("%", None, "The share of its time that the source waited for the engine"),
     "memory_waits": ("count", "lower", "Batches and calls that had to wait for memory"),
     "events": ("count", None, "That came in"),

@@ -30,6 +30,8 @@ class Columns(Model):
     """The most decimal places that a value has. Values are kept as whole numbers of that size."""
     decimal_mark: Literal[".", ","] | None = None
     """Needed only if a file's values read both ways."""
+    sort: bool = False
+    """Sends the events in the order of their times, not of their lines."""
     skip_bad_lines: bool = False
     """Counts them as malformed, instead of refusing the file."""
 
@@ -55,7 +57,7 @@ class StreamBoxParams(Model):
     """The most events in a frame."""
     rate: int | None = Field(None, ge=1, le=MOST_VALUE)
     """Events a second. Without it, the source sends as fast as the engine takes them."""
-    threads: int = Field(1, ge=1, le=64)
+    threads: int = Field(1, ge=1, le=32)
     """Of the control plane. OP-TEE lets one at a time into the data plane."""
     memory_kib: int = Field(8192, ge=16, le=2**21)
     """For uArrays."""
@@ -65,6 +67,8 @@ class StreamBoxParams(Model):
     """With `generation`, all that one primitive makes shares a uGroup: the paper's baseline."""
     fresh_ms: int = Field(10_000, ge=1)
     """The longest wait that the verifier accepts."""
+    boost: bool = False
+    """Lets a virtual board run as fast as its host can, so that times no longer count cycles."""
     pairs: int = Field(1, ge=0, le=50)
     """How often to run it with clear ingress and then with no protection, for their ratio."""
     tampers: int = Field(0, ge=0, le=100)

@@ -33,6 +33,8 @@ class Plan:
     streams: int = 1
     each: list[Step] = field(default_factory=list)
     gather: Op | None = None
+    again: int = 0
+    """How many of the last steps of `each` a merged part goes through again, to stay small."""
     then: list[Step] = field(default_factory=list)
     rows: _Rows = "events"
     value_name: str = "value"
@@ -46,7 +48,8 @@ class Plan:
 
     def __str__(self) -> str:
         first = Step(Op.SEGMENT, (self.window_ms,))
-        return ", ".join(map(str, (first, *self.each, self.gather, *self.then)))
+        gather = f"merge {self.again}" if self.gather == Op.MERGE else self.gather
+        return ", ".join(map(str, (first, *self.each, gather, *self.then)))
 
 
 def plan_of(operators: Sequence[Operator], window_ms: int, decimals: int = 0) -> Plan:
@@ -146,12 +149,11 @@ class _Planner:
         self.plan.rows = "keys"
 
     def _reduce(self, step: Step) -> None:
-        """For a step that may as well thin out each part first."""
+        """For a step that gives the same if it thins out each part, and each merger of them."""
         self._group()
-        if not self.plan.gather:
-            self._add(step)
-        self.gather(Op.MERGE)
         self._add(step)
+        if not self.plan.gather:
+            self.plan.gather, self.plan.again = Op.MERGE, 1
 
     def _total(self, rows: _Rows, name: str, *then: Op) -> None:
         self._group()

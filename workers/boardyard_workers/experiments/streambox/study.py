@@ -38,7 +38,7 @@ class Study:
         self._counts = Counter(judged_windows=0, wrong_windows=0, verifier_findings=0)
         self._faults: list[str] = []
         with context.step("Install") as show:
-            self._installed = install(self._board, show)
+            self._installed = install(self._board, show, boost=params.boost)
             show(f"{self._workload.event_count:,} events")
             self._edge = Edge(self._board, self._installed.program, context.scratch, self._workload)
         context.log(f"The plan is: {self._workload.plan}")
@@ -115,7 +115,6 @@ class Study:
         self._report(
             throughput=outcome.events_per_s / 1e6,
             peak_memory_mib=engine.peak_bytes / _MIB,
-            mean_memory_mib=engine.mean_bytes / _MIB,
             source_held_pct=min(100, 100 * outcome.sent.held_us / engine.elapsed_us),
             memory_waits=engine.pauses + engine.shortages,
             events=verdict.counts["events"],
@@ -178,7 +177,13 @@ class Study:
 
 def _verdict_view(verdict: Verdict, bad_lines: list[str]) -> TableView:
     found = [(each.concern.capitalize(), each.text) for each in verdict.findings]
-    rows = [*(found or [("Verdict", str(verdict))]), *(("Left out", each) for each in bad_lines)]
+    rows = found or [("Verdict", str(verdict))]
+    if late := verdict.counts["late"]:
+        share = (
+            f"{late:,} of {verdict.counts['events']:,} events came after their window had closed."
+        )
+        rows.append(("Left out", f"{share} A higher lateness_ms, or columns.sort, keeps them."))
+    rows += [("Left out", each) for each in bad_lines]
     return TableView(
         title="The verifier's verdict",
         note=f"From {len(verdict.records):,} audit records in {len(verdict.messages):,} messages"

@@ -4,6 +4,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from functools import cached_property
 from itertools import islice
 
 from boardyard_schemas.files.errors import refusal
@@ -12,7 +13,10 @@ from boardyard_schemas.traces.importing.cells.stamps import DAY_NS, read_stamp
 from boardyard_workers.experiments.streambox.wire import LEAST_VALUE, MOST_VALUE
 
 _MS_IN = {"s": Decimal(1000), "ms": Decimal(1), "us": Decimal("1e-3"), "ns": Decimal("1e-6")}
-_MOST_TIME_MS = 2**62
+_MOST_TIME_MS = 10**14
+"""The year 5138. Today's date in the next smaller unit lies beyond it."""
+_DAY_AND_MONTH = re.compile(r"(?<![\d./:-])(\d\d?)[./-](\d\d?)[./-]\d")
+_ZONE_NAME = re.compile(r"[\dMm] (?![AaPp][Mm]$)[A-Za-z]{2,5}$")
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,9}")
 
 
@@ -62,20 +66,31 @@ class Clock:
         self.has_dates = 2 * sum(":" in cell or not _split(cell) for cell in sample) > len(sample)
         self._numbers = Numbers(() if self.has_dates else cells, mark)
         self._ms = _MS_IN[unit]
+        self._cells = cells
 
     def time_ms(self, cell: str) -> int:
         """Rounded down."""
         if not self.has_dates:
             time_ms = self._numbers.read(cell) * self._ms
             if abs(time_ms) > _MOST_TIME_MS:
-                raise ValueError("is out of range")
+                raise ValueError("is thousands of years away, so columns.time_unit may be wrong")
             return int(time_ms.to_integral_value("ROUND_FLOOR"))
         stamp = read_stamp(cell)
         if not stamp or not stamp.days:
             raise ValueError("is neither a number nor a date and time")
-        if len(stamp.days) > 1:
+        if not stamp.zoned and _ZONE_NAME.search(cell):
+            raise ValueError("names its zone, where only UTC or an offset such as +01:00 will do")
+        if len(stamp.days) > 1 and self._is_day_first is None:
             raise refusal(f"{cell!r} may have its day or its month first.", "Write YYYY-MM-DD.")
-        return (stamp.days[0] * DAY_NS + (stamp.clock_ns or 0)) // 10**6
+        day = stamp.days[len(stamp.days) > 1 and bool(self._is_day_first)]
+        return (day * DAY_NS + (stamp.clock_ns or 0)) // 10**6
+
+    @cached_property
+    def _is_day_first(self) -> bool | None:
+        """As the dates with a day past the 12th have it, if there are some and they agree."""
+        dates = (found for cell in self._cells if (found := _DAY_AND_MONTH.search(cell)))
+        orders = {int(each[1]) > 12 for each in dates if max(int(each[1]), int(each[2])) > 12}
+        return orders.pop() if len(orders) == 1 else None
 
 
 class Keys:

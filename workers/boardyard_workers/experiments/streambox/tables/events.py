@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """CSV files as streams of events."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -21,7 +22,9 @@ from boardyard_workers.experiments.streambox.wire import (
     Events,
 )
 
+_WHOLE_WITH_A_POINT = re.compile(r"(-?\d+)\.0")
 _Cell = TypeVar("_Cell")
+MOST_WINDOWS = 20_000
 _MEND_OR_SKIP = "Correct the line, or count such lines as malformed with columns.skip_bad_lines."
 
 
@@ -62,6 +65,9 @@ def read_tables(paths: Sequence[Path], columns: Columns, window_ms: int) -> Tabl
         origin_ms = min(times_ms) // window_ms * window_ms
         if max(times_ms) - origin_ms >= END_OF_TIME:
             raise refusal("The times span over 49 days.", "Check columns.time_unit, or split it.")
+        if (windows := len({time_ms // window_ms for time_ms in times_ms})) > MOST_WINDOWS:
+            message = f"The events fill {windows:,} windows, and the limit is {MOST_WINDOWS:,}."
+            raise refusal(message, "Raise window_ms.")
         half = 2**SUBKEY_BITS // 2
         key_range = range(-half, half) if columns.subkey else range(LEAST_VALUE, MOST_VALUE + 1)
         keys = Keys((event.key for event in events), key_range)
@@ -72,6 +78,8 @@ def read_tables(paths: Sequence[Path], columns: Columns, window_ms: int) -> Tabl
             (time_ms - origin_ms, keys.numbers[key], value, subkeys.numbers[subkey])
             for time_ms, key, value, subkey in file.events
         ]
+        if columns.sort:
+            rows.sort(key=lambda row: row[0])
         return np.array(rows)[:, : 4 if columns.subkey else 3].astype(np.int32)
 
     return Tables(
@@ -84,7 +92,7 @@ def read_tables(paths: Sequence[Path], columns: Columns, window_ms: int) -> Tabl
 def _name(cell: str) -> str:
     if not cell:
         raise ValueError("is empty")
-    return cell
+    return match[1] if (match := _WHOLE_WITH_A_POINT.fullmatch(cell)) else cell
 
 
 class _File:

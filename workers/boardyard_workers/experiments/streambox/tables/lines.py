@@ -32,15 +32,26 @@ def read_lines(path: Path, wanted: Sequence[str]) -> Iterator[Line]:
     separator, start, headings = _find_headings(text, wanted)
     places = [headings.index(_plain(name)) for name in wanted]
     for number, cells in _rows(text, separator, start):
-        if len(cells) < len(headings) or not cells[places[0]][:1].isdigit():
-            is_comment = not cells or (len(cells) == 1 and cells[0].startswith("#"))
-            if is_comment or not any(map(str.strip, cells)) or _headings_of(cells) == headings:
-                continue
-        if len(cells) <= max(places) or any(map(str.strip, cells[len(headings) :])):
+        is_usual = len(cells) >= len(headings) and cells[places[0]][:1].isdigit()
+        if not is_usual and _is_no_event(number, cells, headings):
+            continue
+        if len(cells) < len(headings) or any(map(str.strip, cells[len(headings) :])):
             fault = f"There are {len(headings)} headings, but this line has {len(cells)} cells."
             yield Line(number, [], fault)
+        elif any("\n" in cell and cell.count(separator) >= len(headings) - 1 for cell in cells):
+            raise refusal(
+                "A quote here swallows the lines after it.", "Remove or double it.", number
+            )
         else:
             yield Line(number, [bare(cells[place]) for place in places])
+
+
+def _is_no_event(number: int, cells: Sequence[str], headings: Sequence[str]) -> bool:
+    found = _headings_of(cells)
+    if found != headings and sorted(found) == sorted(headings):
+        raise refusal("The columns change their order here.", "Split the file.", number)
+    is_comment = len(cells) < len(headings) and "".join(cells).startswith("#")
+    return is_comment or found in ([], headings)
 
 
 def _rows(text: str, separator: str, start: int = 0) -> Iterator[tuple[int, list[str]]]:
@@ -79,9 +90,13 @@ def _find_headings(text: str, wanted: Sequence[str]) -> tuple[str, int, list[str
     ]
     if not tries:
         raise refusal("It is empty.", "Give a table with headings, and one event a line.")
-    separator, number, cells = max(
-        tries, key=lambda each: (len(set(names) & set(_headings_of(each[2]))), len(each[2]))
-    )
+
+    # The first line with all of the names, or for the message the widest with the most.
+    def fitness(cells: list[str]) -> tuple[int, int]:
+        found = set(names) & set(_headings_of(cells))
+        return len(found), 0 if found == set(names) else len(cells)
+
+    separator, number, cells = max(tries, key=lambda each: fitness(each[2]))
     headings = _headings_of(cells)
     for given, name in zip(wanted, names, strict=True):
         if name not in headings:

@@ -140,7 +140,7 @@ class Replay:
         self._require_ready(parts)
         if self._plan.joins and len({part.stream for part in parts}) > 1:
             raise WrongFlowError(f"The two streams of window {parts[0].window} were mixed.")
-        return parts[0]
+        return replace(parts[0], steps_done=len(self._plan.each) - self._plan.again)
 
     def _require_ready(self, parts: Sequence[_Array]) -> None:
         if any(part.steps_done < len(self._plan.each) for part in parts):
