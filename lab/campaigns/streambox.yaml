@@ -5,12 +5,12 @@ description: >-
   baseline, and under a control plane that tampers.
 experiment: streambox
 board: {kind: virt}
-params: {pairs: 3, tampers: 4}
+params: {tampers: 4}
 # Each stream lasts about as long as one signature does, or longer.
 cases:
-  - {benchmark: [topk, distinct, power], windows: 6}
-  - {benchmark: join, windows: 12}
-  - {benchmark: [winsum, filter], windows: 32}
+  - {benchmark: [topk, distinct, power], windows: 6, pairs: 3}
+  - {benchmark: join, windows: 12, pairs: 3}
+  - {benchmark: [winsum, filter], windows: 32, pairs: 7}
 timeout_s: 1800
 same_board: true
 expect:

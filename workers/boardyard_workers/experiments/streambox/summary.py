@@ -28,7 +28,12 @@ _COLUMNS = {
     "peak_memory_mib": "Secure memory",
     "wrong_windows": "Wrong windows",
 }
+_OF_THE_METHOD = ("windows", "pairs", "tampers")
 _LABELS = {
+    "security_overhead_pct": "Overhead",
+    "output_delay_ms": "Output delay",
+    "peak_memory_mib": "Secure memory",
+    "audit_compression_ratio": "Log compression",
     "throughput": "StreamBox-TZ",
     "clear_ingress_throughput": "Clear ingress",
     "insecure_throughput": "Insecure",
@@ -64,7 +69,7 @@ def _tampering(runs: Sequence[Run]) -> Iterator[tuple[str, Quantity]]:
 
 def _exhibits(runs: Sequence[Run]) -> dict[str, Exhibit]:
     swept = [name for run in runs for name in run.cell]
-    factors = tuple(name for name in dict.fromkeys(swept) if name != "windows")[:5]
+    factors = tuple(name for name in dict.fromkeys(swept) if name not in _OF_THE_METHOD)[:5]
 
     def reported(*names: str) -> tuple[str, ...]:
         return tuple(name for name in names if any(name in run.metrics for run in runs))
