@@ -4,35 +4,20 @@
 import random
 
 import pytest
+from e2e.harness.board_shell import BoardShell
 from e2e.harness.streambox import benchmark, pipeline, results_of
 
-from boardyard_workers.experiments import Completed
 from boardyard_workers.experiments.streambox import tampering
 from boardyard_workers.experiments.streambox.edge import Edge
 from boardyard_workers.experiments.streambox.judge import expected_of
 from boardyard_workers.experiments.streambox.workload import Workload
 
 
-class Shell:
-    def __init__(self, booted, folder):
-        self.booted, self.folder = booted, folder
-
-    def execute(self, command):
-        return Completed(0, self.booted.output(command))
-
-    def put(self, source, remote):
-        self.booted.runner.put(source, f"/tmp/{remote}")
-
-    def get(self, remote):
-        self.booted.runner.get(f"/tmp/{remote}", self.folder / remote, limit_bytes=1 << 24)
-        return self.folder / remote
-
-
 @pytest.fixture(scope="module")
 def edge_of(boot, tmp_path_factory):
     folder = tmp_path_factory.mktemp("streambox")
     with boot("lab-secure") as booted:
-        yield lambda workload: Edge(Shell(booted, folder), "streambox", folder, workload)
+        yield lambda workload: Edge(BoardShell(booted, folder), "streambox", folder, workload)
 
 
 def test_a_stream_larger_than_its_memory_comes_through_whole(edge_of):

@@ -5,11 +5,12 @@ import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Literal
 
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
 
-from boardyard_workers.experiments import Completed, Model
+from boardyard_workers.experiments import Model
+from boardyard_workers.experiments.shell_access import Shell
 from boardyard_workers.experiments.streambox.verifying.messages import Message, read_messages
 from boardyard_workers.experiments.streambox.wire import Protection
 from boardyard_workers.experiments.streambox.workload import Workload
@@ -32,16 +33,6 @@ _SCRIPT = """\
 }}
 cat engine.err source.err consumer.err
 """
-
-
-class Shell(Protocol):
-    """As much of a board as this needs."""
-
-    def execute(self, command: str) -> Completed: ...
-
-    def put(self, source: Path, remote: str) -> None: ...
-
-    def get(self, remote: str) -> Path: ...
 
 
 class _Line(Model):
