@@ -55,3 +55,49 @@ test("runs' grids and lanes are chosen by menus, and an exhibit goes straight to
   await expect(page.getByRole("heading", { name: "Relay", level: 1 })).toBeVisible();
   await expect(page.getByRole("region", { name: /race_s/ })).toBeVisible();
 });
+
+test("a graph shows a node's kin to the pointer and the keyboard, and lists its nodes", async ({
+  page,
+  launch,
+}) => {
+  const { campaign } = await launch({
+    name: "batons",
+    experiment: "race",
+    cases: [
+      { team: TEAM, leg_s: 1 },
+      { team: "blues", leg_s: 1, tracks: 50, laps: 8 },
+    ],
+  });
+  await page.goto(`/campaigns/${campaign}`);
+  expect(await finalState(page)).toBe("passed");
+  const batons = panel(page, "Batons");
+  const node = (label: string) => batons.getByRole("img", { name: new RegExp(`^${label},`) });
+  const lit = batons.locator("[role=img]:not([data-faded]) text");
+  await expect(lit).toHaveCount(8);
+  await expect(node("2a1")).toHaveAccessibleName(`2a1, Lap 1, Track 2, ${TEAM}`);
+  await expect(node("2a1")).toHaveCSS("font-weight", "700");
+  await expect(batons.getByRole("list", { name: "Legend" })).toContainText(TEAM);
+
+  await node("1a1").hover();
+  await expect(lit).toHaveText(["1a0", "1a1", "1a2"]);
+  await expect(node("1b1")).toHaveCSS("fill-opacity", "0.3");
+  await batons.getByText("List the nodes").click();
+  await expect(lit).toHaveCount(8);
+  await expect(batons.getByRole("table")).toContainText("Lap 11b1Track 11a0 (dashed)");
+  await checkLooks(page, "graph-small");
+
+  await page.keyboard.press("Shift+Tab");
+  await expect(node("2a0")).toBeFocused();
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("ArrowDown");
+  await expect(node("2b1")).toBeFocused();
+  await expect(lit).toHaveText(["2a0", "2b1"]);
+
+  await panel(page, "Heats").getByRole("combobox", { name: "Team" }).selectOption("blues");
+  await batons.getByText("List the nodes").click();
+  await expect(lit).toHaveCount(600);
+  await batons.scrollIntoViewIfNeeded();
+  await expect(node("50a7")).toBeInViewport();
+  await expect(batons.locator("span", { hasText: "Lap 7" })).toBeInViewport();
+  await checkLooks(page, "graph-large");
+});

@@ -14,6 +14,9 @@ MAX_EXHIBITS = 50
 MAX_GRID_SIDE = 64
 MAX_VIEW_LANES = 16
 MAX_SPANS = 500
+MAX_GRAPH_COLUMNS = 16
+MAX_GRAPH_NODES = 1024
+MAX_GRAPH_EDGES = 4096
 MAX_EVENT_LINKS = 1000
 MAX_VIEW_BYTES = 1 << 20
 VIEW_SUFFIX = ".view.json"
@@ -136,6 +139,62 @@ class LanesView(Model):
     """Lines across the lanes, such as a deadline."""
 
 
+class GraphNode(Model):
+    id: str
+    """What edges call it. It is not shown."""
+    label: str
+    column: Annotated[int, Field(ge=0)]
+    """Counted from 0."""
+    group: str = ""
+    """A group's nodes share a colour, and a band across the columns."""
+    marked: bool = False
+
+
+class GraphEdge(Model):
+    source: str
+    target: str
+    """The id of a node in a later column than the source's."""
+    dashed: bool = False
+
+
+class GraphView(Model):
+    """Nodes in columns, and edges that lead from left to right."""
+
+    kind: Literal["graph"] = "graph"
+    title: str
+    note: str = ""
+    columns: Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_GRAPH_COLUMNS)]
+    """Their headings."""
+    marked_as: str = ""
+    """What a marked node is."""
+    nodes: Annotated[tuple[GraphNode, ...], Field(min_length=1, max_length=MAX_GRAPH_NODES)]
+    """A group's nodes stand in their column in this order."""
+    edges: Annotated[tuple[GraphEdge, ...], Field(max_length=MAX_GRAPH_EDGES)]
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        column_of: dict[str, int] = {}
+        for node in self.nodes:
+            if node.id in column_of:
+                raise ValueError(f"Two nodes have the id {node.id!r}. Give each its own.")
+            if node.column >= len(self.columns):
+                raise ValueError(
+                    f"The node {node.id!r} is in column {node.column}, which has no heading. "
+                    "Add one, or count columns from 0."
+                )
+            column_of[node.id] = node.column
+        for edge in self.edges:
+            named = f"The edge from {edge.source!r} to {edge.target!r}"
+            for end in (edge.source, edge.target):
+                if end not in column_of:
+                    raise ValueError(f"{named} names {end!r}, which is no node's id. Add the node.")
+            if column_of[edge.target] <= column_of[edge.source]:
+                raise ValueError(
+                    f"{named} does not lead to a later column. Swap its ends, or move one."
+                )
+        return self
+
+
 class EventLink(Model):
     text: str
     recording: str
@@ -178,11 +237,12 @@ class RunsView(Model):
 
 
 RunView = Annotated[
-    TableView | PlotView | GridView | LanesView | EventsView, Field(discriminator="kind")
+    TableView | PlotView | GridView | LanesView | GraphView | EventsView,
+    Field(discriminator="kind"),
 ]
 """What one run may keep."""
 View = Annotated[
-    TableView | PlotView | GridView | LanesView | RunsView, Field(discriminator="kind")
+    TableView | PlotView | GridView | LanesView | GraphView | RunsView, Field(discriminator="kind")
 ]
 
 

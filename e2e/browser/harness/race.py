@@ -1,10 +1,14 @@
 # SPDX-License-Identifier: Apache-2.0
-"""An experiment whose runs keep a grid and lanes that follow from their parameters."""
+"""An experiment whose runs keep a grid, lanes and a graph that follow from their parameters."""
 
 from collections.abc import Mapping
+from itertools import product
 from typing import ClassVar
 
 from boardyard_schemas.results import (
+    GraphEdge,
+    GraphNode,
+    GraphView,
     GridCell,
     GridView,
     LanesView,
@@ -28,6 +32,30 @@ from boardyard_workers.experiments import (
 class RaceParams(Model):
     team: str = ""
     leg_s: int = 1
+    tracks: int = 2
+    laps: int = 3
+
+
+def batons(params: RaceParams) -> GraphView:
+    """On each track a runner hands on to the next. In every other lap, to a reserve as well."""
+    nodes, edges = [], []
+    for track, lap in product(range(1, params.tracks + 1), range(params.laps)):
+        for role in "ab"[: 1 + lap % 2]:
+            name, wins = f"{track}{role}{lap}", track == params.tracks and role == "a"
+            nodes.append(
+                GraphNode(id=name, label=name, column=lap, group=f"Track {track}", marked=wins)
+            )
+            if lap:
+                before = f"{track}a{lap - 1}"
+                edges.append(GraphEdge(source=before, target=name, dashed=role == "b"))
+    return GraphView(
+        title="Batons",
+        note="A dashed line leads to a reserve.",
+        columns=tuple(f"Lap {lap}" for lap in range(params.laps)),
+        marked_as=params.team,
+        nodes=tuple(nodes),
+        edges=tuple(edges),
+    )
 
 
 class Race(Experiment[RaceParams]):
@@ -69,8 +97,8 @@ class Race(Experiment[RaceParams]):
             ),
             moments=(Moment(at=100, label="record"),),
         )
-        for name, view in {"legs.view.json": grid, "race.view.json": lanes}.items():
-            (path := context.scratch / name).write_text(view.model_dump_json())
+        for name, view in {"legs": grid, "race": lanes, "relay": batons(params)}.items():
+            (path := context.scratch / f"{name}.view.json").write_text(view.model_dump_json())
             context.keep(path)
         context.metric("race_s", 2 * leg_s, "s", Origin.MODELLED)
 

@@ -3667,7 +3667,7 @@ export interface components {
                 [key: string]: components["schemas"]["Exhibit-Output"];
             };
             /** Views */
-            views: (components["schemas"]["TableView-Output"] | components["schemas"]["PlotView-Output"] | components["schemas"]["GridView-Output"] | components["schemas"]["LanesView-Output"] | components["schemas"]["RunsView-Output"])[];
+            views: (components["schemas"]["TableView-Output"] | components["schemas"]["PlotView-Output"] | components["schemas"]["GridView-Output"] | components["schemas"]["LanesView-Output"] | components["schemas"]["GraphView-Output"] | components["schemas"]["RunsView-Output"])[];
             /** Verdicts */
             verdicts: components["schemas"]["Verdict"][];
             /**
@@ -3747,7 +3747,7 @@ export interface components {
                 [key: string]: components["schemas"]["Exhibit-Output"];
             };
             /** Views */
-            views: (components["schemas"]["TableView-Output"] | components["schemas"]["PlotView-Output"] | components["schemas"]["GridView-Output"] | components["schemas"]["LanesView-Output"] | components["schemas"]["RunsView-Output"])[];
+            views: (components["schemas"]["TableView-Output"] | components["schemas"]["PlotView-Output"] | components["schemas"]["GridView-Output"] | components["schemas"]["LanesView-Output"] | components["schemas"]["GraphView-Output"] | components["schemas"]["RunsView-Output"])[];
             /** Verdicts */
             verdicts: components["schemas"]["Verdict"][];
             /**
@@ -5701,6 +5701,160 @@ export interface components {
             };
             /** Task */
             task: components["schemas"]["Assignment"] | components["schemas"]["ReservationTask"] | components["schemas"]["CheckTask"] | components["schemas"]["BuildTask"];
+        };
+        /** GraphEdge */
+        "GraphEdge-Input": {
+            /** Source */
+            source: string;
+            /**
+             * Target
+             * @description The id of a node in a later column than the source's.
+             */
+            target: string;
+            /**
+             * Dashed
+             * @default false
+             */
+            dashed?: boolean;
+        };
+        /** GraphEdge */
+        "GraphEdge-Output": {
+            /** Source */
+            source: string;
+            /**
+             * Target
+             * @description The id of a node in a later column than the source's.
+             */
+            target: string;
+            /**
+             * Dashed
+             * @default false
+             */
+            dashed: boolean;
+        };
+        /** GraphNode */
+        "GraphNode-Input": {
+            /**
+             * Id
+             * @description What edges call it. It is not shown.
+             */
+            id: string;
+            /** Label */
+            label: string;
+            /**
+             * Column
+             * @description Counted from 0.
+             */
+            column: number;
+            /**
+             * Group
+             * @description A group's nodes share a colour, and a band across the columns.
+             * @default
+             */
+            group?: string;
+            /**
+             * Marked
+             * @default false
+             */
+            marked?: boolean;
+        };
+        /** GraphNode */
+        "GraphNode-Output": {
+            /**
+             * Id
+             * @description What edges call it. It is not shown.
+             */
+            id: string;
+            /** Label */
+            label: string;
+            /**
+             * Column
+             * @description Counted from 0.
+             */
+            column: number;
+            /**
+             * Group
+             * @description A group's nodes share a colour, and a band across the columns.
+             * @default
+             */
+            group: string;
+            /**
+             * Marked
+             * @default false
+             */
+            marked: boolean;
+        };
+        /**
+         * GraphView
+         * @description Nodes in columns, and edges that lead from left to right.
+         */
+        "GraphView-Input": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "graph";
+            /** Title */
+            title: string;
+            /**
+             * Note
+             * @default
+             */
+            note?: string;
+            /**
+             * Columns
+             * @description Their headings.
+             */
+            columns: string[];
+            /**
+             * Marked As
+             * @description What a marked node is.
+             * @default
+             */
+            marked_as?: string;
+            /**
+             * Nodes
+             * @description A group's nodes stand in their column in this order.
+             */
+            nodes: components["schemas"]["GraphNode-Input"][];
+            /** Edges */
+            edges: components["schemas"]["GraphEdge-Input"][];
+        };
+        /**
+         * GraphView
+         * @description Nodes in columns, and edges that lead from left to right.
+         */
+        "GraphView-Output": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "graph";
+            /** Title */
+            title: string;
+            /**
+             * Note
+             * @default
+             */
+            note: string;
+            /**
+             * Columns
+             * @description Their headings.
+             */
+            columns: string[];
+            /**
+             * Marked As
+             * @description What a marked node is.
+             * @default
+             */
+            marked_as: string;
+            /**
+             * Nodes
+             * @description A group's nodes stand in their column in this order.
+             */
+            nodes: components["schemas"]["GraphNode-Output"][];
+            /** Edges */
+            edges: components["schemas"]["GraphEdge-Output"][];
         };
         /** GridCell */
         "GridCell-Input": {
@@ -8709,7 +8863,7 @@ export interface components {
              * @description What only the experiment can work out.
              * @default []
              */
-            views?: (components["schemas"]["TableView-Input"] | components["schemas"]["PlotView-Input"] | components["schemas"]["GridView-Input"] | components["schemas"]["LanesView-Input"] | components["schemas"]["RunsView-Input"])[];
+            views?: (components["schemas"]["TableView-Input"] | components["schemas"]["PlotView-Input"] | components["schemas"]["GridView-Input"] | components["schemas"]["LanesView-Input"] | components["schemas"]["GraphView-Input"] | components["schemas"]["RunsView-Input"])[];
         };
         /**
          * SummaryReport
@@ -9544,6 +9698,12 @@ export type Formula = components['schemas']['Formula'];
 export type FrozenItem = components['schemas']['FrozenItem'];
 export type Gap = components['schemas']['Gap'];
 export type Grant = components['schemas']['Grant'];
+export type GraphEdgeInput = components['schemas']['GraphEdge-Input'];
+export type GraphEdgeOutput = components['schemas']['GraphEdge-Output'];
+export type GraphNodeInput = components['schemas']['GraphNode-Input'];
+export type GraphNodeOutput = components['schemas']['GraphNode-Output'];
+export type GraphViewInput = components['schemas']['GraphView-Input'];
+export type GraphViewOutput = components['schemas']['GraphView-Output'];
 export type GridCellInput = components['schemas']['GridCell-Input'];
 export type GridCellOutput = components['schemas']['GridCell-Output'];
 export type GridViewInput = components['schemas']['GridView-Input'];
@@ -13498,7 +13658,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["TableView-Output"] | components["schemas"]["PlotView-Output"] | components["schemas"]["GridView-Output"] | components["schemas"]["LanesView-Output"] | components["schemas"]["EventsView"];
+                    "application/json": components["schemas"]["TableView-Output"] | components["schemas"]["PlotView-Output"] | components["schemas"]["GridView-Output"] | components["schemas"]["LanesView-Output"] | components["schemas"]["GraphView-Output"] | components["schemas"]["EventsView"];
                 };
             };
             /** @description Client Error */

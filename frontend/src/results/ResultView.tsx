@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 import type { CampaignDetail } from "../api/generated";
 import { GridView } from "./GridView";
+import { GraphView } from "./graph/GraphView";
 import { LanesView } from "./LanesView";
 import { PlotView } from "./PlotView";
 import { TableView } from "./TableView";
@@ -18,5 +19,7 @@ export function ResultView({ view }: { view: RunView }) {
       return <GridView view={view} />;
     case "lanes":
       return <LanesView view={view} />;
+    case "graph":
+      return <GraphView view={view} />;
   }
 }
