@@ -18,6 +18,7 @@ from boardyard.commands import (
     reports,
     results,
     schedules,
+    segments,
     serve,
     steering,
     sti,
@@ -48,6 +49,7 @@ app.add_typer(images.app, name="images")
 app.add_typer(traces.app, name="trace")
 app.add_typer(recordings.app, name="recording")
 app.add_typer(sti.app, name="sti")
+app.add_typer(segments.app, name="segments")
 app.add_typer(users.app, name="users")
 app.add_typer(users.worker_tokens, name="worker-tokens")
 app.add_typer(storage.app)

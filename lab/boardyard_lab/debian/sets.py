@@ -234,7 +234,39 @@ STREAMING = ToolSet(
     ),
 )
 
+STRACE = ToolSet(
+    name="strace", packages=("strace",), programs=_programs("usr/bin", "strace"), without=("libc6",)
+)
+
+# The programs that Enigma's workloads are traced from.
+TRACED = ToolSet(
+    name="traced",
+    packages=(
+        *("sqlite3", "openssh-client", "libjpeg-turbo-progs"),
+        *("xapian-tools", "xapian-examples"),
+    ),
+    programs={
+        **_programs("usr/bin", "sqlite3", "ssh-keygen", "cjpeg", "quest", "xapian-compact"),
+        **_programs("usr/lib/xapian-examples/examples", "simpleindex"),
+    },
+    without=("libc6", "libedit2", "libfido2-1", "libgssapi*", "libturbojpeg0", "passwd"),
+)
+
+# rosbag's library for Python, without ROS's C++ side or GnuPG.
+ROSBAG = ToolSet(
+    name="rosbag",
+    packages=("python3-rosbag", "python3-sensor-msgs", "python3.11-minimal"),
+    programs={"python3": '"$root/usr/bin/python3.11" -B -E -s'},
+    without=(
+        *("gnupg", "libboost*", "libc6", "libconsole-bridge*", "libcpp-common*", "libdb5*"),
+        *("libnsl2", "librosbag*", "librosconsole*", "libroscpp*", "librostime*", "libtirpc*"),
+    ),
+)
+
 _FOR_LABS = (
+    STRACE,
+    TRACED,
+    ROSBAG,
     STREAMING,
     SERVERS,
     EMULATOR,

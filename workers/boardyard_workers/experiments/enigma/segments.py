@@ -42,6 +42,12 @@ Segment = Annotated[
 ]
 
 
+def _has_two_halves(segments: tuple[Segment, ...]) -> tuple[Segment, ...]:
+    if len(segments) < 2:
+        raise ValueError("The sybils and the trustlet each need a half. Give at least two.")
+    return segments
+
+
 class TracedFile(Model):
     name: str
     size: int | None = Field(ge=0, le=MOST_FILE_BYTES)
@@ -54,7 +60,7 @@ class Trace(Model):
     version: Literal[1] = 1
     files: Annotated[tuple[TracedFile, ...], Field(max_length=MOST_FILES)]
     """An operation names one by its place here."""
-    segments: Annotated[tuple[Segment, ...], Field(min_length=2)]
+    segments: Annotated[tuple[Segment, ...], AfterValidator(_has_two_halves)]
 
     @model_validator(mode="after")
     def _names_its_own_files(self) -> Self:
