@@ -69,7 +69,7 @@ types: $(PYTHON_READY) $(NODE_READY)
 	npm run --silent typecheck
 
 test-c:
-	$(WITH_CHECKS) $(MAKE) -C firmware test
+	$(WITH_CHECKS) $(MAKE) --jobs=2 --output-sync -C firmware test
 
 test-console: $(NODE_READY)
 	npm run --silent test

@@ -10,7 +10,7 @@ lab-driverlet.dtb.needs := KERNEL
 lab-driverlet.dtb := $(PI_SECURE_DTB)
 lab-driverlet.kernel_args := $(PI_KERNEL_ARGS)
 
-ONLY_IN := lab-driverlet
+ONLY_IN := lab-driverlet lab-enigma
 KERNEL_PATCHES := $(wildcard patches/*.patch)
 MODULES := recorder
 FILES := root
@@ -26,16 +26,12 @@ $(INSTALL):
 	@./list-drivers $(KERNEL) >$(OUT).txt
 	@gzip --no-name <$(OUT).txt >$@
 
-# Each template after its size, in ten decimal digits.
-$(OUT)/templates:
-	@mkdir -p $(@D)
-	@for each in $(wildcard $(RECORDINGS)/*.rec); do printf %010d $$(stat -c %s $$each); cat $$each; done >$@
-
+include replayer.mk
 SECURE_PAYLOADS := trustlets
 trustlets.image := lab-driverlet
 trustlets.board := rpi3
-trustlets.measured = $(wildcard core/*.c) services/port.c $(SECURE_RECORDING)
-trustlets.sources := services/disk.c services/bench.c services/log.c
-trustlets.data = lab_key=$(SIGNING_KEY) templates=$(OUT)/templates
+trustlets.measured = $(DRIVERLET_REPLAYER)
+trustlets.sources := $(DRIVERLET_SERVICES) services/log.c
+trustlets.data = $(DRIVERLET_DATA)
 trustlets.flags := -Icore
 include $(PLATFORM)/../secure/payload.mk
