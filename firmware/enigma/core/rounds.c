@@ -235,7 +235,7 @@ void round_of_all(enum enigma_call_kind kind)
         each->step = (struct step){.kind = kind, .count = volume.disk_blocks};
         callers[each - volume.images] = each;
     }
-    gap.allowance_us = 0;
+    round_end_gap();
     hand_over(callers, volume.count);
     exchange();
     gap.allowance_us = 0;

@@ -140,6 +140,19 @@ static enum enigma_status load_leaf(struct table *table, uint32_t number, uint32
     return ENIGMA_OK;
 }
 
+// Or Linux could pass these blocks off as those of a later append.
+static bool forget_tail(struct table *table, const struct file *file)
+{
+    for (uint32_t block = 0; block < volume.disk_blocks; block++) {
+        struct entry entry = table_entry(table, block);
+
+        if (entry.generation == file->generation && entry.index >= blocks_for(file->synced_size) &&
+            !table_set(table, block, (struct entry){0}))
+            return false;
+    }
+    return true;
+}
+
 // Linux's file system promises no more than this after a power cut.
 static enum enigma_status forget_unsynced(struct table *table)
 {
@@ -149,7 +162,7 @@ static enum enigma_status forget_unsynced(struct table *table)
 
         if (!file.generation || (file.is_synced && file.size == file.synced_size))
             continue;
-        if (!(files = table_change_files(table)))
+        if (!forget_tail(table, &file) || !(files = table_change_files(table)))
             return ENIGMA_CARD_FAILED;
         file.size = file.synced_size;
         files->all[number] = file.is_synced ? file : (struct file){0};

@@ -124,6 +124,21 @@ static void any_cut_leaves_what_was_synced(void)
     }
 }
 
+static void an_append_that_a_cut_undid_cannot_be_served_again(void)
+{
+    uint32_t size, third_block = mock_block_of(&(struct enigma_call){.start = 2});
+
+    mock_settings = (struct enigma_settings){0};
+    deploy(6, 1, 5000);
+    assert(!enigma_begin() && !scribble(0, 5000, 5000) && !enigma_sync(1));
+    assert(!mock_request(actual_name(), ENIGMA_READ_METADATA, third_block, 0));
+    mock.transfers_left = 0;
+    enigma_close();
+    mock.transfers_left = -1;
+    assert(!enigma_open(&mock_settings) && !enigma_size(0, &size) && size == 5000);
+    assert(mock_request(actual_name(), ENIGMA_READ_METADATA, third_block, 0));
+}
+
 int main(void)
 {
     files_hold_what_was_written_through_shuffles_and_reopening();
@@ -131,5 +146,6 @@ int main(void)
     the_time_between_rounds_does_not_tell_whose_calls_are_real();
     the_library_is_renewed_by_what_the_trustlet_does();
     any_cut_leaves_what_was_synced();
+    an_append_that_a_cut_undid_cannot_be_served_again();
     mock_reset(0);
 }

@@ -43,6 +43,16 @@ def test_only_what_a_segment_leaves_unsynced_gets_a_sync():
     assert synced(segment) == [*segment, Operation("sync", 2)]
 
 
+def test_an_observer_who_follows_the_disks_gains_from_a_faint_sign():
+    random = np.random.default_rng(1)
+    trials = [
+        Trial(random.normal(size=(5, 1)) + np.eye(5)[2, :, None] / 2, 2, range(5))
+        for _ in range(1200)
+    ]
+    advantage = advantage_of(trials[:800], trials[800:], seed=1)
+    assert advantage.pp < 20 < 60 < advantage.following_pp
+
+
 @pytest.mark.parametrize(("tell", "least_pp", "most_pp"), [(0, -5, 5), (1, 20, 40), (9, 79, 80)])
 def test_the_classifier_gains_as_much_as_there_is_to_see(tell, least_pp, most_pp):
     random = np.random.default_rng(1)

@@ -77,7 +77,8 @@ enum enigma_status enigma_remove(uint32_t file);
 enum enigma_status enigma_read(uint32_t file, uint32_t offset, void *to, uint32_t size,
                                uint32_t *done);
 enum enigma_status enigma_write(uint32_t file, uint32_t offset, const void *from, uint32_t size);
-// The file, as it now is, outlasts a power cut.
+// The file, as it now is, outlasts a power cut, until it is removed or created anew: those two may
+// take effect at once. To replace a file safely, write another and then remove it.
 enum enigma_status enigma_sync(uint32_t file);
 
 // Linux sees nothing of this one.

@@ -46,12 +46,14 @@ def try_faults(bench: Bench) -> None:
 
 def _cheat(bench: Bench, scribe: Scribe) -> dict[str, int]:
     times, caught, false_alarms = bench.params.faults, dict.fromkeys(IS_CAUGHT, 0), 0
+    leaks = 0
     with bench.context.step("Linux cheats") as show:
         for cheat in [*IS_CAUGHT, "none"] * times:
             show(cheat)
             script = scribe.writing(bench.random, _CHANGES, shuffles=False)
             played = bench.service.try_to_play(script, cheat, bench.random.randrange(_CHANCES))
             scribe.note_progress(len(played.entries) - bool(played.status))
+            leaks += played.found(in_enigma=True)
             if cheat in caught:
                 caught[cheat] += bool(played.said) and IS_CAUGHT[cheat](played)
             else:
@@ -61,6 +63,8 @@ def _cheat(bench: Bench, scribe: Scribe) -> dict[str, int]:
     )
     for cheat, count in caught.items():
         bench.require(count == times, f"Only {count} of {times} times was {cheat} caught.")
+    bench.report(plaintext_leaks=leaks)
+    bench.require(not leaks, f"The marker came into Linux {leaks} times.")
     bench.require(not false_alarms, "An honest Linux was taken for a cheat.")
     return caught
 
@@ -70,7 +74,7 @@ def _cut(bench: Bench, scribe: Scribe) -> Counter[str]:
     card, cut_in, lost = bench.board.medium("sd"), Counter[str](), 0
     wanted = [Command.ACTIVITY.name.lower(), Command.SHUFFLE.name.lower()]
     with bench.context.step("The card is cut off") as show:
-        for _ in range(20 * bench.params.faults):
+        for _ in range(50 + 10 * bench.params.faults):
             if lost or min(cut_in[name] for name in wanted) >= bench.params.faults:
                 break
             script = scribe.writing(bench.random, 2 * _CHANGES, shuffles=True)
@@ -83,5 +87,7 @@ def _cut(bench: Bench, scribe: Scribe) -> Counter[str]:
             show(", ".join(f"{count} in {name}" for name, count in cut_in.items()))
     in_writes, in_shuffles = (cut_in[name] for name in wanted)
     bench.report(cuts_in_writes=in_writes, cuts_in_shuffles=in_shuffles, files_lost_to_cuts=lost)
+    too_few = not lost and min(in_writes, in_shuffles) < bench.params.faults
+    bench.require(not too_few, "Too few cuts fell into writes, or into shuffles.")
     bench.require(not lost, f"{lost} synced files did not read back whole after a cut.")
     return cut_in

@@ -14,7 +14,7 @@ _SHAPE = ["kind", "file", "start", "count"]
 
 
 class Onlooker:
-    """It remembers every stream of calls on one set of disks, since a new one is suspect."""
+    """It remembers every stream of calls that it has seen, since a new one is suspect."""
 
     def __init__(self) -> None:
         self._times_seen: Counter[bytes] = Counter()

@@ -21,6 +21,7 @@ _METRICS: dict[str, tuple[str, Literal["lower", "higher"] | None, str]] = {
     "observer_advantage_pp": ("pp", "lower", "How far above 1/K it finds the actual image"),
     "observer_advantage_low_pp": ("pp", None, "The 95% interval's lower end"),
     "observer_advantage_high_pp": ("pp", None, "Its upper end"),
+    "following_advantage_pp": ("pp", "lower", "If it adds up each disk's scores over time"),
     "observer_trials": ("count", None, "Held out"),
     "false_alarms": ("count", "lower", "In controls with no fault"),
     "files_lost_to_cuts": ("count", "lower", "Synced files that did not read back whole"),

@@ -65,6 +65,7 @@ def _observer_figures(runs: Sequence[Run]) -> Iterator[tuple[str, Quantity | Non
     padded = [run for run in runs if _of(run, "pad_percentile")]
     recorded = _where(padded, sybils="recorded")
     yield from ((name, combined(recorded, name, max)) for name in _ADVANTAGE)
+    yield "following_advantage_pp", combined(recorded, "following_advantage_pp", max)
     yield "observer_trials", combined(recorded, "observer_trials", min)
     yield (
         "random_sybils_advantage_pp",
