@@ -121,7 +121,7 @@ static size_t write_entry(struct entry_of_report *entry, uint32_t shuffles_befor
     entry->rounds = world_rounds();
     entry->tally = enigma_tally();
     if (entry->kind == COMMAND_OPEN || entry->kind == COMMAND_PROTECT ||
-        entry->tally.shuffles != shuffles_before)
+        entry->tally.shuffles > shuffles_before)
         entry->identities = enigma_identities(identities);
     memcpy(report, entry, sizeof(*entry));
     memcpy(report + sizeof(*entry), identities, entry->identities * sizeof(*identities));
