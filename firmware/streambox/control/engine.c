@@ -101,6 +101,7 @@ static void end_shortage(struct engine *engine)
 static bool call(struct engine *engine, const struct sbt_request *request, struct sbt_reply *reply)
 {
     bool is_alone = engine->is_short;
+    uint64_t events_before = engine->tally.events;
 
     engine->running++;
     pthread_cond_broadcast(&engine->changed);
@@ -108,7 +109,9 @@ static bool call(struct engine *engine, const struct sbt_request *request, struc
     invoke_no_lock(engine, request, reply);
     pthread_mutex_lock(&engine->lock);
     engine->running--;
-    engine->used_bytes = reply->used_bytes;
+    // The reply may be older than a batch that another thread has taken in meanwhile.
+    if (engine->tally.events == events_before || reply->used_bytes > engine->used_bytes)
+        engine->used_bytes = reply->used_bytes;
     engine->tally.calls++;
     engine->tally.used_bytes_sum += reply->used_bytes;
     if (reply->peak_bytes > engine->tally.peak_bytes)
@@ -196,7 +199,8 @@ static bool may_ingest(struct engine *engine)
     if (engine->inlet != INLET_FULL && engine->inlet != INLET_PAUSED)
         return false;
     if (!engine->arrival.frame.fields || TAILQ_EMPTY(&engine->flow.tasks) ||
-        (!engine->is_short && engine->used_bytes < engine->options->pressure_bytes))
+        (!engine->is_short &&
+         engine->used_bytes + engine->arrival.size <= engine->options->pressure_bytes))
         return true;
     engine->tally.pauses += engine->inlet == INLET_FULL;
     engine->inlet = INLET_PAUSED;

@@ -12,7 +12,7 @@
 
 struct engine_options {
     uint32_t threads;
-    uint32_t pressure_bytes; // above this, nothing is taken in until all that is due is done
+    uint32_t pressure_bytes; // a batch that would exceed this waits until all that is due is done
     uint32_t patience_s;     // for the source
     struct flow_options flow;
     FILE *report; // takes a line of JSON for each result, and one for the whole stream

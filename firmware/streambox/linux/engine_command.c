@@ -34,7 +34,7 @@ static struct arguments parse(char **words)
         .streams = 1,
         .followers = UNSET,
         .memory_kib = 8192,
-        .pressure_pct = 50,
+        .pressure_pct = 33, // sorting needs thrice its input
         .settings = {.protection = SBT_SECURE, .sign_every_ms = 5000},
         .engine = {.threads = 1, .patience_s = DEFAULT_PATIENCE_S, .report = stdout},
     };

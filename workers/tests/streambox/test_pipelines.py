@@ -156,7 +156,7 @@ def test_a_long_log_is_flushed_in_time_and_read_back(tmp_path):
     assert len(verdict.records) > 5 * outcome.sent.frames
 
 
-@pytest.mark.parametrize("pressure_pct", [0, 50])
+@pytest.mark.parametrize("pressure_pct", [0, 33])
 def test_the_source_waits_while_memory_is_short_and_nothing_is_lost(tmp_path, pressure_pct):
     workload = benchmark("topk", windows=8, window_events=100_000, batch=50_000)
     outcome, _ = check_against_duckdb(
@@ -165,6 +165,16 @@ def test_the_source_waits_while_memory_is_short_and_nothing_is_lost(tmp_path, pr
     assert outcome.engine.pauses > 0
     assert outcome.engine.peak_bytes <= 2000 * 1024 < workload.streams[0].nbytes / 4
     assert outcome.sent.events == workload.event_count
+
+
+@pytest.mark.parametrize("batch", [5000, 25_000, 50_000])
+@pytest.mark.parametrize("name", BENCHMARKS)
+def test_what_fits_with_one_thread_fits_with_many(tmp_path, name, batch):
+    edge = local_edge(tmp_path, benchmark(name, windows=6, window_events=100_000, batch=batch))
+    needed_kib = edge.run("native", "insecure").engine.peak_bytes // 1024
+    for _ in range(5):
+        outcome = edge.run("native", "insecure", threads=8, memory_kib=needed_kib * 5 // 4)
+        assert (outcome.complaint, outcome.engine.events) == ("", edge.workload.event_count)
 
 
 @pytest.mark.parametrize("name", ["topk", "distinct"])

@@ -61,7 +61,7 @@ class StreamBoxParams(Model):
     """Of the control plane. OP-TEE lets one at a time into the data plane."""
     memory_kib: int = Field(8192, ge=16, le=2**21)
     """For uArrays."""
-    pressure_pct: int = Field(50, ge=0, le=100)
+    pressure_pct: int = Field(33, ge=0, le=100)
     """Above this share of that memory, the source waits until all that is due has been done."""
     placement: Literal["hints", "generation"] = "hints"
     """With `generation`, all that one primitive makes shares a uGroup: the paper's baseline."""
