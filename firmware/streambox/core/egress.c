@@ -45,7 +45,7 @@ static size_t protect(struct sbt_plane *plane, const struct sbt_message *header,
 
     sbt_seal(&envelope, message + size);
     size += SBT_TAG_BYTES;
-    sbt_hash(chain, SBT_DIGEST_BYTES, message, size, chain);
+    sbt_extend(chain, message, size);
     if (!(header->flags & SBT_SIGNED))
         return size;
     sbt_sign(chain, message + size);

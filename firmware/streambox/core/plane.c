@@ -45,14 +45,16 @@ static const struct signature signatures[SBT_OPS] = {
 
 static bool derive_keys(struct sbt_plane *plane, struct sbt_hello *hello)
 {
-    uint8_t shared[SBT_KEY_BYTES], keys[SBT_DIGEST_BYTES];
+    uint8_t shared[SBT_KEY_BYTES];
 
     if (!sbt_agree(hello->owner, hello->exchange, shared))
         return false;
     sbt_new_signer(hello->signer);
-    sbt_hash(shared, sizeof(shared), hello, sizeof(*hello), keys);
-    memcpy(plane->ingress.key, keys, SBT_KEY_BYTES);
-    memcpy(plane->egress.key, keys + SBT_KEY_BYTES, SBT_KEY_BYTES);
+
+    const struct sbt_keys keys = sbt_keys_of(shared, hello);
+
+    memcpy(plane->ingress.key, keys.ingress, SBT_KEY_BYTES);
+    memcpy(plane->egress.key, keys.egress, SBT_KEY_BYTES);
     return true;
 }
 

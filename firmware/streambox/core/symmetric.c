@@ -4,15 +4,16 @@
 #include <sodium/crypto_aead_chacha20poly1305.h>
 #include <sodium/crypto_generichash_blake2b.h>
 
-void sbt_hash(const void *first, size_t first_size, const void *second, size_t second_size,
-              uint8_t digest[SBT_DIGEST_BYTES])
+struct sbt_keys sbt_keys_of(const uint8_t shared[SBT_KEY_BYTES], const struct sbt_hello *hello)
 {
     crypto_generichash_blake2b_state state;
+    struct sbt_keys keys;
 
-    crypto_generichash_blake2b_init(&state, NULL, 0, SBT_DIGEST_BYTES);
-    crypto_generichash_blake2b_update(&state, first, first_size);
-    crypto_generichash_blake2b_update(&state, second, second_size);
-    crypto_generichash_blake2b_final(&state, digest, SBT_DIGEST_BYTES);
+    crypto_generichash_blake2b_init(&state, NULL, 0, sizeof(keys));
+    crypto_generichash_blake2b_update(&state, shared, SBT_KEY_BYTES);
+    crypto_generichash_blake2b_update(&state, (const uint8_t *)hello, sizeof(*hello));
+    crypto_generichash_blake2b_final(&state, (uint8_t *)&keys, sizeof(keys));
+    return keys;
 }
 
 void sbt_seal(const struct sbt_envelope *envelope, uint8_t tag[SBT_TAG_BYTES])

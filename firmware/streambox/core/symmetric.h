@@ -1,15 +1,18 @@
 // SPDX-License-Identifier: Apache-2.0
-// The cryptography that touches every byte. It is libsodium's in OP-TEE too, whose own is far
-// slower.
+// The ciphers and their keys. They are libsodium's in OP-TEE too, whose own are far slower.
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <streambox/wire.h>
 
+struct sbt_keys {
+    uint8_t ingress[SBT_KEY_BYTES];
+    uint8_t egress[SBT_KEY_BYTES];
+};
+
 // BLAKE2b-512 of the two, one after the other.
-void sbt_hash(const void *first, size_t first_size, const void *second, size_t second_size,
-              uint8_t digest[SBT_DIGEST_BYTES]);
+struct sbt_keys sbt_keys_of(const uint8_t shared[SBT_KEY_BYTES], const struct sbt_hello *hello);
 
 // ChaCha20-Poly1305 of RFC 8439, in place.
 struct sbt_envelope {

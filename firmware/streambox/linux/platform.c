@@ -36,6 +36,16 @@ void sbt_random(void *to, size_t size)
     randombytes_buf(to, size);
 }
 
+void sbt_extend(uint8_t chain[SBT_DIGEST_BYTES], const void *bytes, size_t size)
+{
+    crypto_hash_sha256_state state;
+
+    crypto_hash_sha256_init(&state);
+    crypto_hash_sha256_update(&state, chain, SBT_DIGEST_BYTES);
+    crypto_hash_sha256_update(&state, bytes, size);
+    crypto_hash_sha256_final(&state, chain);
+}
+
 bool sbt_agree(const uint8_t theirs[SBT_KEY_BYTES], uint8_t ours[SBT_KEY_BYTES],
                uint8_t shared[SBT_KEY_BYTES])
 {

@@ -31,7 +31,6 @@ struct source {
 static void agree_on_a_key(struct source *source, const char *hello_path, const char *key_path)
 {
     uint8_t secret[SBT_KEY_BYTES], owner[SBT_KEY_BYTES], shared[SBT_KEY_BYTES];
-    uint8_t keys[SBT_DIGEST_BYTES];
     struct sbt_hello hello;
 
     read_whole(hello_path, &hello, sizeof(hello), "a hello");
@@ -47,8 +46,7 @@ static void agree_on_a_key(struct source *source, const char *hello_path, const 
     if (crypto_scalarmult_base(owner, secret) || memcmp(owner, hello.owner, sizeof(owner)) ||
         crypto_scalarmult(shared, secret, hello.exchange))
         refuse("%s is for another owner than %s.", hello_path, key_path);
-    sbt_hash(shared, sizeof(shared), &hello, sizeof(hello), keys);
-    memcpy(source->key, keys, SBT_KEY_BYTES);
+    memcpy(source->key, sbt_keys_of(shared, &hello).ingress, SBT_KEY_BYTES);
 }
 
 static struct stream stream_from(const char *path, uint32_t fields)

@@ -2,6 +2,7 @@
 // The data plane's platform in OP-TEE, whose core has the elliptic curves.
 #include "../core/platform.h"
 
+#include <mbedtls/sha256.h>
 #include <string.h>
 #include <tee_internal_api.h>
 
@@ -48,6 +49,17 @@ void sbt_copy(void *to, const void *from, size_t size)
 void sbt_random(void *to, size_t size)
 {
     TEE_GenerateRandom(to, size);
+}
+
+void sbt_extend(uint8_t chain[SBT_DIGEST_BYTES], const void *bytes, size_t size)
+{
+    mbedtls_sha256_context state;
+
+    mbedtls_sha256_init(&state);
+    must(mbedtls_sha256_starts(&state, false));
+    must(mbedtls_sha256_update(&state, chain, SBT_DIGEST_BYTES));
+    must(mbedtls_sha256_update(&state, bytes, size));
+    must(mbedtls_sha256_finish(&state, chain));
 }
 
 static void read_key(TEE_ObjectHandle object, uint32_t attribute, uint8_t key[SBT_KEY_BYTES])

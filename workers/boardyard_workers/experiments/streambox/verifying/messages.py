@@ -78,12 +78,12 @@ class _Seal:
             raise NotAuthenticError("The hello's key is no X25519 public key.") from None
         self._cipher = ChaCha20Poly1305(hashlib.blake2b(shared + hello).digest()[32:])
         self._signer = Ed25519PublicKey.from_public_bytes(signer)
-        self._chain = bytes(64)
+        self._chain = bytes(32)
 
     def open(self, message: bytes, number: int, flags: Flag) -> bytes:
         is_signed = bool(flags & (Flag.SIGNED | Flag.LAST))
         sealed = message[: len(message) - _SIGNATURE_BYTES * is_signed]
-        self._chain = hashlib.blake2b(self._chain + sealed).digest()
+        self._chain = hashlib.sha256(self._chain + sealed).digest()
         try:
             if is_signed:
                 self._signer.verify(message[len(sealed) :], self._chain)
