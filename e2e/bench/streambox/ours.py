@@ -19,11 +19,11 @@ HEAD_START = 8 * BATCH_EVENTS
 
 
 class Engine:
-    def __init__(self, folder: Path, events: Events, threads: int, progress: Progress) -> None:
+    def __init__(self, folder: Path, events: Events, cores: int, progress: Progress) -> None:
         operators = BENCHMARKS["winsum"].operators
         self._workload = Workload(operators, [events], WINDOW_MS, batch=BATCH_EVENTS)
         self._edge = local_edge(folder, self._workload, build_program(progress))
-        self._threads = threads
+        self._threads = max(1, cores - 1)  # ZeroMQ's own thread needs the other
 
     def turn(self, protection: Protection = "insecure") -> tuple[float, Sums]:
         """The seconds until the engine's last message, and the sums."""

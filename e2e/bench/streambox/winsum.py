@@ -4,9 +4,9 @@
 import statistics
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import flink_peer
 from duckdb_peer import Table
@@ -21,14 +21,28 @@ WINDOWS = 30
 WARM_UP_S = 8
 PAIRS_S = 10
 LEAST_PAIRS, MOST_PAIRS = 3, 9
+JVMS_OF_THE_QUICKEST = 3
+"""One JVM's compiled code can be half as quick again as the next one's."""
 
 Turn = Callable[[], tuple[float, Sums]]
 
 
-class Comparison(NamedTuple):
-    speedup: float
-    our_mevents_s: float
-    their_mevents_s: float
+@dataclass
+class Comparison:
+    pairs: list[tuple[float, float]]
+    """Millions of events a second: ours, and theirs."""
+
+    @property
+    def speedup(self) -> float:
+        return statistics.median(ours / theirs for ours, theirs in self.pairs)
+
+    @property
+    def our_mevents_s(self) -> float:
+        return statistics.median(ours for ours, _ in self.pairs)
+
+    @property
+    def their_mevents_s(self) -> float:
+        return statistics.median(theirs for _, theirs in self.pairs)
 
 
 class Bench:
@@ -56,14 +70,11 @@ class Bench:
             pairs.append(
                 (self._seconds("Our engine", self._engine.turn), self._seconds(name, turn))
             )
-        rates = [[WINDOWS * WINDOW_EVENTS / 1e6 / seconds for seconds in pair] for pair in pairs]
+        millions = WINDOWS * WINDOW_EVENTS / 1e6
+        rates = [(millions / ours, millions / theirs) for ours, theirs in pairs]
         shown = "  ".join(f"{ours:.0f}/{theirs:.1f}" for ours, theirs in rates)
         self._progress(f"Million events a second, ours/{name}: {shown}")
-        return Comparison(
-            statistics.median(ours / theirs for ours, theirs in rates),
-            statistics.median(ours for ours, _ in rates),
-            statistics.median(theirs for _, theirs in rates),
-        )
+        return Comparison(rates)
 
     def _beside_flink(self, name: str, *, from_memory: bool = False) -> Comparison:
         # windowAll has one subtask, and a second source would only compete with it.
@@ -77,6 +88,9 @@ class Bench:
 
     def measure(self) -> dict[str, float]:
         found = {name: self._beside_flink(name) for name in flink_peer.WINDOWING}
+        quickest = max(found, key=lambda name: found[name].their_mevents_s)
+        for _ in range(JVMS_OF_THE_QUICKEST - 1):
+            found[quickest].pairs += self._beside_flink(quickest).pairs
         closest = min(found, key=lambda name: found[name].speedup)
         figures = {
             "winsum_speedup_vs_flink": found[closest].speedup,

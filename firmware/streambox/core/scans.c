@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // The primitives that need no order.
 #include "call.h"
+#include "columns.h"
 #include "platform.h"
 
 #define SUBKEY_BITS 16
@@ -164,11 +165,7 @@ enum sbt_status sbt_sum(struct call *call)
         for (size_t n = 0; n < count; n++)
             total.sum += sbt_value_of(pairs[n]);
     } else {
-        const int32_t *events = call_rows(call, input);
-
-#pragma GCC unroll 4
-        for (size_t n = 0; n < count; n++)
-            total.sum += events[n * words + SBT_VALUE];
+        total.sum = sbt_sum_values(call_rows(call, input), count, words);
     }
     return put_total(call, total);
 }

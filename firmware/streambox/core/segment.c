@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Sorts a batch's events into their windows, and counts those that belong in none.
 #include "call.h"
+#include "columns.h"
 
 #define MOST_WINDOWS (SBT_MOST_OUTPUTS - 1)
 
@@ -43,14 +44,7 @@ static struct run run_at(struct bins *bins, const uint32_t *event, const uint32_
     uint32_t left_ms = SBT_END_OF_TIME - start_ms;
     uint32_t length_ms = bins->window_ms < left_ms ? bins->window_ms : left_ms;
 
-    // Four at a time while they last, as the loop itself costs as much as a test.
-    while ((size_t)(end - event) >= 4 * words && event[SBT_TIME] - start_ms < length_ms &&
-           event[words + SBT_TIME] - start_ms < length_ms &&
-           event[2 * words + SBT_TIME] - start_ms < length_ms &&
-           event[3 * words + SBT_TIME] - start_ms < length_ms)
-        event += 4 * words;
-    while (event < end && event[SBT_TIME] - start_ms < length_ms)
-        event += words;
+    event = sbt_first_outside(event, end, words, start_ms, length_ms);
     return (struct run){bin_of(bins, window, start_ms + length_ms), event};
 }
 

@@ -65,7 +65,8 @@ static struct arguments parse(char **words)
     given.engine.pressure_bytes = given.settings.memory_bytes / 100 * given.pressure_pct;
     // Natively a call costs nothing, and steps that are apart can go to other threads.
     if (given.followers == UNSET)
-        given.followers = given.place == IN_TEE ? SBT_MOST_FOLLOWERS : 0;
+        given.followers =
+            given.place == IN_TEE || given.engine.threads == 1 ? SBT_MOST_FOLLOWERS : 0;
     // These two look at each step by itself.
     if (given.placement || given.sabotage.kind)
         given.followers = 0;
