@@ -15,7 +15,8 @@ from ruamel.yaml.error import YAMLError
 from boardyard_lab.inventory import BoardDescription, Inventory
 from boardyard_schemas.drafts import drafting
 from boardyard_schemas.problems import BadInputError, FieldPath, Problem, problems_of
-from boardyard_schemas.yaml_files import YamlDocument, decode_text, load_model
+from boardyard_schemas.text_files import decode_text
+from boardyard_schemas.yaml_files import YamlDocument, load_model
 
 _BY_HAND = "Write it into the inventory by hand."
 

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 """Reads YAML that people wrote, and remembers each field's line for error messages."""
 
-import codecs
 import math
 import re
 from collections.abc import Iterable
@@ -15,6 +14,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.reader import ReaderError
 
 from boardyard_schemas.problems import BadInputError, FieldPath, Problem, problems_of
+from boardyard_schemas.text_files import decode_text, read_start
 
 MAX_BYTES = 256 * 1024
 MAX_VALUES = 100_000
@@ -49,13 +49,7 @@ class YamlDocument:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        try:
-            with path.open("rb") as file:
-                content = file.read(2 * MAX_BYTES + 4)
-        except OSError as error:
-            message = f"Cannot read it: {error.strerror}."
-            raise BadInputError.at((), message, "Check the path.", str(path)) from error
-        return cls(decode_text(content), str(path))
+        return cls(decode_text(read_start(path, 2 * MAX_BYTES + 4)), str(path))
 
     def validate(self, model: type[_M]) -> _M:
         try:
@@ -128,15 +122,6 @@ class YamlDocument:
         limits = f"{MAX_BYTES // 1024} KiB, {MAX_VALUES:,} values or {MAX_DEPTH} levels"
         fix = "Move bulky data into files of its own."
         return BadInputError.at((), f"It is larger than {limits}.", fix, self.source)
-
-
-def decode_text(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
 
 
 def _syntax_problem(error: YAMLError, text: str) -> Problem:

@@ -49,7 +49,7 @@ BAD = {
     "line 2: This is not JSON": '{"files":\n[,',
     "no 'segments'": "[]",
     "nested too deeply": "[" * 100_000,
-    "limit of 16 MiB": " " * (MOST_BYTES + 1),
+    "larger than 16 MiB": " " * (MOST_BYTES + 1),
     "version: This should be 1": json.dumps({**GOOD, "version": 2}),
     "segments: .*two": json.dumps({**GOOD, "segments": [[]]}),
     r"segments\[3\]\[0\]\[0\]: .*'read'": with_segment(["seek", 0]),
@@ -62,6 +62,7 @@ BAD = {
     "outside file 0, of 100 bytes": with_segment(["read", 0, 101, 1, True]),
     r"segments\[0\]\[0\]: .* of 0 bytes once another": with_segment(["create", 0]),
     "not there once another": with_segment(["remove", 0]),
+    "can take the number of file 0": with_segment(["remove", 0], ["create", NEWEST], ["create", 0]),
     "can take the number of file 1": with_segment(["create", NEWEST], ["create", 1]),
 }
 
@@ -75,7 +76,7 @@ def test_a_bad_file_gets_one_message_with_its_name(tmp_path, complaint):
 
 
 def test_a_missing_file_is_bad_input(tmp_path):
-    with pytest.raises(BadInputError, match="cannot be read"):
+    with pytest.raises(BadInputError, match="Cannot read it"):
         read_trace(tmp_path / "none")
 
 

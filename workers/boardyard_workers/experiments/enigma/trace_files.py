@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from boardyard_schemas.problems import BadInputError, Problem, problems_of
-from boardyard_schemas.yaml_files import decode_text
+from boardyard_schemas.text_files import read_text
 from boardyard_workers.experiments.enigma.segments import NEWEST, Operation, Segment, Trace
 
 MOST_BYTES = 16 << 20
@@ -16,20 +16,6 @@ _COLLECT = "Give a file that `boardyard segments collect` wrote."
 
 _Lengths = dict[int, int]
 """Of the files that are there, by number."""
-
-
-def read_text(path: Path) -> str:
-    """Raises BadInputError."""
-    try:
-        with path.open("rb") as file:
-            content = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        fault = f"It cannot be read: {error.strerror}."
-        raise BadInputError.at((), fault, "Check the path.", str(path)) from error
-    if len(content) > MOST_BYTES:
-        fault = f"It is larger than the limit of {MOST_BYTES >> 20} MiB."
-        raise BadInputError.at((), fault, "Use fewer segments.", str(path))
-    return decode_text(content)
 
 
 def read_trace(path: Path) -> Trace:
@@ -83,6 +69,9 @@ def _played(segment: Segment, number: int, before: _Lengths, when: str = "") -> 
             if makes_newest and file != NEWEST and file not in before:
                 fault = f"The new file ({NEWEST}) can take the number of file {file}{when}."
                 raise BadInputError.at(at, fault, "Give that file a size, and never remove it.")
+            if file == NEWEST and (gone := before.keys() - lengths.keys()):
+                fault = f"The new file ({NEWEST}) can take the number of file {min(gone)}{when}."
+                raise BadInputError.at(at, fault, "Empty that file instead of removing it.")
             lengths[file] = 0
         elif file not in lengths:
             fault = f"This {kind} names file {file}, which is not there{when}."
@@ -100,7 +89,7 @@ def _played(segment: Segment, number: int, before: _Lengths, when: str = "") -> 
 
 def _document_in(path: Path) -> dict[str, object]:
     try:
-        document = json.loads(read_text(path))
+        document = json.loads(read_text(path, MOST_BYTES, "Use fewer segments."))
     except json.JSONDecodeError as error:
         problem = Problem(
             line=error.lineno, message=f"This is not JSON: {error.msg}.", fix=_COLLECT

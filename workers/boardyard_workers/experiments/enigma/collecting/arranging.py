@@ -154,7 +154,13 @@ def _operations(
     operations = []
     for step, remade in steps:
         file = lasting.get(step.name)
-        if file and not remade:
+        if file and as_newest and step.kind == "remove":
+            # Or a new file could take its number.
+            omissions[
+                "Changed: a file that other segments need is emptied, not removed", step.name
+            ] += 1
+            operations.append(Operation("create", file.number))
+        elif file and not remade:
             operations.append(file.placed(step, stretch.uses[step.name].found or 0))
         else:
             number = file.number if file else numbers[step.name]

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from boardyard_schemas.problems import BadInputError, Problem
-from boardyard_workers.experiments.enigma.trace_files import read_text
+from boardyard_schemas.text_files import read_text
 
+_MOST_BYTES = 16 << 20
 _MOST_COMMAND_BYTES = 100_000
 """Linux takes no argument of 128 KiB."""
 
@@ -19,7 +20,7 @@ class Command(NamedTuple):
 
 def read_commands(path: Path) -> list[Command]:
     """Raises BadInputError. Blank lines and comments are left out."""
-    lines = re.split(r"\r\n?|\n", read_text(path))
+    lines = re.split(r"\r\n?|\n", read_text(path, _MOST_BYTES, "Use fewer commands."))
     commands = [
         Command(text, number)
         for number, line in enumerate(lines, 1)

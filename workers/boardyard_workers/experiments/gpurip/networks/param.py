@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from boardyard_schemas.problems import BadInputError, Problem
-from boardyard_schemas.yaml_files import decode_text
+from boardyard_schemas.text_files import decode_text
 
 MAX_BYTES = 1 << 20
 _MAGIC = "7767517"

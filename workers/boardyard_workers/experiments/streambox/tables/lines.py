@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from boardyard_schemas.files.errors import refusal
 from boardyard_schemas.problems import suggest
+from boardyard_schemas.text_files import decode_text
 from boardyard_schemas.traces.importing.cells.numbers import bare
-from boardyard_schemas.yaml_files import decode_text
 
 MOST_BYTES = 64 << 20
 _SEPARATORS = ",;\t|"
