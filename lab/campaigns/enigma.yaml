@@ -16,6 +16,7 @@ cases:
     activities: 3
   - {study: observer, workload: database, file_system: ext4, k: 5, sybils: recorded}
   - {study: observer, workload: database, file_system: ext4, k: 5, sybils: random, training_trials: 250}
+  - {study: observer, workload: database, file_system: ext4, k: 5, pad_percentile: 0}
   - {study: faults, file_system: [ext4, f2fs], faults: 10}
 timeout_s: 1800
 same_board: true

@@ -8,7 +8,7 @@ summary: >-
 paper: >-
   Chapter 6 of Liwei Guo, Operating and Runtime Systems towards an Efficient and Secure Edge (University of Virginia, 2022)
 campaign: enigma
-takes: About 20 minutes, and then its last run hangs until its timeout
+takes: About 26 minutes
 check: enigma-smoke
 claims:
   - {figure: disk_overhead_pct, label: Disk overhead with 50 images, paper: 38%}

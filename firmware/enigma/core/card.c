@@ -8,8 +8,8 @@
 #define RUN_SIZES 3
 #define LONGEST_RUN 16
 #define SAMPLES 100
-// The card's last blocks are only ever used for timing it.
-#define POOL_END (ENIGMA_CARD_BLOCKS - LONGEST_RUN)
+// The blocks after the pool are only ever used for timing the card.
+#define POOL_END (CARD_DATA_START - LONGEST_RUN)
 
 static const uint32_t run_sizes[RUN_SIZES] = {LONGEST_RUN, 4, 1};
 
@@ -125,19 +125,24 @@ static bool transfer_run(bool write, uint32_t place, uint32_t count, uint8_t *bl
     return true;
 }
 
+static uint32_t end_of_run(const uint32_t *places, uint32_t first, uint32_t count)
+{
+    uint32_t end = first + 1;
+
+    while (places[first] && end < count && places[end] == places[end - 1] + 1)
+        end++;
+    return end;
+}
+
 static bool transfer(bool write, const uint32_t *places, uint32_t count, uint8_t *blocks, bool pads)
 {
     for (uint32_t first = 0, end; first < count; first = end) {
         uint8_t *block = blocks + first * ENIGMA_BLOCK_BYTES;
 
-        end = first + 1;
-        if (!places[first]) {
+        end = end_of_run(places, first, count);
+        if (!places[first])
             memset(block, 0, write ? 0 : ENIGMA_BLOCK_BYTES);
-            continue;
-        }
-        while (end < count && places[end] == places[end - 1] + 1)
-            end++;
-        if (!transfer_run(write, places[first], end - first, block, pads))
+        else if (!transfer_run(write, places[first], end - first, block, pads))
             return false;
     }
     return true;
@@ -158,12 +163,16 @@ bool card_transfer_run(bool write, uint32_t place, uint32_t count, uint8_t *bloc
     return transfer_run(write, place, count, blocks, false);
 }
 
-uint32_t card_allowance_us(bool write, uint32_t count)
+uint32_t card_allowance_us(bool write, const uint32_t *places, uint32_t count)
 {
     uint32_t sum_us = 0;
 
-    for (; count; count -= run_sizes[size_for(count)])
-        sum_us += card.allowances_us[write][size_for(count)];
+    for (uint32_t first = 0; first < count;) {
+        uint32_t size = size_for(end_of_run(places, first, count) - first);
+
+        sum_us += card.allowances_us[write][size];
+        first += run_sizes[size];
+    }
     return sum_us;
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-// The real card: which of its blocks are taken, and how long a transfer may seem to take.
+// The real card: which of its blocks hold metadata and tables, and how long a transfer may seem to
+// take.
 //
 // A block that the last commit refers to is never written, so a power cut cannot harm that commit.
 #pragma once
@@ -7,6 +8,8 @@
 #include <enigma/files.h>
 
 #define CARD_RESERVED_BLOCKS 16 // for the roots. So 0 is no block's place
+// File data lies apart, or the places of metadata would show whose data is real.
+#define CARD_DATA_START (ENIGMA_CARD_BLOCKS / 2)
 
 struct card_tally {
     uint32_t taken; // with those that only the last commit still refers to
@@ -32,7 +35,7 @@ bool card_transfer(bool write, const uint32_t *places, uint32_t count, uint8_t *
 bool card_transfer_padded(bool write, const uint32_t *places, uint32_t count, uint8_t *blocks);
 bool card_transfer_run(bool write, uint32_t place, uint32_t count, uint8_t *blocks);
 
-// For so many neighbouring blocks. It is 0 without padding.
-uint32_t card_allowance_us(bool write, uint32_t count);
+// For a transfer of these blocks. It is 0 without padding.
+uint32_t card_allowance_us(bool write, const uint32_t *places, uint32_t count);
 // Waits until the allowance is over. If it is over already, until a whole multiple of it.
 void card_pad(uint64_t start_us, uint32_t allowance_us);

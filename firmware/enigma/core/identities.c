@@ -15,12 +15,15 @@ uint64_t identities_new_name(void)
     return name | 1ull << 63;
 }
 
-static struct image *fork_image(const struct image *parent)
+// Either may go on as the actual image, since the order in which images fail shows which came
+// first.
+static struct image *fork_image(struct image *parent)
 {
     struct image *twin = &volume.images[volume.count++];
 
     *twin = *parent;
-    twin->is_actual = false;
+    twin->is_actual &= random_below(2);
+    parent->is_actual &= !twin->is_actual;
     table_share_leaves(&twin->table);
     return twin;
 }
@@ -28,9 +31,9 @@ static struct image *fork_image(const struct image *parent)
 void identities_multiply(uint32_t k)
 {
     volume.k = k;
+    volume.images[0].is_actual = false;
     for (uint32_t lineage = 1; lineage < k; lineage++)
         fork_image(volume.images)->lineage = lineage;
-    volume.images[0].is_actual = false;
     volume.images[random_below(k)].is_actual = true;
     for_each_image(each) {
         each->former_name = each->name;
@@ -72,9 +75,9 @@ static bool has_a_double(const struct image *image)
 }
 
 // Of those that are like no other, a random one of those that have had their names the longest.
-static const struct image *next_to_fork(void)
+static struct image *next_to_fork(void)
 {
-    const struct image *chosen = NULL;
+    struct image *chosen = NULL;
     uint32_t seen = 0;
 
     for_each_image(each) {
@@ -89,7 +92,7 @@ static const struct image *next_to_fork(void)
 
 void identities_shuffle(void)
 {
-    const struct image *lone;
+    struct image *lone;
 
     while (volume.count > volume.k)
         retire_one();

@@ -24,21 +24,47 @@ static bool card_has_failed(void)
     return false;
 }
 
+// Whether a reference has been redeemed for it in this round, so that it is about to hold data.
+static bool is_redeemed(const struct image *image, uint64_t block)
+{
+    for (uint32_t n = 0; image->call && n < ENIGMA_CALL_BLOCKS; n++)
+        if (image->blocks[n] == block)
+            return true;
+    return false;
+}
+
+// NULL unless the request names a disk, and blocks that it has.
+static struct image *image_of(const struct enigma_request *request)
+{
+    for_each_image(each)
+        if (each->name == request->disk &&
+            (uint64_t)request->start + request->count <= volume.disk_blocks)
+            return each;
+    return NULL;
+}
+
+bool enigma_reads_data(const struct enigma_request *request)
+{
+    const struct image *image = request->kind == ENIGMA_READ_METADATA ? image_of(request) : NULL;
+
+    for (uint32_t block = request->start; image && block - request->start < request->count; block++)
+        if (table_entry(&image->table, block).generation || is_redeemed(image, block))
+            return true;
+    return false;
+}
+
 // Linux reads back only what it wrote, or zeros.
 static bool read_metadata(struct image *image, const struct enigma_request *request,
                           uint8_t *blocks)
 {
     uint32_t places[ENIGMA_CALL_BLOCKS];
 
-    for (uint32_t n = 0; n < request->count; n++) {
-        struct entry entry = table_entry(&image->table, request->start + n);
-
-        if (entry.generation) {
-            volume.tally.refused_reads++;
-            return false;
-        }
-        places[n] = entry.place;
+    if (enigma_reads_data(request)) {
+        volume.tally.refused_reads++;
+        return false;
     }
+    for (uint32_t n = 0; n < request->count; n++)
+        places[n] = table_entry(&image->table, request->start + n).place;
     return card_transfer_padded(false, places, request->count, blocks) || card_has_failed();
 }
 
@@ -52,7 +78,7 @@ static bool write_metadata(struct image *image, const struct enigma_request *req
         uint32_t block = request->start + n;
 
         if (is_zeros(blocks + n * ENIGMA_BLOCK_BYTES)
-                ? !table_set(&image->table, block, (struct entry){0})
+                ? !table_clear(&image->table, block)
                 : !(places[n] = table_place(&image->table, block, (struct entry){0})))
             return card_has_failed();
     }
@@ -64,8 +90,30 @@ static bool write_metadata(struct image *image, const struct enigma_request *req
 static bool discard(struct image *image, const struct enigma_request *request)
 {
     for (uint32_t n = 0; n < request->count; n++)
-        if (!table_set(&image->table, request->start + n, (struct entry){0}))
+        if (!table_clear(&image->table, request->start + n))
             return card_has_failed();
+    return true;
+}
+
+// F2FS cleans by moving blocks. No copy stays behind, which could later be passed off as new.
+static bool move(struct image *image, const struct enigma_request *request)
+{
+    for (uint32_t n = 0; n < request->count; n++) {
+        uint64_t from = request->references[n], to = request->start + n;
+
+        if (from >= volume.disk_blocks)
+            return false;
+
+        bool holds_data = table_entry(&image->table, from).generation;
+
+        if (!holds_data && !is_redeemed(image, from))
+            return false;
+        if (holds_data && !table_move(&image->table, from, to))
+            return card_has_failed();
+        for (uint32_t each = 0; image->call && each < ENIGMA_CALL_BLOCKS; each++)
+            image->blocks[each] = image->blocks[each] == from ? to : image->blocks[each];
+        volume.tally.moved_blocks++;
+    }
     return true;
 }
 
@@ -98,12 +146,9 @@ static bool redeem_all(struct image *image, const struct enigma_request *request
 
 bool enigma_serve(const struct enigma_request *request, uint8_t *blocks)
 {
-    struct image *image = NULL;
+    struct image *image = image_of(request);
 
-    for_each_image(each)
-        if (each->name == request->disk)
-            image = each;
-    if (!image || volume.fault || (uint64_t)request->start + request->count > volume.disk_blocks)
+    if (!image || volume.fault)
         return false;
     if (request->kind == ENIGMA_DISCARD)
         return discard(image, request);
@@ -113,5 +158,7 @@ bool enigma_serve(const struct enigma_request *request, uint8_t *blocks)
         return read_metadata(image, request, blocks);
     if (request->kind == ENIGMA_WRITE_METADATA)
         return write_metadata(image, request, blocks);
+    if (request->kind == ENIGMA_MOVE)
+        return move(image, request);
     return request->kind <= ENIGMA_WRITE_DATA && redeem_all(image, request);
 }

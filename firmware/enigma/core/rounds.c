@@ -3,7 +3,7 @@
 // back.
 //
 // Between rounds the actual image's data moves and the trustlet thinks. That time is padded to what
-// the largest call of either round would need, so that it tells nothing of whose calls are real.
+// the slowest call of either round would need, so that it tells nothing of whose calls are real.
 #include <string.h>
 
 #include "card.h"
@@ -26,13 +26,14 @@ static uint32_t larger(uint32_t one, uint32_t other)
 
 void round_note_disk_use(void)
 {
-    uint32_t actual_blocks = 0;
+    uint32_t actual_blocks = 0, taken = card_tally()->taken;
 
-    for_each_image(each)
+    for_each_image(each) {
         actual_blocks += each->is_actual * each->table.placed;
+        taken += each->is_actual * each->table.layout.taken;
+    }
     volume.tally.actual_blocks = actual_blocks;
-    volume.tally.most_other_blocks =
-        larger(volume.tally.most_other_blocks, card_tally()->taken - actual_blocks);
+    volume.tally.most_other_blocks = larger(volume.tally.most_other_blocks, taken - actual_blocks);
 }
 
 static bool moves_data(const struct image *image)
@@ -76,21 +77,15 @@ static void exchange(void)
         card_pad(gap.start_us, gap.allowance_us + thinking_us());
     world_exchange(&calls);
     gap.start_us = world_now_us();
-    gap.allowance_us = 0;
-    for_each_image(each) {
+    gap.allowance_us = thinking_us();
+    for_each_image(each)
         if (each->call && each->call->error)
             volume_fail(ENIGMA_DROPPED);
-        if (moves_data(each))
-            gap.allowance_us =
-                larger(gap.allowance_us,
-                       card_allowance_us(each->step.kind == ENIGMA_CALL_WRITE, each->step.count));
-    }
-    gap.allowance_us += thinking_us();
 }
 
 // A block that the file already has must be where it was, for a write too: a copy that was left
 // behind could be passed off as new.
-static enum enigma_status settle_data(struct image *image)
+static enum enigma_status settle_data(struct image *image, uint32_t *slowest_us)
 {
     const struct step *step = &image->step;
     const struct file file = table_files(&image->table)->all[step->file];
@@ -109,12 +104,10 @@ static enum enigma_status settle_data(struct image *image)
         if (step->start + n < blocks_for(file.size) &&
             (found.index != wanted.index || found.generation != wanted.generation))
             return ENIGMA_MISPLACED;
-        if (!is_write)
-            places[n] = found.place;
-        else if (image->is_actual ? !(places[n] = table_place(&image->table, block, wanted))
-                                  : !table_set(&image->table, block, wanted))
+        if (!(places[n] = is_write ? table_place(&image->table, block, wanted) : found.place))
             return ENIGMA_CARD_FAILED;
     }
+    *slowest_us = larger(*slowest_us, card_allowance_us(is_write, places, step->count));
     if (image->is_actual && !card_transfer(is_write, places, step->count,
                                            volume.buffer + step->slot * ENIGMA_BLOCK_BYTES))
         return ENIGMA_CARD_FAILED;
@@ -175,13 +168,14 @@ bool round_of_steps(const struct step *actual)
     const struct sybil_rules rules = {volume.room_blocks, volume_is_read_only(),
                                       volume.settings.random_sybils};
     struct image *callers[ENIGMA_MOST_IMAGES];
-    uint32_t count = 0;
+    uint32_t count = 0, slowest_us = 0;
     bool has_synced = false;
 
     for_each_image(each) {
         if (each->is_actual && actual)
             each->step = *actual;
-        else if (!sybil_next(&each->sybil, table_files(&each->table), &rules, &each->step))
+        else if (!sybil_next(&each->sybil, table_files(&each->table), &rules, &each->step,
+                             &volume.tally))
             continue;
         each->has_grown[each->step.file] |= grows(each);
         callers[count++] = each;
@@ -192,12 +186,13 @@ bool round_of_steps(const struct step *actual)
     exchange();
     for_each_image(each) {
         if (!volume.fault && moves_data(each))
-            volume_fail(settle_data(each));
+            volume_fail(settle_data(each, &slowest_us));
         if (!volume.fault && each->call)
             volume_fail(settle_files(each));
         has_synced |= each->call && each->step.kind == ENIGMA_CALL_SYNC;
         each->call = NULL;
     }
+    gap.allowance_us += slowest_us;
     round_note_disk_use();
     if (has_synced) {
         card_pad(gap.start_us, gap.allowance_us);

@@ -72,6 +72,13 @@ static bool write_leaves(const struct table *table, uint32_t *places)
     return true;
 }
 
+static void note_commit(void)
+{
+    card_note_commit();
+    for_each_image(each)
+        layout_note_commit(&each->table.layout);
+}
+
 // The two roots are written in turn. One that is torn fails its check, and the other counts.
 void store_commit(void)
 {
@@ -92,7 +99,7 @@ void store_commit(void)
     round_note_disk_use();
     if (volume.fault || !write_sealed(root->commits % 2 * ROOT_SPACING, &top, ROOT_BYTES))
         volume_fail(ENIGMA_CARD_FAILED);
-    card_note_commit();
+    note_commit();
 }
 
 void store_erase(void)
@@ -135,8 +142,11 @@ static enum enigma_status load_leaf(struct table *table, uint32_t number, uint32
     }
     leaf->users++;
     table->leaves[number] = leaf;
-    for (uint32_t n = 0; number != FILES_LEAF && n < LEAF_ENTRIES; n++)
+    for (uint32_t n = 0; number != FILES_LEAF && n < LEAF_ENTRIES; n++) {
         table->placed += leaf->entries[n].place != 0;
+        if (leaf->entries[n].generation)
+            layout_claim(&table->layout, leaf->entries[n].place);
+    }
     return ENIGMA_OK;
 }
 
@@ -147,7 +157,7 @@ static bool forget_tail(struct table *table, const struct file *file)
         struct entry entry = table_entry(table, block);
 
         if (entry.generation == file->generation && entry.index >= blocks_for(file->synced_size) &&
-            !table_set(table, block, (struct entry){0}))
+            !table_clear(table, block))
             return false;
     }
     return true;
@@ -192,7 +202,7 @@ enum enigma_status store_load(void)
             if (root->images[n].leaves[number])
                 status = load_leaf(&image->table, number, root->images[n].leaves[number]);
     }
-    card_note_commit();
+    note_commit();
     for_each_image(each)
         status = status ? status : forget_unsynced(&each->table);
     return status;

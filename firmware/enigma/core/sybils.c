@@ -91,7 +91,7 @@ static void fit(struct enigma_operation *operation, const struct files *files)
 
 // What cannot be made to fit is left out, as it would fail for the trustlet.
 bool sybil_next(struct sybil *sybil, const struct files *files, const struct sybil_rules *rules,
-                struct step *step)
+                struct step *step, struct enigma_tally *tally)
 {
     while (!steps_next(&sybil->steps, files, step)) {
         if (!sybil->segment || sybil->played == sybil->segment->count) {
@@ -104,8 +104,10 @@ bool sybil_next(struct sybil *sybil, const struct files *files, const struct syb
         if (rules->at_random)
             operation = made_up(rules);
         fit(&operation, files);
-        if (!rules->read_only || operation.kind == ENIGMA_CALL_READ)
-            steps_start(&sybil->steps, files, &operation, rules->room_blocks);
+        tally->sybil_operations++;
+        if ((rules->read_only && operation.kind != ENIGMA_CALL_READ) ||
+            steps_start(&sybil->steps, files, &operation, rules->room_blocks))
+            tally->sybil_omissions++;
     }
     return true;
 }

@@ -2,6 +2,8 @@
 // The library of recorded segments, and a sybil's way through one.
 #pragma once
 
+#include <enigma/inspection.h>
+
 #include "steps.h"
 
 struct segment {
@@ -30,4 +32,4 @@ bool library_is_empty(void);
 void sybil_begin(struct sybil *sybil);
 // False once its segment is over.
 bool sybil_next(struct sybil *sybil, const struct files *files, const struct sybil_rules *rules,
-                struct step *step);
+                struct step *step, struct enigma_tally *tally);

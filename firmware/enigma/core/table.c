@@ -22,10 +22,15 @@ const struct files *table_files(const struct table *table)
     return table->leaves[FILES_LEAF] ? &table->leaves[FILES_LEAF]->files : &none;
 }
 
+static uint32_t place_of_metadata(struct entry entry)
+{
+    return entry.generation ? 0 : entry.place;
+}
+
 void leaf_share_blocks(const struct leaf *leaf)
 {
     for (uint32_t n = 0; n < LEAF_ENTRIES; n++)
-        card_share(leaf->entries[n].place);
+        card_share(place_of_metadata(leaf->entries[n]));
 }
 
 static struct leaf *change_leaf(struct table *table, uint32_t number)
@@ -56,29 +61,52 @@ static struct entry *change_entry(struct table *table, uint32_t block)
 
 static void replace(struct table *table, struct entry *old, struct entry entry)
 {
-    if (old->place != entry.place)
+    if (old->place != entry.place && old->generation)
+        layout_release(&table->layout, old->place);
+    else if (old->place != entry.place)
         card_release(old->place);
     table->placed += !!entry.place - !!old->place;
     *old = entry;
 }
 
-bool table_set(struct table *table, uint32_t block, struct entry entry)
+bool table_clear(struct table *table, uint32_t block)
 {
-    struct entry was = table_entry(table, block), *old;
-
-    // Not for file data, or a sybil would have fewer changes to commit than the actual image.
-    if (!entry.generation && !was.generation && !was.place)
+    if (!table_entry(table, block).place)
         return true;
-    if ((old = change_entry(table, block)))
-        replace(table, old, entry);
+
+    struct entry *old = change_entry(table, block);
+
+    if (old)
+        replace(table, old, (struct entry){0});
     return old;
+}
+
+bool table_move(struct table *table, uint32_t from, uint32_t to)
+{
+    struct entry *source = change_entry(table, from), *target = change_entry(table, to);
+
+    if (source && target && from != to) {
+        replace(table, target, *source);
+        *source = (struct entry){0};
+        table->placed--;
+    }
+    return source && target;
+}
+
+static uint32_t place_to_write(struct table *table, struct entry old, bool is_data)
+{
+    if (!is_data)
+        return card_may_overwrite(place_of_metadata(old)) ? old.place : card_take();
+    return old.generation && layout_may_overwrite(&table->layout, old.place)
+               ? old.place
+               : layout_take(&table->layout);
 }
 
 uint32_t table_place(struct table *table, uint32_t block, struct entry entry)
 {
     struct entry *old = change_entry(table, block);
 
-    if (old && (entry.place = card_may_overwrite(old->place) ? old->place : card_take()))
+    if (old && (entry.place = place_to_write(table, *old, entry.generation)))
         replace(table, old, entry);
     return entry.place;
 }
@@ -105,7 +133,7 @@ void table_release(struct table *table)
         if (!leaf || --leaf->users)
             continue;
         for (uint32_t n = 0; number != FILES_LEAF && n < LEAF_ENTRIES; n++)
-            card_release(leaf->entries[n].place);
+            card_release(place_of_metadata(leaf->entries[n]));
         card_release(leaf->place);
         world_free(leaf);
     }

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 // An image's block translation table and its list of files. Images share their leaves, and the
-// blocks behind those, until one of them writes.
+// metadata behind those, until one of them writes.
 #pragma once
 
-#include <enigma/files.h>
+#include "layout.h"
 
 #define LEAF_ENTRIES 507 // which leaves room in a block for a nonce and a tag
 #define TABLE_LEAVES (1 + (ENIGMA_MOST_DISK_BLOCKS + LEAF_ENTRIES - 1) / LEAF_ENTRIES)
@@ -13,7 +13,7 @@
 struct entry {
     uint64_t place : 24;
     uint64_t index : 18;      // of file data, within its file
-    uint64_t generation : 22; // of that file. A sybil's data has no place
+    uint64_t generation : 22; // of that file
 };
 
 struct file {
@@ -41,15 +41,17 @@ struct leaf {
 struct table {
     struct leaf *leaves[TABLE_LEAVES]; // NULL for one that is all zeros
     uint32_t placed;                   // how many entries have a place
+    struct layout layout;
 };
 
 struct entry table_entry(const struct table *table, uint32_t block);
 const struct files *table_files(const struct table *table);
 
-// These three fail if memory or the card is full.
+// These four fail if memory is full, or the card's room for metadata.
 
-// `entry` must have no place.
-bool table_set(struct table *table, uint32_t block, struct entry entry);
+bool table_clear(struct table *table, uint32_t block);
+// The entry must be file data. It stays where it is on the card.
+bool table_move(struct table *table, uint32_t from, uint32_t to);
 // Sets it with a place that may be written, and returns that or 0.
 uint32_t table_place(struct table *table, uint32_t block, struct entry entry);
 struct files *table_change_files(struct table *table);

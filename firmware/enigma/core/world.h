@@ -20,6 +20,9 @@ void world_free(void *memory);
 
 // False if it is refused. `blocks` is secure memory, of ENIGMA_CALL_BYTES.
 bool enigma_serve(const struct enigma_request *request, uint8_t *blocks);
+// Whether it would read file data. That is told apart even after a fault, or F2FS would try for
+// ever.
+bool enigma_reads_data(const struct enigma_request *request);
 
 static inline uint32_t random_below(uint32_t limit)
 {

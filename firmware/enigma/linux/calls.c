@@ -105,15 +105,20 @@ int call_execute(const struct enigma_call *call, uint8_t *bare_bytes)
         return mounts_format(call->disk, call->count);
     if (call->kind == ENIGMA_CALL_MOUNT || call->kind == ENIGMA_CALL_MOUNT_READ_ONLY)
         return mounts_mount(call->disk, call->count, call->kind == ENIGMA_CALL_MOUNT_READ_ONLY);
-    return mount ? on_a_mount(mount, call, bare_bytes) : ENODEV;
+    if (!mount)
+        return ENODEV;
+
+    int error = on_a_mount(mount, call, bare_bytes);
+
+    return error || call->kind > ENIGMA_CALL_SYNC ? error : mounts_settle(mount);
 }
 
 int call_peek(const struct enigma_call *call)
 {
     int file = openat(mounts_find(call->disk)->folder, name_of(call->file).text, O_RDONLY);
-    uint8_t block[ENIGMA_BLOCK_BYTES];
+    uint64_t block[ENIGMA_BLOCK_BYTES / sizeof(uint64_t)];
     int error = move(file, false, block, sizeof(block), call->start * sizeof(block));
 
     close(file);
-    return error;
+    return !error && block[0] == ENIGMA_WHEREABOUTS_MAGIC ? EACCES : error;
 }

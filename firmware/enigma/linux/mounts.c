@@ -20,8 +20,8 @@
 #define EXT4_IOC_CHECKPOINT _IOW('f', 43, uint32_t)
 #define EXT4_CHECKPOINT_DISCARD 1
 
-// No file data may be read or written but by the service's own calls. So there is no inline data,
-// and F2FS does not clean in the background.
+// No file data may be read, written or moved but during the service's own calls. So there is no
+// inline data, and F2FS does not clean in the background.
 static const struct file_system {
     const char *name;
     const char *options;
@@ -68,6 +68,12 @@ void mounts_start(int opened, const char *file_system)
         mount("enigma", ROOT, "tmpfs", 0, NULL) ||
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files, files}))
         err(1, "There can be no mounts");
+
+    // Or F2FS might clean in Linux's periodic writeback, and no checkpoint would follow.
+    FILE *period = fopen("/proc/sys/vm/dirty_writeback_centisecs", "we");
+
+    if (!period || fputs("0", period) < 0 || fclose(period))
+        err(1, "Periodic writeback cannot be turned off");
 }
 
 struct mount *mounts_find(uint64_t disk)
@@ -139,6 +145,14 @@ int mounts_mount(uint64_t disk, uint32_t blocks, bool is_read_only)
     slot->folder = open(paths.folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     memset(slot->files, -1, sizeof(slot->files));
     return 0;
+}
+
+// The secure world may commit after any call, and until a checkpoint F2FS would look for moved data
+// where it was.
+int mounts_settle(const struct mount *mount)
+{
+    return ioctl(control, ENIGMA_HAS_MOVED, mount - mounts) > 0 && syncfs(mount->folder) ? errno
+                                                                                         : 0;
 }
 
 // Once ext4's journal is discarded, a sybil's takes no room on the card. F2FS has no such request.

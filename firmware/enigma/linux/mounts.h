@@ -17,5 +17,6 @@ void mounts_start(int control, const char *file_system);
 
 int mounts_format(uint64_t disk, uint32_t blocks);
 int mounts_mount(uint64_t disk, uint32_t blocks, bool is_read_only);
+int mounts_settle(const struct mount *mount); // after each call on a file
 int mounts_unmount(struct mount *mount);
 struct mount *mounts_find(uint64_t disk);

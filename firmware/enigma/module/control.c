@@ -47,6 +47,8 @@ static long control_ioctl(struct file *file, unsigned int command, unsigned long
     case ENIGMA_DETACH:
         disks_detach(argument);
         return 0;
+    case ENIGMA_HAS_MOVED:
+        return disks_take_moves(argument);
     case ENIGMA_SEEK:
         link_seek(given.sought);
         return 0;

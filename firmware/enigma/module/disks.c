@@ -10,6 +10,7 @@
 
 static struct gendisk *disks[ENIGMA_SLOTS];
 static u64 names[ENIGMA_SLOTS];
+static DECLARE_BITMAP(has_moved, ENIGMA_SLOTS);
 
 // Returns whether every block has a placeholder.
 static bool gather_references(struct bio *bio, struct enigma_request *request)
@@ -46,7 +47,76 @@ static void copy_blocks(struct bio *bio, u8 *blocks)
     }
 }
 
-static bool pass_on(struct bio *bio, bool is_direct, struct enigma_request *request, u8 *blocks)
+static void leave_whereabouts(struct page *page, u64 block)
+{
+    const struct enigma_placeholder whereabouts = {ENIGMA_WHEREABOUTS_MAGIC, block};
+
+    memcpy_to_page(page, 0, (const char *)&whereabouts, sizeof(whereabouts));
+}
+
+static bool find_whereabouts(const struct bio_vec *piece, u64 *block)
+{
+    struct enigma_placeholder found;
+
+    memcpy_from_page((char *)&found, piece->bv_page, 0, sizeof(found));
+    *block = found.reference;
+    return piece->bv_len == ENIGMA_BLOCK_BYTES && found.magic == ENIGMA_WHEREABOUTS_MAGIC;
+}
+
+static bool has_whereabouts(struct bio *bio)
+{
+    struct bvec_iter at;
+    struct bio_vec piece;
+    bool has_any = false;
+
+    bio_for_each_segment(piece, bio, at) has_any |= find_whereabouts(&piece, &(u64){0});
+    return has_any;
+}
+
+// Block by block, as a folder's may lie among them. The pages stay cached, and may be moved again.
+static int move(struct bio *bio, struct enigma_request *request, u8 *blocks)
+{
+    struct bvec_iter at;
+    struct bio_vec piece;
+
+    set_bit((u64 *)bio->bi_bdev->bd_disk->private_data - names, has_moved);
+    request->count = 1;
+    bio_for_each_segment(piece, bio, at)
+    {
+        bool is_data = find_whereabouts(&piece, request->references);
+
+        request->kind = is_data ? ENIGMA_MOVE : ENIGMA_WRITE_METADATA;
+        memcpy_from_bvec(blocks, &piece);
+        if (link_send())
+            return -EIO;
+        if (is_data)
+            leave_whereabouts(piece.bv_page, request->start);
+        request->start++;
+    }
+    return 0;
+}
+
+// F2FS reads single blocks of file data to clean, and at the end of a recovery. If those reads
+// failed, it would try for ever. So it is told where the data is, though not what.
+static int read_metadata(struct bio *bio, struct enigma_request *request, u8 *blocks)
+{
+    int error;
+
+    request->kind = ENIGMA_READ_METADATA;
+    error = link_send();
+    if (!error) {
+        copy_blocks(bio, blocks);
+        return 0;
+    }
+    zero_fill_bio(bio);
+    if (error != -EACCES || request->count != 1)
+        return error;
+    if (!(bio->bi_opf & REQ_META))
+        leave_whereabouts(bio_page(bio), request->start);
+    return 0;
+}
+
+static int pass_on(struct bio *bio, bool is_direct, struct enigma_request *request, u8 *blocks)
 {
     bool is_write = bio_op(bio) == REQ_OP_WRITE;
 
@@ -55,23 +125,18 @@ static bool pass_on(struct bio *bio, bool is_direct, struct enigma_request *requ
         return link_send();
     }
     if ((!is_write && bio_op(bio) != REQ_OP_READ) || request->count > ENIGMA_CALL_BLOCKS)
-        return false;
+        return -EIO;
     if (is_direct && gather_references(bio, request)) {
         request->kind = is_write ? ENIGMA_WRITE_DATA : ENIGMA_READ_DATA;
         return link_send();
     }
-    request->kind = is_write ? ENIGMA_WRITE_METADATA : ENIGMA_READ_METADATA;
-    if (is_write) {
-        copy_blocks(bio, blocks);
-        return link_send();
-    }
-    if (link_send()) {
-        copy_blocks(bio, blocks);
-        return true;
-    }
-    // F2FS ends its recovery by reading a block that may hold a deleted file's data.
-    zero_fill_bio(bio);
-    return bio->bi_opf & REQ_META && request->count == 1;
+    if (!is_write)
+        return read_metadata(bio, request, blocks);
+    if (has_whereabouts(bio))
+        return move(bio, request, blocks);
+    request->kind = ENIGMA_WRITE_METADATA;
+    copy_blocks(bio, blocks);
+    return link_send();
 }
 
 static void enigma_submit_bio(struct bio *bio)
@@ -88,7 +153,7 @@ static void enigma_submit_bio(struct bio *bio)
     request->disk = *(u64 *)bio->bi_bdev->bd_disk->private_data;
     request->start = bio->bi_iter.bi_sector >> SECTOR_BITS;
     request->count = bio_sectors(bio) >> SECTOR_BITS;
-    if (!pass_on(bio, is_direct, request, blocks))
+    if (pass_on(bio, is_direct, request, blocks))
         bio->bi_status = BLK_STS_IOERR;
     link_give_back();
     bio_endio(bio);
@@ -138,4 +203,9 @@ void disks_detach(unsigned int slot)
         put_disk(disks[slot]);
         disks[slot] = NULL;
     }
+}
+
+bool disks_take_moves(unsigned int slot)
+{
+    return slot < ENIGMA_SLOTS && test_and_clear_bit(slot, has_moved);
 }

@@ -9,6 +9,7 @@
 #include "module.h"
 
 #define LOG_BYTES (8u << 20)
+#define ACCESS_DENIED 0xffff0001
 
 static const uuid_t service =
     UUID_INIT(0x8d3e61b7, 0x2a05, 0x4c9f, 0x9e, 0x73, 0x41, 0xd8, 0x0b, 0x6c, 0xa2, 0x15);
@@ -93,7 +94,7 @@ void link_give_back(void)
     mutex_unlock(&lock);
 }
 
-bool link_send(void)
+int link_send(void)
 {
     struct enigma_request *request = tee_shm_get_va(shared, 0);
     size_t size = request->kind <= ENIGMA_WRITE_METADATA ? request->count * ENIGMA_BLOCK_BYTES : 0;
@@ -122,5 +123,5 @@ bool link_send(void)
         log_has_overflowed = true;
     else
         kfifo_in(&log, &seen, sizeof(seen));
-    return !seen.has_failed;
+    return !seen.has_failed ? 0 : call.ret == ACCESS_DENIED ? -EACCES : -EIO;
 }

@@ -79,10 +79,11 @@ static enum enigma_status act(const struct command *activity, struct entry_of_re
     for (uint32_t n = 1; !status && n <= activity->size; n++)
         status = operate(target, activity[n], &entry->checksum);
     entry->delay_us = world_now_us() - start_us;
-    if (status)
+    if (!status && target == TARGET_ENIGMA)
+        status = enigma_end();
+    entry->whole_us = world_now_us() - start_us;
+    if (status || target == TARGET_ENIGMA)
         return status;
-    if (target == TARGET_ENIGMA)
-        return enigma_end();
     return bare_forget(target == TARGET_ORAM ? TARGET_SECOND_BARE : target);
 }
 

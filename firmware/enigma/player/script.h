@@ -42,6 +42,7 @@ struct entry_of_report {
     uint32_t status;
     uint32_t checksum; // Adler-32 of all that was read
     uint32_t delay_us; // until the trustlet's last operation was done
+    uint32_t whole_us; // with the sybils' remaining calls, and any shuffle
     uint32_t rounds;   // so far
     uint32_t identities;
     struct enigma_tally tally;

@@ -97,7 +97,7 @@ static secure_result serve(const struct secure_param *asked, const struct secure
     if (request.kind == ENIGMA_WRITE_METADATA && !secure_copy_in(blocks, metadata, 0, size))
         return SECURE_ERROR_BAD_PARAMETERS;
     if (!(request.disk <= BARE_DISKS ? bare_serve : enigma_serve)(&request, blocks))
-        return SECURE_ERROR_ACCESS_DENIED;
+        return enigma_reads_data(&request) ? SECURE_ERROR_ACCESS_DENIED : SECURE_ERROR_BAD_STATE;
     if (request.kind == ENIGMA_READ_METADATA && !secure_copy_out(metadata, 0, blocks, size))
         return SECURE_ERROR_SHORT_BUFFER;
     return SECURE_OK;

@@ -17,8 +17,9 @@ static bool meddle(struct enigma_call *call)
     for (int count = plan % 4; count; count--) {
         uint32_t block = byte() % 2 ? mock_block_of(call) + byte() % 4 : byte() * 3u;
 
-        mock_request(mock.disk_count && plan & 4 ? mock.disks[0].name : call->disk, byte() % 6,
-                     block, call->references[byte() % 3]);
+        mock_request(mock.disk_count && plan & 4 ? mock.disks[0].name : call->disk, byte() % 7,
+                     block,
+                     plan & 8 ? mock_block_of(call) + byte() % 3 : call->references[byte() % 3]);
     }
     return plan > 240 && call->kind <= ENIGMA_CALL_SYNC;
 }

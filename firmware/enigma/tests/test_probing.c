@@ -56,6 +56,29 @@ static bool overwrite_and_read_back(struct enigma_call *call)
     return false;
 }
 
+// It reads at the old place if `where` is 0.
+static bool move_and_read(struct enigma_call *call, uint32_t where)
+{
+    uint32_t block = mock_block_of(call);
+
+    if (!is_the_victim(call, ENIGMA_CALL_READ))
+        return false;
+    assert(mock_request(call->disk, ENIGMA_MOVE, block + 9, block));
+    assert(!mock_request(call->disk, ENIGMA_MOVE, block + 8, block));
+    assert(!mock_request(call->disk, ENIGMA_READ_METADATA, block + 9, 0));
+    return mock_request(call->disk, ENIGMA_READ_DATA, block + where, call->references[0]);
+}
+
+static bool read_where_it_was_moved(struct enigma_call *call)
+{
+    return move_and_read(call, 9);
+}
+
+static bool read_where_it_was(struct enigma_call *call)
+{
+    return move_and_read(call, 0);
+}
+
 // Both images read file 0, add a block to it and sync it.
 static enum enigma_status outcome_of(bool (*meddle)(struct enigma_call *call))
 {
@@ -83,6 +106,8 @@ int main(void)
         assert(outcome_of(drop_read) == ENIGMA_DROPPED && outcome_of(drop_write) == ENIGMA_DROPPED);
         assert(outcome_of(drop_sync) == ENIGMA_DROPPED);
         assert(outcome_of(read_another_file) == ENIGMA_MISPLACED);
+        assert(outcome_of(read_where_it_was_moved) == ENIGMA_OK);
+        assert(outcome_of(read_where_it_was) == ENIGMA_MISPLACED);
         assert(outcome_of(overwrite_and_read_back) == ENIGMA_MISPLACED);
     }
     mock_reset(0);

@@ -2,8 +2,9 @@
 """One figure from a metric of many runs."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 
-from boardyard_schemas.base import Origin
+from boardyard_schemas.base import Model, Origin
 from boardyard_schemas.results import Quantity
 from boardyard_schemas.runs import Run
 
@@ -25,3 +26,16 @@ def origin_of(runs: Iterable[Run], metric: str) -> Origin:
     if len(origins) > 1:
         raise ValueError(f"{metric} has several origins. Hold the campaign to one kind of board.")
     return origins.pop()
+
+
+@dataclass(frozen=True)
+class RunFilter:
+    """Runs by their parameters, including those that the campaign left at their defaults."""
+
+    params: type[Model]
+
+    def of(self, run: Run, name: str) -> object:
+        return run.params.get(name, self.params.model_fields[name].default)
+
+    def where(self, runs: Sequence[Run], **wanted: object) -> list[Run]:
+        return [run for run in runs if all(self.of(run, key) == wanted[key] for key in wanted)]

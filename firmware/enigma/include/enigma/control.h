@@ -25,6 +25,9 @@ struct enigma_attachment {
 // Bytes to look for in all that the secure world answers.
 #define ENIGMA_SEEK _IOW('E', 3, uint8_t[ENIGMA_SOUGHT_BYTES])
 
+// Returns whether the file system in a slot has moved file data since this was last asked.
+#define ENIGMA_HAS_MOVED _IO('E', 4)
+
 // A line of all that Linux can see.
 struct enigma_sighting {
     uint64_t disk;

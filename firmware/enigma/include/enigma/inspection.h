@@ -18,8 +18,11 @@ struct enigma_tally {
     uint32_t most_other_blocks; // at any time: sybils' metadata, tables, and what awaits a commit
     uint32_t refused_reads;
     uint32_t refused_references;
+    uint32_t moved_blocks; // by a file system that cleans
     uint32_t paddings;
     uint32_t overruns; // paddings that were too short
+    uint32_t sybil_operations;
+    uint32_t sybil_omissions; // those that could not be made to fit
 };
 
 // Returns how many there are.

@@ -60,6 +60,8 @@ struct enigma_round {
 
 // What stands at the start of a block of a Linux buffer, in place of file data.
 #define ENIGMA_PLACEHOLDER_MAGIC 0x2172656866657245ull
+// The same in a page of the cache, whose reference is the block where the data is.
+#define ENIGMA_WHEREABOUTS_MAGIC 0x2165726568577445ull
 struct enigma_placeholder {
     uint64_t magic;
     uint64_t reference;
@@ -71,6 +73,7 @@ enum enigma_request_kind {
     ENIGMA_READ_DATA,
     ENIGMA_WRITE_DATA,
     ENIGMA_DISCARD, // of any count
+    ENIGMA_MOVE,    // file data to here, from the blocks whose numbers stand for the references
 };
 
 struct enigma_request {

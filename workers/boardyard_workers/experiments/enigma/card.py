@@ -43,8 +43,9 @@ class Card:
             yield blocks[0] * BLOCK_BYTES, self._read(offset, len(blocks) * BLOCK_BYTES)
 
     def other_blocks(self) -> int:
-        """In use, but not by the actual image: tables, and what only sybils refer to."""
-        tables = [self._table(image) % 2**_PLACE_BITS for image in range(len(self._leaves))]
+        """In use, but not by the actual image: tables, and metadata that only sybils have."""
+        entries = [self._table(image) for image in range(len(self._leaves))]
+        tables = [each[each >> _PLACE_BITS == 0] for each in entries]
         others = np.setdiff1d(np.concatenate([*tables, *self._leaves]), [0, *tables[self._actual]])
         return len(others)
 

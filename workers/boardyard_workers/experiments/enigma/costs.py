@@ -32,6 +32,12 @@ def enigma_cost(bench: Bench) -> None:
     _report(bench, played, bare, [p for p, each in zip(pairs, activities, strict=True) if each])
     _report_disk(bench, blocks, blocks + tally.most_other_blocks)
     bench.report(used_overhead_pct=100 * tally.most_other_blocks / tally.actual_blocks)
+    ours, unprotected = (
+        sum(played.entries[n].whole_us for n in side) for side in zip(*pairs, strict=True)
+    )
+    bench.report(whole_time_ratio=ours / unprotected)
+    if tally.sybil_operations:
+        bench.report(sybil_omissions_pct=100 * tally.sybil_omissions / tally.sybil_operations)
     if tally.paddings:
         bench.report(overruns_pct=100 * tally.overruns / tally.paddings)
     if tally.shuffles:

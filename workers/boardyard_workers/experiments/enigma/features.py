@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from boardyard_workers.experiments.enigma.service import Saw, Sightings
 
-_FIRST_CALLS, _CALL_KINDS, _REQUEST_KINDS = 12, 5, 5
+_FIRST_CALLS, _CALL_KINDS, _REQUEST_KINDS = 12, 5, 6
 _SHAPE = ["kind", "file", "start", "count"]
 
 

@@ -20,9 +20,8 @@ class Judgement(NamedTuple):
     fsck_complaint: str | None
 
 
-def judge(
-    board: Shell, stick: Medium, card: Card, file_system: FileSystem, files: Mapping[int, bytearray]
-) -> Judgement:
+def fsck_complaint(board: Shell, stick: Medium, card: Card, file_system: FileSystem) -> str | None:
+    """It leaves the image on the stick."""
     stick.erase()
     for offset, data in card.actual_image():
         stick.write(offset, data)
@@ -30,6 +29,13 @@ def judge(
         f"blockdev --flushbufs /dev/sda; {_FSCK[file_system]} /dev/sda </dev/null >fsck.log 2>&1"
         " && ! grep -q 'Fail\\|ASSERT' fsck.log || tail -20 fsck.log"
     )
+    return checked.stdout or None
+
+
+def judge(
+    board: Shell, stick: Medium, card: Card, file_system: FileSystem, files: Mapping[int, bytearray]
+) -> Judgement:
+    complaint = fsck_complaint(board, stick, card, file_system)
     # In Linux a file ends with its last block.
     hashing = "; ".join(
         f"echo {n} $(head -c {len(file)} {n} | md5sum)" for n, file in files.items()
@@ -46,4 +52,4 @@ def judge(
         for number, file in files.items()
         if found.get(str(number)) != hashlib.md5(file, usedforsecurity=False).hexdigest()
     }
-    return Judgement(sorted(wrong | (present ^ files.keys())), checked.stdout or None)
+    return Judgement(sorted(wrong | (present ^ files.keys())), complaint)

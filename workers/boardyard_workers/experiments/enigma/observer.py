@@ -10,7 +10,7 @@ from boardyard_workers.experiments.enigma.classifier import Trial, advantage_of
 from boardyard_workers.experiments.enigma.deployment import Segments
 from boardyard_workers.experiments.enigma.features import Onlooker
 
-_TRIALS_A_DEPLOYMENT = 250
+_TRIALS_A_DEPLOYMENT = 100
 
 
 def observe(bench: Bench) -> None:

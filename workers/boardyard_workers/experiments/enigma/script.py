@@ -13,7 +13,7 @@ BLOCK_BYTES = 4096
 MOST_BYTES = 1 << 20
 _FROM_END = 1 << 31
 _COMMAND = struct.Struct("<BBHII")
-_ENTRY = struct.Struct("<14I")
+_ENTRY = struct.Struct("<18I")
 _IDENTITY = struct.Struct("<QQII")
 
 
@@ -111,8 +111,11 @@ class Tally(NamedTuple):
     most_other_blocks: int
     refused_reads: int
     refused_references: int
+    moved_blocks: int
     paddings: int
     overruns: int
+    sybil_operations: int
+    sybil_omissions: int
 
 
 class Entry(NamedTuple):
@@ -120,6 +123,8 @@ class Entry(NamedTuple):
     status: Status
     checksum: int
     delay_us: int
+    whole_us: int
+    """With the sybils' remaining calls, and any shuffle."""
     rounds: int
     """Since the script began."""
     tally: Tally
@@ -130,9 +135,18 @@ class Entry(NamedTuple):
 def read_report(report: bytes) -> Iterator[Entry]:
     at = 0
     while at < len(report):
-        command, status, checksum, delay_us, rounds, count, *tally = _ENTRY.unpack_from(report, at)
+        command, status, checksum, delay_us, whole_us, rounds, count, *tally = _ENTRY.unpack_from(
+            report, at
+        )
         start, at = at + _ENTRY.size, at + _ENTRY.size + count * _IDENTITY.size
         identities = [Identity(*each) for each in _IDENTITY.iter_unpack(report[start:at])]
         yield Entry(
-            Command(command), Status(status), checksum, delay_us, rounds, Tally(*tally), identities
+            Command(command),
+            Status(status),
+            checksum,
+            delay_us,
+            whole_us,
+            rounds,
+            Tally(*tally),
+            identities,
         )

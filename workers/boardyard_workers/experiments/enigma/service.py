@@ -43,6 +43,7 @@ class Played:
     sightings: Sightings
     """In the order of time. A request has the round in which it came."""
     said: str
+    found_in_report: int
 
     @property
     def status(self) -> Status:
@@ -52,7 +53,8 @@ class Played:
         """How often the marker came into Linux, from Enigma or from the baseline."""
         disks = self.sightings["disk"]
         is_bare = (disks > 0) & (disks < FIRST_ENIGMA_NAME)
-        return int(self.sightings["found"][is_bare != in_enigma].sum())
+        seen = int(self.sightings["found"][is_bare != in_enigma].sum())
+        return seen + self.found_in_report * in_enigma
 
     def during(self, entry: int) -> Sightings:
         """Of a command that is not the first, with the exchange that ended it."""
@@ -78,11 +80,13 @@ class Service:
 
     def try_to_play(self, script: Script, cheat: str = "none", spared: int = 0) -> Played:
         said = self.board.execute(f"{self.send(script)} {cheat} {spared}").stdout
-        entries = list(read_report(self.board.get("report").read_bytes()))
+        report = self.board.get("report").read_bytes()
         sightings = np.fromfile(self.board.get("sightings"), SIGHTING)
         sightings = sightings[np.argsort(sightings["time_ns"], kind="stable")]
         sightings["round"] = np.maximum.accumulate(sightings["round"])
-        return Played(entries, sightings, said.strip())
+        return Played(
+            list(read_report(report)), sightings, said.strip(), report.count(script.marker)
+        )
 
     def play(self, script: Script) -> Played:
         """It must go well."""

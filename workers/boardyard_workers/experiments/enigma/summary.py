@@ -10,31 +10,27 @@ from boardyard_schemas.results import RunChoice, RunsView, View
 from boardyard_schemas.runs import Run, RunState
 from boardyard_workers.experiments import CampaignResults, Exhibit, Quantity, Summary, TableView
 from boardyard_workers.experiments.enigma.params import EnigmaParams
-from boardyard_workers.experiments.figures import combined
+from boardyard_workers.experiments.figures import RunFilter, combined
 
 _SUMS = (
     *("checked_files", "corrupt_files", "fsck_failures", "wrong_reads", "plaintext_leaks"),
     *("cheats", "false_alarms", "cuts_in_writes", "cuts_in_shuffles", "files_lost_to_cuts"),
 )
 _ADVANTAGE = ("observer_advantage_pp", "observer_advantage_low_pp", "observer_advantage_high_pp")
+_FOLLOWING = "following_advantage_pp"
 _PAPERS_K = 20
 _DEFENCES = {"historian": "PadWrite", "video": "InjectCreate", "credentials": "InjectFiles"}
-
-
-def _of(run: Run, name: str) -> object:
-    return run.params.get(name, EnigmaParams.model_fields[name].default)
-
-
-def _where(runs: Sequence[Run], **wanted: object) -> list[Run]:
-    return [run for run in runs if all(_of(run, name) == value for name, value in wanted.items())]
+_runs = RunFilter(EnigmaParams)
 
 
 def summarize(results: CampaignResults) -> Summary:
     """Failed runs count, or corrupt files would not."""
     runs = [run for run in results.runs if run.state in (RunState.PASSED, RunState.FAILED)]
-    costs = _where(runs, study="cost")
+    costs = _runs.where(runs, study="cost")
     figures = {name: combined(runs, name, sum) for name in _SUMS}
-    figures |= dict(_cost_figures(costs)) | dict(_observer_figures(_where(runs, study="observer")))
+    figures |= dict(_cost_figures(costs)) | dict(
+        _observer_figures(_runs.where(runs, study="observer"))
+    )
     if (cheats := figures["cheats"]) and (caught := combined(runs, "cheats_caught", sum)):
         share = 100 * caught.value / cheats.value
         figures["cheats_caught_pct"] = Quantity(value=share, unit="%", origin=cheats.origin)
@@ -47,11 +43,18 @@ def summarize(results: CampaignResults) -> Summary:
 
 def _cost_figures(runs: Sequence[Run]) -> Iterator[tuple[str, Quantity | None]]:
     """Means over the workloads and file systems, as the paper's are."""
-    ks = sorted({int(str(_of(run, "k"))) for run in runs if "delay_ratio" in run.metrics})
-    ratios = {k: combined(_where(runs, k=k), "delay_ratio", statistics.fmean) for k in ks}
+    ks = sorted({int(str(_runs.of(run, "k"))) for run in runs if "delay_ratio" in run.metrics})
+    ratios = {k: combined(_runs.where(runs, k=k), "delay_ratio", statistics.fmean) for k in ks}
     yield from ((f"delay_ratio_k{k}", ratio) for k, ratio in ratios.items())
+    at_the_papers_k = _runs.where(runs, k=_PAPERS_K)
+    yield (
+        f"whole_time_ratio_k{_PAPERS_K}",
+        combined(at_the_papers_k, "whole_time_ratio", statistics.fmean),
+    )
+    for name in ("overruns_pct", "sybil_omissions_pct"):
+        yield name, combined(runs, name, statistics.fmean)
     for name in ("disk_overhead_pct", "used_overhead_pct") if ks else ():
-        yield name, combined(_where(runs, k=ks[-1]), name, statistics.fmean)
+        yield name, combined(_runs.where(runs, k=ks[-1]), name, statistics.fmean)
     known = [(k, ratio) for k, ratio in ratios.items() if ratio]
     powers = [math.log(b.value / a.value, high / low) for (low, a), (high, b) in pairwise(known)]
     if powers:
@@ -62,16 +65,16 @@ def _cost_figures(runs: Sequence[Run]) -> Iterator[tuple[str, Quantity | None]]:
 
 
 def _observer_figures(runs: Sequence[Run]) -> Iterator[tuple[str, Quantity | None]]:
-    padded = [run for run in runs if _of(run, "pad_percentile")]
-    recorded = _where(padded, sybils="recorded")
+    padded = [run for run in runs if _runs.of(run, "pad_percentile")]
+    recorded = _runs.where(padded, sybils="recorded")
     yield from ((name, combined(recorded, name, max)) for name in _ADVANTAGE)
-    yield "following_advantage_pp", combined(recorded, "following_advantage_pp", max)
+    yield _FOLLOWING, combined(recorded, _FOLLOWING, max)
     yield "observer_trials", combined(recorded, "observer_trials", min)
     yield (
         "random_sybils_advantage_pp",
-        combined(_where(padded, sybils="random"), _ADVANTAGE[0], min),
+        combined(_runs.where(padded, sybils="random"), _ADVANTAGE[0], min),
     )
-    unpadded = _where(runs, sybils="recorded", pad_percentile=0)
+    unpadded = _runs.where(runs, sybils="recorded", pad_percentile=0)
     yield "unpadded_advantage_pp", combined(unpadded, _ADVANTAGE[0], min)
 
 
@@ -79,7 +82,7 @@ def _exhibits(costs: Sequence[Run]) -> dict[str, Exhibit]:
     written = {name for run in costs for name in run.params}
     if "k" not in written:
         return {}
-    systems = sorted({str(_of(run, "file_system")) for run in costs})
+    systems = sorted({str(_runs.of(run, "file_system")) for run in costs})
     titles = {"disk_overhead_pct": "Disk overhead", "delay_ratio": "Delay over no protection"}
     return {
         f"{metric.partition('_')[0]}-{system}": Exhibit(
@@ -101,20 +104,29 @@ def _exhibits(costs: Sequence[Run]) -> dict[str, Exhibit]:
 
 
 def _views(runs: Sequence[Run], costs: Sequence[Run]) -> Iterator[View]:
-    if defences := _where(runs, study="baseline"):
+    if defences := _runs.where(runs, study="baseline"):
         yield _beside_the_defences(defences, costs)
-    if observers := _where(runs, study="observer"):
+    if observers := _runs.where(runs, study="observer"):
         yield TableView(
             title="The observer",
-            note="Points above guessing, with the 95% interval.",
-            columns=("Run", "Sybils' calls", "Padding", "K", "Advantage", "From", "To"),
+            note="Points above guessing, with the 95% interval. Following adds up a disk's scores.",
+            columns=(
+                "Run",
+                "Sybils' calls",
+                "Padding",
+                "K",
+                "Advantage",
+                "From",
+                "To",
+                "Following",
+            ),
             rows=tuple(
                 (
                     run.id,
-                    str(_of(run, "sybils")),
-                    "yes" if _of(run, "pad_percentile") else "no",
-                    str(_of(run, "k")),
-                    *(combined([run], name, max) for name in _ADVANTAGE),
+                    str(_runs.of(run, "sybils")),
+                    "yes" if _runs.of(run, "pad_percentile") else "no",
+                    str(_runs.of(run, "k")),
+                    *(combined([run], name, max) for name in (*_ADVANTAGE, _FOLLOWING)),
                 )
                 for run in observers
             ),
@@ -125,8 +137,8 @@ def _views(runs: Sequence[Run], costs: Sequence[Run]) -> Iterator[View]:
             title="Lineages, and what Linux sees",
             factors=("Workload", "File system", "K"),
             choices=tuple(
-                RunChoice(run_id=run.id, values=tuple(str(_of(run, name)) for name in names))
-                for run in sorted(passed, key=lambda run: _of(run, "k") == 1)
+                RunChoice(run_id=run.id, values=tuple(str(_runs.of(run, name)) for name in names))
+                for run in sorted(passed, key=lambda run: _runs.of(run, "k") == 1)
                 if run.repeat == 1
             ),
         )
@@ -134,8 +146,8 @@ def _views(runs: Sequence[Run], costs: Sequence[Run]) -> Iterator[View]:
 
 def _beside_the_defences(defences: Sequence[Run], costs: Sequence[Run]) -> TableView:
     def row(run: Run) -> tuple[Quantity | str | None, ...]:
-        alike = {name: _of(run, name) for name in ("workload", "trace", "file_system")}
-        ours = _where(costs, k=_PAPERS_K, **alike)
+        alike = {name: _runs.of(run, name) for name in ("workload", "trace", "file_system")}
+        ours = _runs.where(costs, k=_PAPERS_K, **alike)
         workload = "your own" if alike["trace"] else str(alike["workload"])
         return (
             *(workload, str(alike["file_system"]), _DEFENCES.get(workload, "Path ORAM")),
@@ -148,7 +160,7 @@ def _beside_the_defences(defences: Sequence[Run], costs: Sequence[Run]) -> Table
 
     return TableView(
         title=f"Each workload's usual defence, beside Enigma at K = {_PAPERS_K}",
-        note="Delays are over those with no protection.",
+        note="Delays are over those with no protection. The paper has about 2 for Enigma.",
         columns=(
             "Workload",
             "File system",

@@ -1,9 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
-from typing import Literal
+from boardyard_workers.experiments.metric_tables import MetricTable, described
 
-from boardyard_workers.experiments import MetricInfo
-
-_METRICS: dict[str, tuple[str, Literal["lower", "higher"] | None, str]] = {
+_METRICS: MetricTable = {
     "throughput": ("Mevents/s", "higher", "With all protection"),
     "clear_ingress_throughput": ("Mevents/s", "higher", "With events that come unencrypted"),
     "insecure_throughput": ("Mevents/s", "higher", "In Linux, with no cryptography or audit"),
@@ -27,7 +25,4 @@ _METRICS: dict[str, tuple[str, Literal["lower", "higher"] | None, str]] = {
     "false_alarms": ("count", "lower", "In the controls"),
     "controls": ("count", None, "Short streams with no tampering"),
 }
-METRICS = {
-    name: MetricInfo(unit=unit, better=better, description=description)
-    for name, (unit, better, description) in _METRICS.items()
-}
+METRICS = described(_METRICS)
