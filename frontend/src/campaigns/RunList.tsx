@@ -40,7 +40,7 @@ function columnsFor(spec: CampaignDetail["spec"]): Column<Run>[] {
     },
     ...sweptKeys(spec).map((key) => ({
       header: key,
-      cell: (run: Run) => <code>{valueText(run.cell[key])}</code>,
+      cell: (run: Run) => <code className="whole-words">{valueText(run.cell[key])}</code>,
     })),
     { header: "Repeat", cell: (run) => run.repeat },
     { header: "Board", cell: (run) => run.board },
