@@ -11,6 +11,10 @@ class BoardShell:
     def execute(self, command):
         return Completed(0, self.booted.output(command))
 
+    def attach(self, command):
+        with self.booted.board.connect() as runner:
+            return runner.attach(command, cwd="/tmp")
+
     def put(self, source, remote):
         self.booted.runner.put(source, f"/tmp/{remote}")
 

@@ -22,6 +22,7 @@ enum frame_type {
     FRAME_OK = 'K',      // empty
     FRAME_ERROR = '!',   // board, in place of any answer: u32 errno, text
     FRAME_EXECUTE = 'X', // host: folder, command, then NAME=VALUE..., each ended by NUL
+    FRAME_ATTACH = 'A',  // host: the same. From then on the connection is its stdin and stdout
     FRAME_STDOUT = '1',  // board: bytes
     FRAME_STDERR = '2',  // board: bytes
     FRAME_REPORT = 'R',  // board: u64 nanoseconds, a valid report line without its time

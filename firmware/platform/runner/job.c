@@ -39,7 +39,7 @@ static void set_environment(const struct job *job, const struct session *session
     setenv(REPORT_VARIABLE, job->fifo, 1);
 }
 
-static _Noreturn void become_shell(const char *command, int out, int err)
+static _Noreturn void become_shell(const char *command, int in, int out, int err)
 {
     sigset_t none;
 
@@ -49,7 +49,7 @@ static _Noreturn void become_shell(const char *command, int out, int err)
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
 
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(in, STDIN_FILENO);
     dup2(out, STDOUT_FILENO);
     dup2(err, STDERR_FILENO);
     execl("/bin/sh", "sh", "-c", command, (char *)NULL);
@@ -93,8 +93,12 @@ int job_start(struct job *job, const struct session *session, const struct frame
     if (job->pid >= 0)
         setpgid(job->pid, job->pid);
     if (job->pid == 0) {
+        int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+
         set_environment(job, session, request, offset);
-        become_shell(command, out, err);
+        if (request->type == FRAME_ATTACH)
+            become_shell(command, session->link.fd, session->link.fd, nothing);
+        become_shell(command, nothing, out, err);
     }
     close(out);
     close(err);

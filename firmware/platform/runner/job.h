@@ -21,7 +21,8 @@ struct job {
     char fifo[sizeof(SESSION_FOLDER_TEMPLATE) + sizeof(JOB_FIFO_NAME)];
 };
 
-// Starts the command of a FRAME_EXECUTE. Returns 0 or an errno; call job_release() either way.
+// Starts the command of a FRAME_EXECUTE or a FRAME_ATTACH. Returns 0 or an errno; call
+// job_release() either way.
 int job_start(struct job *job, const struct session *session, const struct frame *request);
 
 // Closes the channels. What the command left in the background runs on, its output discarded,

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "attach.h"
 #include "command.h"
 #include "execute.h"
 #include "system.h"
@@ -28,6 +29,9 @@ static void answer(struct session *session, const struct frame *request)
         break;
     case FRAME_EXECUTE:
         execute(session, request);
+        break;
+    case FRAME_ATTACH:
+        attach(session, request);
         break;
     case FRAME_CANCEL: // it crossed the command's own end
         break;

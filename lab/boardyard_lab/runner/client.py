@@ -136,6 +136,14 @@ class Runner:
                 self.close()
         raise TimeoutError(f"The command did not end within {deadline.seconds:g} s.")
 
+    def attach(self, command: str, *, cwd: str) -> socket.socket:
+        """Makes this connection the command's standard input and output. The runner is then closed.
+
+        The socket ends when the command does. Once we stop sending, that has 10 s left.
+        """
+        with self._exchange(_request(FrameType.ATTACH, b"", cwd, command)):
+            return self._link.detach()
+
     def output(self, command: str, deadline: Deadline) -> str:
         """What one of the lab's own commands prints. Raises LabError if it fails."""
         events: list[Event] = []

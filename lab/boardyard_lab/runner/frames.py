@@ -34,6 +34,7 @@ class FrameType(Enum):
     OK = b"K"
     ERROR = b"!"
     EXECUTE = b"X"
+    ATTACH = b"A"
     STDOUT = b"1"
     STDERR = b"2"
     REPORT = b"R"

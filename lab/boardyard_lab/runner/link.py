@@ -53,6 +53,12 @@ class Link:
             return frame
         raise _lost(f"no answer for {STALL_LIMIT_S:g} s")
 
+    def detach(self) -> socket.socket:
+        """The socket, which from now on is the caller's and has no timeout."""
+        taken = socket.socket(fileno=self._socket.detach())
+        taken.setblocking(True)
+        return taken
+
     def close(self) -> None:
         self._socket.close()
 

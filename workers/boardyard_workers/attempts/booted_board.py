@@ -4,6 +4,7 @@
 import posixpath
 import re
 import shlex
+import socket
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -112,6 +113,10 @@ class LeasedBoard:
                 "\n".join([f"A command ended with status {status}.", *last_words])
             )
         return Completed(status, tails["stdout"].decode(errors="replace"))
+
+    def attach(self, command: str) -> socket.socket:
+        with self.connect() as runner:
+            return runner.attach(command, cwd=self.folder)
 
     def put(self, source: Path, remote: str, *, executable: bool = False) -> None:
         self.runner.put(source, posixpath.join(self.folder, remote), executable=executable)

@@ -2,6 +2,7 @@
 """What an experiment provides, and what it is given."""
 
 import inspect
+import socket
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
@@ -75,6 +76,13 @@ class BootedBoard(Protocol):
         """Runs a shell command. Its output, marks, metrics and artifacts become the run's.
 
         With `check`, a status other than 0 fails the run.
+        """
+
+    def attach(self, command: str) -> socket.socket:
+        """Starts a shell command whose standard input and output are this socket, which you close.
+
+        The socket ends with the command, which is killed 10 s after you stop sending. Nothing
+        else of it is kept, so send its errors and its status to files.
         """
 
     def put(self, source: Path, remote: str, *, executable: bool = False) -> None: ...
