@@ -26,6 +26,10 @@ class GpuCounts:
     resets: int
     resets_in_mid_job: int
     """That cut a running job short. A job that had hung was not running."""
+    writes_digest: int = 0
+    """Of the registers and values written since `forget_writes`, in their order."""
+    is_claimed: bool = False
+    """Whether the secure world has it now."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,9 @@ class Gpu:
 
     def disarm(self) -> None:
         self.daemon.ask("POST", _PATH, b"disarm")
+
+    def forget_writes(self) -> None:
+        self.daemon.ask("POST", _PATH, b"forget-writes")
 
     def counts(self) -> GpuCounts:
         return GpuCounts(**json.loads(self.daemon.ask("GET", _PATH)))

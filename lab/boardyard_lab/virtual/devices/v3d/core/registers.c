@@ -60,11 +60,21 @@ static void write_mmu_ctl(struct v3d *gpu, uint32_t value)
     REGISTER(gpu, MMU_CTL) = settings | (old & MMU_CTL_FAULTS & ~value);
 }
 
+/* As FNV-1a does it. */
+static void note_write(uint64_t *digest, uint32_t offset, uint32_t value)
+{
+    const uint64_t write = (uint64_t)offset << 32 | value;
+
+    for (unsigned int shift = 0; shift < 64; shift += 8)
+        *digest = (*digest ^ (write >> shift & 0xff)) * 0x100000001b3;
+}
+
 void v3d_write(struct v3d *gpu, uint32_t offset, uint32_t value)
 {
     uint32_t block = offset & CORE;
 
     gpu->counts.register_accesses++;
+    note_write(&gpu->counts.writes_digest, offset, value);
     if (offset == BRIDGE_SW_INIT_0) {
         if (value & SW_INIT_V3D_CLK_108 && !REGISTER(gpu, offset))
             v3d_reset_by_driver(gpu);

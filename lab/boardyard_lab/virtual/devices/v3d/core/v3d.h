@@ -41,6 +41,7 @@ struct work {
 struct counts {
     uint64_t register_accesses, compute_jobs, instructions, mmu_faults, faults_fired;
     uint64_t resets, resets_in_mid_job;
+    uint64_t writes_digest; /* of offsets and values in their order, since it was last cleared */
 };
 
 /* Start from zeros, set the first three, and call v3d_reset. */
