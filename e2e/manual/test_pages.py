@@ -40,7 +40,9 @@ def test_no_guide_hides_commands_under_another_language():
     assert languages <= {"sh", "python", "text", "yaml", "toml", "csv", "latex"}
 
 
-@pytest.mark.parametrize("system", ["psbox", "sti", "driverlets", "gpurip", "streambox", "enigma"])
+@pytest.mark.parametrize(
+    "system", ["psbox", "sti", "driverlets", "gpurip", "streambox", "enigma", "codry"]
+)
 def test_a_system_says_how_to_run_it_what_it_measured_and_how_it_differs(system):
     anchors = Page(ROOT / f"docs/systems/{system}.md").anchors()
     assert {"running-it", "results", "where-it-departs-from-its-paper"} <= anchors

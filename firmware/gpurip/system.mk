@@ -7,14 +7,14 @@ lab-gpurip.summary := The lab image under our secure kernel, with GPURip's repla
 lab-gpurip.firmware.needs := SIGNING_KEY RECORDINGS
 lab-gpurip.kernel_args := cma=128M
 
-ONLY_IN := lab-gpurip gpu
+ONLY_IN := lab-gpurip gpu codry-client
 MODULES := module
 BOOT_MODULES := gpurip
 INSTALL := $(ROOT)/usr/share/gpurip/baremetal.bin
 
 BUILD_PACKAGES += libsodium-dev liblz4-dev
-SOURCE_PACKAGES += libsodium lz4
-LZ4 := $(SOURCES)/lz4/lib
+SOURCE_PACKAGES += libsodium
+include replayer.mk
 CORE := $(wildcard core/*.c ../platform/recording/core/*.c)
 CORE_FLAGS := -Icore -I../platform/recording/core -I../secure/core
 
@@ -23,17 +23,11 @@ gpurip.sources := $(wildcard linux/*.c) $(CORE) ../secure/core/format.c
 gpurip.flags := $(CORE_FLAGS)
 gpurip.libs := -lteec -l:libsodium.a -l:liblz4.a
 
-# As service/service.c reads them.
-$(OUT)/built-in:
-	@mkdir -p $(@D)
-	@for each in $(wildcard $(RECORDINGS)/*.rec); do \
-	  printf '%s\0%010d' $$(basename $$each .rec) $$(stat -c %s $$each); cat $$each; done >$@
-
 SECURE_PAYLOADS := replayer
 replayer.image := lab-gpurip
 replayer.board := virt
-replayer.measured := $(wildcard service/*.c) $(CORE) freestanding_lz4.c preemption_timer.c
-replayer.data = lab_key=$(SIGNING_KEY) built_in=$(OUT)/built-in
-replayer.flags := $(CORE_FLAGS) -I$(LZ4)
+replayer.measured := $(GPURIP_SERVICE)
+replayer.data = $(GPURIP_DATA)
+replayer.flags := $(GPURIP_FLAGS)
 include $(PLATFORM)/../secure/payload.mk
 include baremetal/baremetal.mk

@@ -14,7 +14,7 @@
     (MMU_CTL_ENABLE | MMU_CTL_PT_INVALID_ENABLE | MMU_CTL_PT_INVALID_INT_ABORT |                   \
      MMU_CTL_WRITE_VIOLATION_INT_ABORT | MMU_CTL_CAP_EXCEEDED_INT_ABORT)
 
-static bool await_clear(enum port_bank bank, uint32_t offset, uint32_t bits)
+bool nano_await_clear(enum port_bank bank, uint32_t offset, uint32_t bits)
 {
     uint64_t deadline_us = port_now_us() + FLUSH_TIMEOUT_US;
     bool is_late;
@@ -135,19 +135,19 @@ bool nano_flush_tlb(struct nano *nano)
         return true;
     nano->has_stale_tlb = false;
     port_write(PORT_HUB, MMUC_CONTROL, MMUC_CONTROL_ENABLE | MMUC_CONTROL_FLUSH);
-    if (!await_clear(PORT_HUB, MMUC_CONTROL, MMUC_CONTROL_FLUSHING))
+    if (!nano_await_clear(PORT_HUB, MMUC_CONTROL, MMUC_CONTROL_FLUSHING))
         return false;
     port_write(PORT_HUB, MMU_CTL, MMU_SETTINGS | MMU_CTL_TLB_CLEAR);
-    return await_clear(PORT_HUB, MMU_CTL, MMU_CTL_TLB_CLEARING);
+    return nano_await_clear(PORT_HUB, MMU_CTL, MMU_CTL_TLB_CLEARING);
 }
 
 bool nano_clean_caches(void)
 {
     port_write(PORT_CORE, CTL_L2TCACTL, CTL_L2TCACTL_TMUWCF);
-    if (!await_clear(PORT_CORE, CTL_L2TCACTL, CTL_L2TCACTL_TMUWCF))
+    if (!nano_await_clear(PORT_CORE, CTL_L2TCACTL, CTL_L2TCACTL_TMUWCF))
         return false;
     port_write(PORT_CORE, CTL_L2TCACTL, CTL_L2TCACTL_L2TFLS | CTL_L2TCACTL_FLM_CLEAN);
-    return await_clear(PORT_CORE, CTL_L2TCACTL, CTL_L2TCACTL_L2TFLS);
+    return nano_await_clear(PORT_CORE, CTL_L2TCACTL, CTL_L2TCACTL_L2TFLS);
 }
 
 uint32_t nano_mmu_faults(void)

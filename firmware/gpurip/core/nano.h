@@ -32,7 +32,8 @@ void nano_unmap(struct nano *nano, const struct mapping *mapping);
 // Whether its entries are still as nano_map wrote them.
 bool nano_is_intact(const struct nano *nano, const struct mapping *mapping);
 
-// These two are false if the GPU does not answer in time.
+// These three are false if the GPU does not answer within 0.1 s.
+bool nano_await_clear(enum port_bank bank, uint32_t offset, uint32_t bits);
 bool nano_flush_tlb(struct nano *nano);
 bool nano_clean_caches(void);
 

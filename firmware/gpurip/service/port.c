@@ -19,6 +19,8 @@ static size_t allocated_bytes, peak_bytes;
 
 const char *port_acquire(size_t size, struct port_memory *memory)
 {
+    if (dma.size)
+        return "Another service of the secure world has the GPU.";
     window = secure_map_device(VIRT_GPU_WINDOW, PORT_BANKS * VIRT_GPU_BANK_STRIDE);
     claim = secure_map_device(VIRT_GPU_CLAIM, sizeof(uint32_t));
     if (!window || !claim)

@@ -4,7 +4,7 @@ gpu.summary := The lab image with the v3d driver, Mesa, ncnn and the GPU recorde
 gpu.firmware := $(DEBIAN)/usr/lib/u-boot/qemu_arm64/u-boot.bin
 gpu.kernel_args := cma=128M
 
-ONLY_IN := gpu
+ONLY_IN := gpu codry-cloud
 KERNEL_CONFIG := kernel.config
 KERNEL_PATCHES := $(wildcard patches/*.patch)
 KERNEL_MODULES := drivers/gpu

@@ -6515,7 +6515,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "job" | "request" | "interrupt" | "wait" | "phase";
+            kind: "job" | "request" | "interrupt" | "wait" | "phase" | "commit" | "speculation";
             /** Total */
             total: number;
             /** Bars */
@@ -7771,7 +7771,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "job" | "request" | "interrupt" | "wait" | "phase";
+            kind: "job" | "request" | "interrupt" | "wait" | "phase" | "commit" | "speculation";
             /**
              * Number
              * @description Among those of its kind, from 1.
@@ -14540,7 +14540,7 @@ export interface operations {
     list_spans: {
         parameters: {
             query: {
-                kind: "job" | "request" | "interrupt" | "wait" | "phase";
+                kind: "job" | "request" | "interrupt" | "wait" | "phase" | "commit" | "speculation";
                 offset?: number;
                 limit?: number;
             };

@@ -26,6 +26,8 @@ export const SPAN_KINDS = [
   "interrupt",
   "wait",
   "phase",
+  "commit",
+  "speculation",
 ] as const satisfies SpanKind[];
 
 /** Counted from 0, as events, spans and rows are. */

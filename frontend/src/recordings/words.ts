@@ -7,6 +7,8 @@ export const SPAN_TITLES: Record<SpanKind, string> = {
   interrupt: "Interrupts",
   wait: "Waits",
   phase: "Phases",
+  commit: "Commits",
+  speculation: "Speculations",
 };
 
 export const VARIATIONS = {

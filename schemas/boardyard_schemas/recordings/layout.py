@@ -82,6 +82,8 @@ class SpanKind(IntEnum):
     INTERRUPT = 3
     WAIT = 4
     PHASE = 5
+    COMMIT = 6
+    SPECULATION = 7
 
 
 UNFINISHED = 1

@@ -35,7 +35,7 @@ KindName = Literal[
     "copy_out",
     "mark",
 ]
-SpanKindName = Literal["job", "request", "interrupt", "wait", "phase"]
+SpanKindName = Literal["job", "request", "interrupt", "wait", "phase", "commit", "speculation"]
 Variation = Literal["data", "address", "volatile"]
 """Why bits differ between correct runs: payload, a relocated address, or timing and the like."""
 

@@ -108,6 +108,8 @@ enum recording_span_kind {
     RECORDING_INTERRUPT,
     RECORDING_WAIT,
     RECORDING_PHASE,
+    RECORDING_COMMIT,
+    RECORDING_SPECULATION,
 };
 
 enum recording_span_flag { RECORDING_UNFINISHED = 1 };

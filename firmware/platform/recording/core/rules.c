@@ -201,7 +201,7 @@ static enum recording_fault check_span(struct pass *pass, const struct recording
 {
     if (check_strs(pass, span->label, 0, 0))
         return RECORDING_FAULT_STRING;
-    if (span->kind < RECORDING_JOB || span->kind > RECORDING_PHASE ||
+    if (span->kind < RECORDING_JOB || span->kind > RECORDING_SPECULATION ||
         span->flags > RECORDING_UNFINISHED || span->pad)
         return RECORDING_FAULT_UNKNOWN;
     if (span->first > span->last || span->last >= count(pass, RECORDING_EVENTS))

@@ -10,7 +10,7 @@ function useColors(): Colors {
   const { grid } = useGreys();
   const { colors } = useMantineTheme();
   return useMemo(() => {
-    const { cyan, violet, red, yellow, gray } = colors;
+    const { cyan, violet, red, yellow, gray, blue, green } = colors;
     return {
       lanes: {
         job: cyan[4],
@@ -18,6 +18,8 @@ function useColors(): Colors {
         interrupt: red[5],
         wait: yellow[5],
         phase: gray[4],
+        commit: blue[3],
+        speculation: green[4],
       },
       density: gray[6],
       grid,

@@ -4,12 +4,10 @@
 from collections.abc import Mapping
 from typing import ClassVar, TypeVar
 
-from boardyard_schemas.problems import BadInputError
 from boardyard_workers.experiments import (
     BoardNeeds,
     BootedBoard,
     CampaignResults,
-    CheckFailedError,
     Experiment,
     MetricInfo,
     Preparing,
@@ -18,10 +16,10 @@ from boardyard_workers.experiments import (
 )
 from boardyard_workers.experiments.event_links import show_events
 from boardyard_workers.experiments.governor import hold_the_clock
-from boardyard_workers.experiments.gpurip import networks
 from boardyard_workers.experiments.gpurip.judge import Judge
 from boardyard_workers.experiments.gpurip.params import RecordParams, ReplayParams, StudyParams
 from boardyard_workers.experiments.gpurip.places import Options, place_named
+from boardyard_workers.experiments.gpurip.preparing import prepare_network
 from boardyard_workers.experiments.gpurip.race import Race
 from boardyard_workers.experiments.gpurip.summary import summarize
 from boardyard_workers.experiments.gpurip.target import Target
@@ -52,24 +50,13 @@ class _Recording(Experiment[_Params]):
     }
 
     def prepare(self, context: Preparing, params: _Params) -> None:
-        with context.step("Make the network"):
-            try:
-                self._network = _network_of(context, params)
-            except BadInputError as error:
-                raise CheckFailedError(str(error)) from error
+        self._network = prepare_network(context, params)
 
     def summarize(self, results: CampaignResults) -> Summary:
         return summarize(results)
 
     def _judge(self, context: RunContext, board: BootedBoard, params: _Params) -> Judge:
         return Judge(context, self._network, board.origin, params.tolerance, params.seed)
-
-
-def _network_of(context: Preparing, params: RecordParams) -> networks.Network:
-    if params.param and params.weights:
-        files = context.fetch(params.param), context.fetch(params.weights)
-        return networks.from_files(*files, params.input_shape)
-    return networks.builtin(params.network, params.seed, context.scratch)
 
 
 class GpuripRecord(_Recording[RecordParams]):

@@ -15,7 +15,7 @@ class Replaying(Model):
     """The most GPU memory that a recording may map."""
 
 
-class RecordParams(Replaying):
+class NetworkParams(Model):
     network: Literal["lenet", "squeezenet", "mobilenet"] = "lenet"
     """With seeded weights. `param` and `weights` take its place."""
     param: InputFile | None = None
@@ -24,12 +24,6 @@ class RecordParams(Replaying):
     """Its .bin file."""
     input_shape: list[int] | None = Field(None, min_length=1, max_length=4)
     """Channels, height and width, if its Input layer does not say."""
-    granularity: Literal["network", "layer"] = "network"
-    """What one recording holds."""
-    rounds: int = Field(1, ge=1, le=25)
-    """How often to start the full stack and the replayer, in turn."""
-    timed: int = Field(10, ge=1, le=200)
-    """Inferences that each makes in a round, after one to warm up."""
     tolerance: float = Field(1e-4, gt=0)
     """The run fails if an output is further than this from that of ncnn on a CPU."""
     seed: int = Field(1, ge=0)
@@ -42,6 +36,15 @@ class RecordParams(Replaying):
         if self.input_shape and not self.param:
             raise ValueError("input_shape is for a model of your own. Give param and weights.")
         return self
+
+
+class RecordParams(NetworkParams, Replaying):
+    granularity: Literal["network", "layer"] = "network"
+    """What one recording holds."""
+    rounds: int = Field(1, ge=1, le=25)
+    """How often to start the full stack and the replayer, in turn."""
+    timed: int = Field(10, ge=1, le=200)
+    """Inferences that each makes in a round, after one to warm up."""
 
 
 class StudyParams(RecordParams):

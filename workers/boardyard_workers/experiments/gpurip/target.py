@@ -19,7 +19,7 @@ from boardyard_workers.experiments.gpurip.places import (
     place_named,
 )
 
-_FIND_A_STACK = "find / -xdev -iname '*vulkan*' -o -iname '*ncnn*' -o -name 'v3d*.ko'"
+FIND_A_STACK = "find / -xdev -iname '*vulkan*' -o -iname '*ncnn*' -o -name 'v3d*.ko'"
 
 
 class Target:
@@ -36,7 +36,7 @@ class Target:
 
     def run(self) -> None:
         context, board, params = self._context, self._board, self._params
-        if found := board.execute(_FIND_A_STACK).stdout.split():
+        if found := board.execute(FIND_A_STACK).stdout.split():
             raise CheckFailedError(f"The target has {found[0]}. Give it the image lab-gpurip.")
         size = int(board.execute(f"stat -c %s {BARE_METAL_PROGRAM}").stdout)
         context.metric("baremetal_replayer_bytes", size, "B", Origin.MEASURED)

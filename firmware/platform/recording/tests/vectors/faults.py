@@ -101,7 +101,7 @@ def _unknowns() -> Iterator[str]:
         yield _at("unknown", name, events=[row], banks=BANK, buffers=BUFFER)
     for name, rest in {
         "of kind 0": (0, 0, 0),
-        "of kind 6": (6, 0, 0),
+        "of kind 8": (8, 0, 0),
         "with flag 2": (1, 2, 0),
         "with a pad": (1, 0, 256),
     }.items():

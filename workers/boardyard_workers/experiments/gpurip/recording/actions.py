@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """The driver's register accesses, polling loops and interrupts, as a recording's events."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from boardyard_schemas.recordings.builder import RecordingBuilder
@@ -20,6 +21,10 @@ _CANNOT_BE_REPLAYED = {
     "v3d_reset": "The GPU hung, and the driver reset it.",
     "v3d_overflow_mem_work": "The binner ran out of memory, which it need not do in a replay.",
 }
+_SETTING_UP = (
+    *("v3d_platform_drm_probe", "v3d_get_param_ioctl"),
+    *("v3d_init_core", "v3d_irq_init", "v3d_irq_enable"),
+)
 # A replay waits for an interrupt this long, and so many times what the job took.
 _LEAST_WAIT_US, _SLOWDOWN = 1_000_000, 10
 _MOST_WAIT_US = 2**32 - 1
@@ -38,6 +43,8 @@ class Actions:
         self._jobs: list[tuple[str, int]] = []
         """Each one's kind and first event."""
         self._first: int | None = None
+        self.events_of: dict[int, list[int]] = defaultdict(list)
+        """By their entries' commit."""
 
     def source(self, site: Site) -> int:
         return self._builder.source(site.function, "", site.file, site.line)
@@ -88,6 +95,7 @@ class Actions:
         busy_ns = max(0, entry.time_ns - self._started.time_ns)
         self._time_ns += busy_ns
         self._started = None
+        self.events_of[entry.commit].append(len(self._builder))
         self._builder.event(
             Kind.WAIT_IRQ,
             value=entry.first,
@@ -120,6 +128,7 @@ class Actions:
     ) -> int:
         if entry.block not in self._banks or entry.first > _BANK_BYTES - 4:
             raise RecordingError(f"{entry.site.function} used a register that a V3D 4.2 job lacks.")
+        self.events_of[entry.commit].append(len(self._builder))
         return self._builder.event(
             kind,
             entry.first,
@@ -134,9 +143,10 @@ class Actions:
 
 
 def _is_replayed(access: Entry) -> bool:
-    """The MMU is the replayer's own, and the watchdog looks in whenever it likes."""
+    """The MMU and the set-up are the replayer's own, and the watchdog looks in when it likes."""
     is_mmu = access.block == "hub" and access.first in _MMU_REGISTERS
-    return not is_mmu and not access.site.function.endswith("_timedout")
+    function = access.site.function
+    return not is_mmu and function not in _SETTING_UP and not function.endswith("_timedout")
 
 
 def _without_stray_interrupts(entries: Sequence[Entry]) -> list[Entry]:

@@ -31,6 +31,11 @@ class Note(IntEnum):
     CPU_PAGE = 17
     GPU_PAGE = 18
     DONE = 19
+    # Only DriverShim's log has these: firmware/codry/cloud/log.h.
+    COMMIT = 20
+    UNMAP = 21
+    METASTATE = 22
+    PLACEHOLDERS = 23
 
 
 class Site(NamedTuple):
@@ -48,6 +53,8 @@ class Entry(NamedTuple):
     task: int
     """0 in an interrupt handler."""
     time_ns: int
+    commit: int = 0
+    """Of CoDry's, counted from 1."""
 
 
 @dataclass
@@ -79,7 +86,7 @@ class Submission:
 def read_submissions(log: bytes) -> list[Submission]:
     """What follows the last one is the stack tidying up, and is left out."""
     submissions = [Submission()]
-    for entry, payload in _entries(log):
+    for entry, payload in entries_in(log):
         if entry.note != Note.DONE:
             submissions[-1].add(entry, payload)
         elif entry.second:
@@ -93,7 +100,7 @@ def read_submissions(log: bytes) -> list[Submission]:
     return submissions
 
 
-def _entries(log: bytes) -> Iterator[tuple[Entry, bytes]]:
+def entries_in(log: bytes) -> Iterator[tuple[Entry, bytes]]:
     at = 0
     while at < len(log):
         try:

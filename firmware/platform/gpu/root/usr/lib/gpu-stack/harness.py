@@ -46,6 +46,11 @@ def gpu_bytes() -> int:
     return max(status_bytes(path, "drm-total-memory") for path in paths if os.path.exists(path))
 
 
+def start_vulkan() -> None:
+    if ncnn.create_gpu_instance() or not ncnn.get_gpu_count():
+        sys.exit("Vulkan finds no GPU. Use a board that has a V3D.")
+
+
 class Model:
     def __init__(self, name: str, shapes: list[tuple[int, ...]]) -> None:
         self.shapes = shapes
@@ -102,8 +107,7 @@ class Harness:
         """A shape is like 3,224,224. One inference follows, as ncnn compiles some shaders late."""
         self.models.pop(name, None)
         start_ns = now_ns()
-        if ncnn.create_gpu_instance() or not ncnn.get_gpu_count():
-            sys.exit("Vulkan finds no GPU. Use a board that has a V3D.")
+        start_vulkan()
         model = Model(name, [tuple(map(int, shape.split(","))) for shape in shapes])
         startup_ns = now_ns() - start_ns
         self.models[name] = model
@@ -148,4 +152,5 @@ def serve() -> None:
         os.write(3, b"\n")
 
 
-serve()
+if __name__ == "__main__":
+    serve()
