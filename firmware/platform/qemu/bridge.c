@@ -70,6 +70,10 @@ struct Bridge {
 /* The guest cannot go on without its device, and must not be blamed for it. */
 static G_NORETURN void bridge_fail(Bridge *bridge, const char *fault)
 {
+    static GMutex reporting;
+
+    /* A core and the main loop may both notice, and the lab reads one whole line. */
+    g_mutex_lock(&reporting);
     error_report("the model of %s %s", bridge->name, fault);
     _exit(EXIT_MODEL_FAILED);
 }
