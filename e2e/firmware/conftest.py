@@ -48,6 +48,7 @@ def _disk_of(image, inputs=NO_INPUTS):
 @pytest.fixture(scope="session")
 def lab(tmp_path_factory):
     inventory = INVENTORY + "  - {name: pi, kind: rpi3, virtual: {}}\n"
+    inventory += "  - {name: hetero, kind: hetero, virtual: {}}\n"
     inventory += "  - {name: cloud, kind: virt, virtual: {memory_mib: 1024}}\n"
     with closing(Lab(tmp_path_factory.mktemp("lab"), inventory)) as lab:
         lab.start_coordinator()

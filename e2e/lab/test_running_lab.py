@@ -25,6 +25,8 @@ def test_the_link_signs_in_and_shows_the_boards(lab):
         browser.post("/api/session", json={"secret": secret}).raise_for_status()
         boards = browser.get("/api/boards").json()
     assert [(board["name"], board["state"]) for board in boards] == [
+        ("hetero-1", "idle"),
+        ("hetero-2", "idle"),
         ("host", "idle"),
         ("rpi3-1", "idle"),
         ("virt-1", "idle"),

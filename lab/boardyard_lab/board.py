@@ -27,6 +27,7 @@ from boardyard_lab.flashing.methods import make_flasher
 from boardyard_lab.flashing.protocol import Flasher, FlashResult
 from boardyard_lab.flashing.uboot_tftp import UBootTftpFlasher
 from boardyard_lab.gpu_faults import Gpu
+from boardyard_lab.hetero_faults import PeripheralCore
 from boardyard_lab.images.disk import BootDisk
 from boardyard_lab.images.fit import check_fit
 from boardyard_lab.inventory import BoardDescription
@@ -96,7 +97,7 @@ class Board:
     def prepare_for(self, disk: BootDisk, progress: Progress = quietly) -> bool:
         """All of flashing that comes before the disk. Returns whether the firmware changed."""
         check_fit(disk, self.description)
-        if self.description.is_virtual_pi:
+        if self.description.boots_directly:
             build_qemu(progress)
         return self.write_firmware(disk.firmware, progress)
 
@@ -157,12 +158,19 @@ class Board:
 
     @property
     def rig(self) -> Rig:
-        name = self.description.name
-        if self.description.is_virtual_pi:
-            return Rig(name, self.strategy.daemon)
-        return Rig(
-            name, virtual_gpu=Gpu(self.strategy.daemon) if self.description.virtual else None
-        )
+        rig = Rig(self.description.name, console=self._run_on_console)
+        if not self.description.virtual:
+            return rig
+        daemon = self.strategy.daemon
+        if not self.description.boots_directly:
+            return replace(rig, virtual_gpu=Gpu(daemon))
+        core = PeripheralCore(daemon) if self.description.is_virtual_hetero else None
+        return replace(rig, daemon=daemon, virtual_core=core)
+
+    def _run_on_console(self, command: str, deadline: Deadline) -> tuple[str, int]:
+        failure = f"The shell on the console of {self.description.name} did not answer"
+        with self.strategy.step(ImageError, failure, deadline):
+            return self.strategy.run(command, deadline)
 
     def start_system(self, disk: BootDisk | None, deadline: Deadline) -> None:
         """Boot afresh to a shell. With no `disk`, whatever comes up will do."""

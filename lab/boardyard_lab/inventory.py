@@ -37,7 +37,7 @@ from boardyard_lab.meters.settings import (
 from boardyard_lab.shipped import shipped_dir
 from boardyard_lab.validation import refusal
 from boardyard_schemas.base import Model, Origin
-from boardyard_schemas.experiments import HOST_KIND, PI_KIND
+from boardyard_schemas.experiments import HETERO_KIND, HOST_KIND, PI_KIND
 from boardyard_schemas.names import Name, Title
 from boardyard_schemas.problems import Problem
 from boardyard_schemas.yaml_files import load_model
@@ -49,7 +49,11 @@ _LABGRID_KEYS = {
     *("address", "runner_port"),
 }
 _QEMU_GUEST = IPv4Interface("10.0.2.15/24")
-_PI_HARDWARE = {"cores": 4, "memory_mib": 1024}
+_FIXED_HARDWARE = {
+    PI_KIND: {"cores": 4, "memory_mib": 1024},
+    HETERO_KIND: {"cores": 1, "memory_mib": 256},
+}
+_CALLED = {PI_KIND: "A virtual Pi", HETERO_KIND: "A hetero board"}
 
 
 def _check_tag_key(key: str) -> str:
@@ -153,6 +157,15 @@ class BoardDescription(Model):
         return self.virtual is not None and self.kind == PI_KIND
 
     @property
+    def is_virtual_hetero(self) -> bool:
+        return self.virtual is not None and self.kind == HETERO_KIND
+
+    @property
+    def boots_directly(self) -> bool:
+        """Whether it is a virtual board with no boot loader, which only our QEMU can run."""
+        return self.is_virtual_pi or self.is_virtual_hetero
+
+    @property
     def is_physical(self) -> bool:
         return not (self.virtual or self.emulated)
 
@@ -175,13 +188,13 @@ class BoardDescription(Model):
 
     @model_validator(mode="before")
     @classmethod
-    def _default_to_a_pi(cls, given: object) -> object:
-        if not (isinstance(given, dict) and given.get("kind") == PI_KIND):
+    def _default_by_kind(cls, given: object) -> object:
+        if not (isinstance(given, dict) and given.get("kind") in tuple(_FIXED_HARDWARE)):
             return given
         if not isinstance(hardware := given.get("virtual"), dict):
             return given
         usual = {"bootloader": None, "flashing": {"method": "virtual-mux"}}
-        return {**usual, **given, "virtual": {**_PI_HARDWARE, **hardware}}
+        return {**usual, **given, "virtual": {**_FIXED_HARDWARE[given["kind"]], **hardware}}
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -206,32 +219,34 @@ class BoardDescription(Model):
             yield from self._flashing_faults()
 
     def _virtual_faults(self) -> Iterator[tuple[str, str]]:
-        if self.kind not in ("virt", PI_KIND):
+        if self.kind not in ("virt", *_FIXED_HARDWARE):
             yield (
                 "kind",
-                f"No virtual board is of kind '{self.kind}'. Write 'kind: virt' or '{PI_KIND}'.",
+                f"No virtual board is of kind '{self.kind}'. "
+                f"Write 'kind: virt', '{PI_KIND}' or '{HETERO_KIND}'.",
             )
         for key in sorted(self.model_fields_set & _LABGRID_KEYS):
             yield key, "A virtual board does not take this. Remove it, or remove 'virtual'."
-        if self.is_virtual_pi:
-            yield from self._pi_faults()
+        if self.boots_directly:
+            yield from self._direct_faults()
         elif not isinstance(self.flashing, UBootTftpFlashing):
             yield "flashing.method", "A virtual board cannot be flashed so. Use uboot-tftp."
 
-    def _pi_faults(self) -> Iterator[tuple[str, str]]:
-        for key, fixed in _PI_HARDWARE.items():
+    def _direct_faults(self) -> Iterator[tuple[str, str]]:
+        board = _CALLED[self.kind]
+        for key, fixed in _FIXED_HARDWARE[self.kind].items():
             if getattr(self.virtual, key) != fixed:
-                yield f"virtual.{key}", f"A Raspberry Pi 3 always has {fixed}. Remove this."
+                yield f"virtual.{key}", f"{board} always has {fixed}. Remove this."
         if not isinstance(self.flashing, VirtualMuxFlashing):
-            yield "flashing.method", "A virtual Pi cannot be flashed so. Use virtual-mux."
+            yield "flashing.method", f"{board} cannot be flashed so. Use virtual-mux."
         if self.bootloader:
-            yield "bootloader", "A virtual Pi has no U-Boot. Remove this."
+            yield "bootloader", f"{board} has no U-Boot. Remove this."
         if isinstance(self.meter, VirtualMeterSettings):
             yield "meter", "Only a virt board has a power model. Remove this."
 
     def _labgrid_faults(self) -> Iterator[tuple[str, str]]:
         if isinstance(self.flashing, VirtualMuxFlashing):
-            yield "flashing.method", "This is only for a virtual Pi. For a real card, use sd-mux."
+            yield "flashing.method", "This is only for virtual boards. For a real card, use sd-mux."
         if self.environment is None:
             for key in sorted(self.model_fields_set & {"target", "states"}):
                 yield key, "This is about an environment file. Add 'environment', or remove it."

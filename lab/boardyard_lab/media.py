@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""A virtual Pi's disks, worked on from outside the board."""
+"""A virtual Pi's or a hetero board's disks, worked on from outside the board."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -12,7 +12,7 @@ MEDIA = ("sd", "usb")
 MEDIUM_BYTES = 4 << 30
 MAX_PIECE_BYTES = 8 << 20
 """Of one request."""
-NOTHING_TO_BOOT = "The GPU found nothing to boot"
+NOTHING_TO_BOOT = "found nothing to boot"
 """What the console shows then."""
 
 

@@ -1,15 +1,17 @@
 # SPDX-License-Identifier: Apache-2.0
-"""What the lab can do to a virtual board's hardware while it runs."""
+"""What the lab can do to a board's hardware while it runs, which is most on a virtual one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from boardyard_lab.daemon_link import DaemonLink
+from boardyard_lab.deadline import Deadline
 from boardyard_lab.errors import BadRequestError, cleaning_up
 from boardyard_lab.gpu_faults import Gpu
+from boardyard_lab.hetero_faults import PeripheralCore
 from boardyard_lab.media import MEDIA, Medium
-from boardyard_schemas.experiments import PI_KIND
+from boardyard_schemas.experiments import HETERO_KIND, PI_KIND
 
 
 @dataclass
@@ -24,8 +26,23 @@ class Rig:
 
     board: str
     daemon: DaemonLink | None = None
-    """None unless it is a virtual Pi."""
+    """None unless it is a virtual Pi or a hetero board."""
     virtual_gpu: Gpu | None = None
+    virtual_core: PeripheralCore | None = None
+    console: Callable[[str, Deadline], tuple[str, int]] | None = None
+
+    def run_on_console(self, command: str, deadline: Deadline) -> tuple[str, int]:
+        """Types it into the shell on the serial console, and returns its output and status."""
+        if self.console is None:
+            raise BadRequestError(f"{self.board} has no serial console.")
+        return self.console(command, deadline)
+
+    def peripheral_core(self) -> PeripheralCore:
+        if self.virtual_core is None:
+            raise BadRequestError(
+                f"{self.board} has no peripheral core. Run this on a board of kind {HETERO_KIND}."
+            )
+        return self.virtual_core
 
     def gpu(self) -> Gpu:
         if self.virtual_gpu is None:

@@ -6,10 +6,13 @@ from pathlib import Path
 
 from boardyard_lab.builds import Input, cached_build, run_tool
 from boardyard_lab.debian import COMPILERS, Progress, provide
+from boardyard_lab.debian.sets import ARMV7
 
 ARM64_COMPILER = "aarch64-linux-gnu-gcc"
+ARMV7_COMPILER = "arm-linux-gnueabihf-gcc"
 
 _FLAGS = ("-std=c11", "-D_GNU_SOURCE", "-O2", "-Wall", "-Wextra", "-Werror", "-static")
+_WIDE_TYPES = ("-D_FILE_OFFSET_BITS=64", "-D_TIME_BITS=64")
 
 
 def build_static(
@@ -22,7 +25,9 @@ def build_static(
     title: str,
 ) -> Path:
     """Of all C files in the folder and below it, except `tests/`. It is cached by their content."""
-    tools = provide(COMPILERS, progress)
+    is_32_bit = compiler == ARMV7_COMPILER
+    tools = provide(ARMV7 if is_32_bit else COMPILERS, progress)
+    flags = [*flags, *(_WIDE_TYPES if is_32_bit else ())]
     found = sorted(path.relative_to(folder) for path in folder.rglob("*.[ch]"))
     files = [file for file in found if file.parts[0] != "tests"]
     sources = [file for file in files if file.suffix == ".c"]

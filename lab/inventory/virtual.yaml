@@ -1,6 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0
 # The boards of a lab with no hardware. docs/reference/virtual-boards.md lists every key.
 boards:
+  - name: hetero-1
+    kind: hetero
+    virtual: {}
+  - name: hetero-2
+    kind: hetero
+    virtual: {}
   - name: host
     kind: host
   - name: rpi3-1

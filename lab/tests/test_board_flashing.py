@@ -18,7 +18,9 @@ def noise(tmp_path):
     def make(size):
         path = tmp_path / "noise.img"
         path.write_bytes(random.Random(f"{tmp_path.name} {size}").randbytes(size))
-        return SimpleNamespace(path=path, size=size, firmware=None, is_for_pi=False)
+        return SimpleNamespace(
+            path=path, size=size, firmware=None, is_for_pi=False, is_for_hetero=False
+        )
 
     return make
 

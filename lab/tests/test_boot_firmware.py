@@ -95,7 +95,9 @@ def test_the_daemon_keeps_firmware_through_a_restart_and_logs_who_wrote_it(spare
 def test_an_image_without_firmware_brings_the_default_back(lab, tmp_path):
     lab.http("PUT", ROUTE, CODE)
     (tmp_path / "disk").write_bytes(CODE.ljust(1 << 20))
-    image = SimpleNamespace(path=tmp_path / "disk", firmware=None, is_for_pi=False)
+    image = SimpleNamespace(
+        path=tmp_path / "disk", firmware=None, is_for_pi=False, is_for_hetero=False
+    )
     with lab.open("tiny") as (board,):
         assert board.flash(image, Deadline(60)).firmware_changed
         assert not board.flash(image, Deadline(60)).firmware_changed

@@ -10,6 +10,8 @@ FIRST = "boards:\n  - {name: a, kind: virt, virtual: {}}\n"
 def test_the_shipped_boards_say_where_their_numbers_come_from():
     boards = load_inventory(default_inventory()).boards
     assert [(board.name, board.origin, board.power_origin) for board in boards] == [
+        ("hetero-1", "emulated", None),
+        ("hetero-2", "emulated", None),
         ("host", "measured", None),
         ("rpi3-1", "emulated", None),
         ("virt-1", "emulated", "modelled"),
@@ -29,6 +31,8 @@ def test_the_shipped_boards_say_where_their_numbers_come_from():
         ("name: b, kind: rpi3, virtual: {}, meter: {type: virtual}", 3, "Only a virt board"),
         ("name: b, kind: rpi3, virtual: {}, flashing: {method: sd-mux}", 3, "Use virtual-mux"),
         ("name: b, kind: rpi3, place: b, flashing: {method: virtual-mux}", 3, "use sd-mux"),
+        ("name: b, kind: hetero, virtual: {memory_mib: 512}", 3, "always has 256"),
+        ("name: b, kind: [hetero], virtual: {}", 3, "kind"),
         ("name: b, kind: virt", 3, "a labgrid 'place' or an 'environment'"),
         ("name: b, kind: virt, virtual: {}, tags: {Rack: x}", 3, "labgrid does not accept"),
         ("name: b, kind: host, meter: {type: virtual}", 3, "own CPU does not take this"),

@@ -13,7 +13,9 @@ HOST_KIND = "host"
 """The kind of board that is a lab host's own CPU."""
 PI_KIND = "rpi3"
 PI_IMAGE = "lab-virtual-pi"
-"""What stands for the stock image on a virtual board of that kind, which cannot boot it."""
+HETERO_KIND = "hetero"
+OWN_STOCK_IMAGES = {PI_KIND: PI_IMAGE, HETERO_KIND: "lab-hetero"}
+"""What stands for the stock image on virtual boards of these kinds, which cannot boot it."""
 STOCK_IMAGE = "stock"
 FILE_FORMAT = "file"
 _FILE_REFERENCE = re.compile(r"sha256:(?P<sha256>[0-9a-f]{64})/(?P<name>[^/\0]{1,255})")

@@ -18,7 +18,6 @@ from boardyard_schemas.campaigns.spec import BoardRequest, CampaignSpec
 from boardyard_schemas.campaigns.status import CampaignState
 from boardyard_schemas.experiments import (
     HOST_KIND,
-    PI_IMAGE,
     STOCK_IMAGE,
     BoardNeeds,
     ExperimentInfo,
@@ -97,11 +96,12 @@ def _image_name(
     place: FieldPath,
 ) -> str:
     plan = RolePlan(request=request, needs=needs, image=None)
-    pis_only = {board.is_virtual_pi for board in boards if suits(board, plan)} == {True}
-    if pis_only and named == STOCK_IMAGE:
-        message = "A virtual Raspberry Pi cannot boot the stock image."
-        raise BadInputError.at(place, message, f"Write '{PI_IMAGE}', or choose another board.")
-    return named or (PI_IMAGE if pis_only and needs.image == STOCK_IMAGE else needs.image)
+    stand_ins = {board.own_stock_image for board in boards if suits(board, plan)}
+    own = stand_ins.pop() if len(stand_ins) == 1 else None
+    if own and named == STOCK_IMAGE:
+        message = "A virtual board of this kind cannot boot the stock image."
+        raise BadInputError.at(place, message, f"Write '{own}', or choose another board.")
+    return named or (own if own and needs.image == STOCK_IMAGE else needs.image)
 
 
 def _check_boards_exist(

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from boardyard_backend.store.columns import now
 from boardyard_backend.store.tables import BoardRow, HostRow, SeatRow
 from boardyard_schemas.base import Origin
-from boardyard_schemas.experiments import HOST_KIND, PI_KIND
+from boardyard_schemas.experiments import HOST_KIND, OWN_STOCK_IMAGES
 from boardyard_schemas.farm import BoardState
 
 
@@ -35,8 +35,9 @@ class FarmBoard(NamedTuple):
         return self.kind == HOST_KIND
 
     @property
-    def is_virtual_pi(self) -> bool:
-        return self.virtual and self.kind == PI_KIND
+    def own_stock_image(self) -> str | None:
+        """If it cannot boot the stock image."""
+        return OWN_STOCK_IMAGES.get(self.kind) if self.virtual else None
 
     @property
     def in_service(self) -> bool:

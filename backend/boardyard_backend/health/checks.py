@@ -13,7 +13,7 @@ from boardyard_backend.store.board_tables import CheckRow
 from boardyard_backend.store.columns import now
 from boardyard_backend.store.database import announce
 from boardyard_backend.store.tables import BoardRow, SeatRow
-from boardyard_schemas.experiments import HOST_KIND, PI_IMAGE, PI_KIND, STOCK_IMAGE
+from boardyard_schemas.experiments import HOST_KIND, OWN_STOCK_IMAGES, STOCK_IMAGE
 from boardyard_schemas.health import CheckState
 from boardyard_schemas.images import ImageContent
 from boardyard_schemas.problems import BadInputError
@@ -61,5 +61,5 @@ def _usual_image(session: Session, board: BoardRow) -> ImageContent:
     if board.proven_image:
         with suppress(BadInputError):  # it has been cleaned up
             return resolve_image(session, board.proven_image, ("image",))
-    fallback = PI_IMAGE if board.virtual and board.kind == PI_KIND else STOCK_IMAGE
+    fallback = OWN_STOCK_IMAGES.get(board.kind, STOCK_IMAGE) if board.virtual else STOCK_IMAGE
     return resolve_image(session, fallback, ("image",))

@@ -15,13 +15,13 @@ def suits(board: FarmBoard, plan: RolePlan) -> bool:
         and request.tags.items() <= board.tags.items()
         and needs.allows(board.kind)
         and (board.is_host or not plan.host_only)
-        and (not board.is_virtual_pi or _is_asked_for(board, plan))
+        and (not board.own_stock_image or _is_asked_for(board, plan))
         and (not needs.meter or board.power_origin is not None)
     )
 
 
 def _is_asked_for(board: FarmBoard, plan: RolePlan) -> bool:
-    """A virtual Pi boots none of the usual images, so it takes no work that was meant for any."""
+    """Such a board boots none of the usual images, so it takes no work that was meant for any."""
     return bool(plan.request.name or plan.request.kind or board.kind in plan.needs.kinds)
 
 

@@ -4,6 +4,7 @@ import type { NewBoard } from "../api/generated";
 export const SORTS = {
   virt: "A virtual board: QEMU's virt, with a power model",
   rpi3: "A virtual Raspberry Pi 3",
+  hetero: "A virtual Cortex-A15 with a peripheral Cortex-M3",
   place: "A board that is a labgrid place",
 };
 
@@ -44,7 +45,7 @@ function given(values: Record<string, unknown>) {
 export function descriptionOf(draft: BoardDraft): NewBoard["description"] {
   const { sort, cores, memory_mib, kind, place, coordinator, address, method, prompt } = draft;
   const name = draft.name.trim();
-  if (sort === "rpi3") return given({ name, kind: sort, virtual: {} });
+  if (sort === "rpi3" || sort === "hetero") return given({ name, kind: sort, virtual: {} });
   if (sort === "virt") {
     return given({ name, kind: sort, virtual: { cores, memory_mib }, meter: { type: "virtual" } });
   }

@@ -6,11 +6,17 @@ export function isHost({ kind }: { kind?: string | null }): boolean {
   return kind === "host";
 }
 
-/** The image of a campaign that names none. A virtual Pi cannot boot the stock one. */
+/** For the virtual boards that cannot boot the stock image. */
+const OWN_STOCK_IMAGES = new Map([
+  ["rpi3", "lab-virtual-pi"],
+  ["hetero", "lab-hetero"],
+]);
+
+/** The image of a campaign that names none. */
 export function defaultImage(needs: BoardNeedsOutput, boards: Board[]): string {
-  const arePis =
-    boards.length > 0 && boards.every(({ kind, virtual }) => virtual && kind === "rpi3");
-  return arePis && needs.image === "stock" ? "lab-virtual-pi" : needs.image;
+  const [own, ...others] = boards.map(({ kind, virtual }) => virtual && OWN_STOCK_IMAGES.get(kind));
+  const isShared = others.every((each) => each === own);
+  return own && isShared && needs.image === "stock" ? own : needs.image;
 }
 
 export function allowsKind(needs: BoardNeedsOutput, kind: string): boolean {

@@ -7,6 +7,7 @@ from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
+from boardyard_lab.building import armv7_kernel
 from boardyard_lab.building.inputs import NO_INPUTS, Inputs
 from boardyard_lab.building.kernel import Kernel, build_kernel
 from boardyard_lab.building.materials import fetch_binaries
@@ -22,7 +23,7 @@ from boardyard_lab.images import tree
 from boardyard_lab.images.stock import BuiltImage
 
 _PARTS = ("firmware", "kernel", "initrd", "dtb", "rootfs", "disk")
-_SETTINGS = ("summary", "kernel_args", "needs")
+_SETTINGS = ("summary", "kernel_args", "needs", *armv7_kernel.SETTINGS)
 _COMPILED = ("MODULES", "PROGRAMS", "LIBRARIES", "INSTALL")
 _STEP = re.compile(r"(?P<variable>\w+)=(?P<system>[^:]+):(?P<goal>[\w-]+)")
 
@@ -66,7 +67,7 @@ class _ImageBuild:
         parts = {part: self._own_part(part) for part in own}
         if "disk" not in parts and "kernel" not in parts:
             parts["kernel"] = self._kernel.folder / "Image"
-        if "disk" not in parts and "rootfs" not in parts:
+        if not ("disk" in parts or "rootfs" in parts or "ARMV7_KERNEL" in needs):
             parts["rootfs"] = self._root
         sources = dict(sorted(self._steps.sources.items()))
         key = self._inputs.signing_key if "SIGNING_KEY" in needs else b""
@@ -99,6 +100,7 @@ class _ImageBuild:
     def _own_part(self, part: str) -> Path:
         providers = {
             "KERNEL": lambda: self._kernel.folder,
+            "ARMV7_KERNEL": lambda: self._armv7_kernel.folder,
             "ROOTFS": lambda: self._root,
             "SIGNING_KEY": self._inputs.key_file,
             "RECORDINGS": self._inputs.recordings_folder,
@@ -129,6 +131,12 @@ class _ImageBuild:
         )
         self._steps.sources |= kernel.sources
         self._record([s for s in systems if s.words("KERNEL_CONFIG") or s.words("KERNEL_PATCHES")])
+        return kernel
+
+    @cached_property
+    def _armv7_kernel(self) -> Kernel:
+        kernel = armv7_kernel.build_armv7_kernel(self._name, self._owner, self._toolchain)
+        self._steps.sources |= kernel.sources
         return kernel
 
     @cached_property

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The one kernel that all systems share."""
+"""The one kernel that all systems share, and those that an image has to itself."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -21,15 +21,39 @@ class Kernel:
     sources: dict[str, str]
 
 
+@dataclass(frozen=True)
+class OwnKernel:
+    """How an image's own kernel is built unlike the shared one."""
+
+    image: str
+    makefile: Path
+    """It includes the shared kernel's, and has the goal `own`."""
+    added: Mapping[str, Path]
+    """Files, by their places in Linux's tree."""
+
+
 def build_kernel(
-    makefile: Path, fragments: Sequence[Path], patches: Sequence[Path], toolchain: Toolchain
+    makefile: Path,
+    fragments: Sequence[Path],
+    patches: Sequence[Path],
+    toolchain: Toolchain,
+    own: OwnKernel | None = None,
 ) -> Kernel:
     """Build it, or find it in the cache. After a small change, only what that touches compiles."""
     wanted = merge_fragments(fragments)
     wanted_text = "".join(f"{name}={value}\n" for name, value in sorted(wanted.items()))
     linux = fetch_linux(toolchain.progress)
     base = [repr(linux.sources), repr(toolchain.versions)]
+    if own:
+        base += [own.image, repr(toolchain.others[-1].versions)]
     inputs: list[Input] = [*base, makefile, wanted_text, *patches]
+    goal, added = "build", own.added if own else {}
+    if own:
+        inputs += [
+            own.makefile,
+            *(item for place in sorted(added) for item in (place, added[place])),
+        ]
+        goal, makefile = "own", own.makefile
 
     def build(out: Path) -> None:
         tree = build_path("linux-objects", base)
@@ -38,13 +62,13 @@ def build_kernel(
         variables = {"SOURCE": tree, "WANTED": out / "wanted", "OUT": out}
         with exclusive(tree):
             toolchain.progress("Configuring the kernel")
-            update_working_copy(tree, linux.root, patches)
+            update_working_copy(tree, linux.root, patches, added)
             drop_half_written(tree / ".objects")
             toolchain.make("the kernel", makefile, ["configure"], variables, cwd=out)
             check_options(wanted, read_options(out / "config"))
             toolchain.progress("Compiling the kernel")
             toolchain.make(
-                "the kernel", makefile, ["build"], {**variables, "BUILD_ID": build_id}, cwd=out
+                "the kernel", makefile, [goal], {**variables, "BUILD_ID": build_id}, cwd=out
             )
 
     return Kernel(kept_build("kernel", inputs, build), linux.sources)

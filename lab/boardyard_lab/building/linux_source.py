@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from boardyard_lab.builds import cached_build, run_tool
@@ -37,8 +37,10 @@ def fetch_linux(progress: Progress) -> Unpacked:
     return Unpacked(folder / "root", json.loads((folder / "sources.json").read_text()))
 
 
-def update_working_copy(copy: Path, original: Path, patches: Sequence[Path]) -> None:
-    """Make `copy` the original with these patches, writing only the files that must change.
+def update_working_copy(
+    copy: Path, original: Path, patches: Sequence[Path], added: Mapping[str, Path] = {}
+) -> None:
+    """Make `copy` the original with these patches and files, writing only what must change.
 
     It may be stopped at any point. Files are replaced, never edited, as they are hard links.
     """
@@ -49,16 +51,16 @@ def update_working_copy(copy: Path, original: Path, patches: Sequence[Path]) -> 
         partial.rename(copy)
     ever_patched = copy / ".patched"
     ever_patched.touch()
-    names = set(ever_patched.read_text().split())
+    names = {*ever_patched.read_text().split(), *added}
     names |= {
         name for p in patches for name in _PATCHED_FILE.findall(p.read_text(errors="replace"))
     }
     with tempfile.TemporaryDirectory(dir=copy.parent) as folder:
         wanted = Path(folder)
         for name in names:
-            if (original / name).exists():
+            if (source := added.get(name, original / name)).exists():
                 (wanted / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy(original / name, wanted / name)
+                shutil.copy(source, wanted / name)
         for patch in patches:
             apply_patch(patch, wanted)
         (wanted / ".patched").write_text("\n".join(sorted(names)))

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Debian packages as a system.mk names them: NAME, NAME@SUITE or NAME@SUITE/COMPONENT."""
+"""Debian packages as a system.mk names them: NAME[:ARCHITECTURE][@SUITE[/COMPONENT]]."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -13,17 +13,19 @@ def fetch_binaries(
 ) -> list[Unpacked]:
     """One tree for each place that the packages come from."""
     by_origin = defaultdict(set)
-    for name, suite, component in map(_split, words):
-        by_origin[suite, component].add(name)
+    for qualified, suite, component in map(_split, words):
+        name, _, architecture = qualified.partition(":")
+        by_origin[suite, component, architecture or "arm64"].add(name)
     return [
         fetch_packages(
             sorted(names),
             suite=suite,
+            architecture=architecture,
             component=component,
             with_dependencies=with_libraries,
             progress=progress,
         )
-        for (suite, component), names in sorted(by_origin.items())
+        for (suite, component, architecture), names in sorted(by_origin.items())
     ]
 
 

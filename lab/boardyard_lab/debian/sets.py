@@ -44,6 +44,18 @@ COMPILERS = ToolSet(
     without=("lib*san[0-9]*", *_SUN_RPC),
 )
 
+# For the hetero board: both its cores, and its Linux's programs.
+ARMV7 = ToolSet(
+    name="armv7",
+    packages=("gcc-arm-linux-gnueabihf", "libc6-dev-armhf-cross"),
+    programs={
+        **_programs("usr/bin", "arm-linux-gnueabihf-gcc", options='--sysroot="$root"'),
+        **_programs("usr/bin", *(f"arm-linux-gnueabihf-{name}" for name in _BINUTILS)),
+    },
+    environment=_OWN_BINUTILS,
+    without=("lib*san[0-9]*", *_SUN_RPC),
+)
+
 # For the benchmark beside std::sort.
 CPLUSPLUS = ToolSet(
     name="cplusplus",
@@ -271,6 +283,7 @@ _FOR_LABS = (
     SERVERS,
     EMULATOR,
     COMPILERS,
+    ARMV7,
     SIGROK,
     PIP,
     UNPACKERS,

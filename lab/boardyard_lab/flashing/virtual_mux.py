@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Flashing a virtual Pi, whose daemon reaches the disk as an SD mux reaches a card."""
+"""Flashing a virtual board whose daemon reaches the disk as an SD mux reaches a card."""
 
 from pathlib import Path
 

@@ -35,13 +35,15 @@ from boardyard_lab.images.identity import (
     Identity,
     KernelIdentity,
 )
-from boardyard_lab.images.parts import MIB, kernel_banners, read_part
+from boardyard_lab.images.parts import MIB, check_kernel_width, kernel_banners, read_part
 from boardyard_lab.runner.program import build_runner
+from boardyard_lab.static_programs import ARM64_COMPILER, ARMV7_COMPILER
 
 _KEEP_UNUSED_DAYS = 7
 _LINUX_PARTITION = 0x83
 _BOOTABLE = 0x80
 _PI_COMPATIBLE = b"brcm,bcm2837\0"
+_HETERO_COMPATIBLE = b"boardyard,hetero\0"
 _BOOT_PARTS = ("kernel", "initrd", "dtb")
 
 
@@ -60,6 +62,7 @@ class BootDisk:
     """The image's boot firmware, if it brings its own."""
     is_for_pi: bool = False
     """It has a Raspberry Pi 3's device tree as a part."""
+    is_for_hetero: bool = False
 
 
 def lay_out_disk(
@@ -70,7 +73,12 @@ def lay_out_disk(
     The parts and kernel arguments are those of a valid `boardyard_schemas.images.NewImage`.
     """
     arguments = _kernel_arguments(image_id, console, kernel_args)
-    runner = pad_runner(build_runner().read_bytes())
+    dtb = b"".join(read_part("dtb", parts["dtb"])) if "dtb" in parts else b""
+    is_for_hetero = _HETERO_COMPATIBLE in dtb
+    if "kernel" in parts:
+        check_kernel_width(parts["kernel"], wants_32_bits=is_for_hetero)
+    compiler = ARMV7_COMPILER if is_for_hetero else ARM64_COMPILER
+    runner = pad_runner(build_runner(compiler=compiler).read_bytes())
 
     def build(folder: Path) -> None:
         if "firmware" in parts:
@@ -96,9 +104,11 @@ def lay_out_disk(
         identity = _disk_identity(path, image_id, layout["stamp_at"])
     bootstrap = bootstrap_command(runner, layout["stamp_at"] + RUNNER_BLOCK)
     firmware = folder / "firmware.bin" if "firmware" in parts else None
-    is_for_pi = "dtb" in parts and _PI_COMPATIBLE in b"".join(read_part("dtb", parts["dtb"]))
+    is_for_pi = _PI_COMPATIBLE in dtb
     size, stamp_at = path.stat().st_size, layout["stamp_at"]
-    return BootDisk(path, size, identity, bootstrap, image_id, stamp_at, firmware, is_for_pi)
+    return BootDisk(
+        path, size, identity, bootstrap, image_id, stamp_at, firmware, is_for_pi, is_for_hetero
+    )
 
 
 def _kernel_arguments(image_id: str, console: str, extra: str) -> str:

@@ -91,6 +91,17 @@ def declared_size(name: str, head: bytes) -> int:
     return size
 
 
+def check_kernel_width(path: Path, *, wants_32_bits: bool) -> None:
+    if _is_zimage(next(read_part("kernel", path))) == wants_32_bits:
+        return
+    if wants_32_bits:
+        raise ImageError("The kernel part must be a 32-bit zImage, as the dtb is a hetero's.")
+    raise ImageError(
+        "The kernel part must be an arm64 Linux Image (arch/arm64/boot/Image). "
+        "It is a 32-bit zImage, which goes only with a hetero board's dtb."
+    )
+
+
 def kernel_banners(kernel: bytes) -> tuple[str, ...]:
     """Each text that this kernel might show in /proc/version; a build leaves a draft of it too."""
     return tuple(banner.decode().rstrip() for banner in _BANNER.findall(kernel))
@@ -127,7 +138,14 @@ def _ext_size(head: bytes) -> int | None:
     return int(blocks << 10 + log_block_size) if magic == 0xEF53 and log_block_size <= 6 else None
 
 
+def _is_zimage(head: bytes) -> bool:
+    return head[36:40] == b"\x18\x28\x6f\x01"
+
+
 def _kernel_size(head: bytes) -> int | None:
+    if _is_zimage(head):
+        start, end = struct.unpack_from("<II", head, 40)
+        return int(end - start)
     if head[56:60] != b"ARM\x64":
         return None
     # Only a kernel with an EFI stub records its length, in the table of its PE sections.

@@ -18,6 +18,7 @@ from boardyard_lab.virtual.bridge import Device
 from boardyard_lab.virtual.bridge.layout import check_devices
 from boardyard_lab.virtual.devices import DEVICES
 from boardyard_lab.virtual.emulator import prepare
+from boardyard_lab.virtual.hetero_machine import HeteroMachine
 from boardyard_lab.virtual.machine import Machine
 from boardyard_lab.virtual.pi.machine import PiMachine
 from boardyard_lab.virtual.relay import relay
@@ -53,6 +54,8 @@ def run_daemon(
                 machine: Machine
                 if wiring.description.is_virtual_pi:
                     machine = PiMachine(wiring, state_dir, address)
+                elif wiring.description.is_virtual_hetero:
+                    machine = HeteroMachine(wiring, state_dir, address)
                 else:
                     machine = VirtMachine(
                         wiring, emulator, state_dir, address, devices=devices, daemon_address=own

@@ -28,6 +28,10 @@ _OPTIONS = (
 )
 _ADDED = {
     "bridge.c": "hw/arm",
+    "hetero.c": "hw/arm",
+    "hetero.h": "hw/arm",
+    "hetero_bus.c": "hw/arm",
+    "hetero_control.c": "hw/arm",
     "tamper.c": "accel/tcg",
     "tamper.h": "accel/tcg",
     "boardyard.mak": "configs/devices/aarch64-softmmu",

@@ -31,7 +31,7 @@ echo $2 >>"$1/modes"; rm -f "$1/card"; [ $2 != host ] || ln -s "$(readlink "$1/s
 def image(tmp_path):
     path = tmp_path / "noise.img"
     path.write_bytes(random.Random(tmp_path.name).randbytes(2 * MIB))
-    return SimpleNamespace(path=path, firmware=None, is_for_pi=False)
+    return SimpleNamespace(path=path, firmware=None, is_for_pi=False, is_for_hetero=False)
 
 
 def holds(lab, board, image):

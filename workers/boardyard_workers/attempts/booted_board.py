@@ -20,6 +20,7 @@ from boardyard_lab.bare_metal import BareMetalProgram
 from boardyard_lab.clocks import ClockReading
 from boardyard_lab.deadline import Deadline
 from boardyard_lab.gpu_faults import Gpu
+from boardyard_lab.hetero_faults import PeripheralCore
 from boardyard_lab.inventory import BoardDescription
 from boardyard_lab.media import Medium
 from boardyard_lab.rig import Rig, Tampering
@@ -47,6 +48,7 @@ from boardyard_workers.experiments import (
 )
 
 MAX_FILE_BYTES = 4 << 30
+_CONSOLE_S = 60
 _KEPT_OUTPUT_BYTES = 1 << 20
 _PHASE_NAME = re.compile("[A-Za-z][A-Za-z0-9_.-]{0,63}")  # as on the board
 
@@ -145,6 +147,13 @@ class LeasedBoard:
 
     def gpu(self) -> Gpu:
         return self.rig.gpu()
+
+    def peripheral_core(self) -> PeripheralCore:
+        return self.rig.peripheral_core()
+
+    def execute_on_console(self, command: str) -> Completed:
+        printed, status = self.rig.run_on_console(command, self.deadline.at_most(_CONSOLE_S))
+        return Completed(status, printed)
 
     def medium(self, name: str) -> Medium:
         return self.rig.medium(name)

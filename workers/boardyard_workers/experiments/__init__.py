@@ -3,6 +3,7 @@
 
 from boardyard_lab.bare_metal import BareMetalProgram
 from boardyard_lab.gpu_faults import Gpu, GpuFault
+from boardyard_lab.hetero_faults import PeripheralCore
 from boardyard_lab.media import Medium
 from boardyard_lab.rig import Tampering
 from boardyard_schemas.analysis.exhibits import Baseline, Exhibit, Reference
@@ -51,6 +52,7 @@ __all__ = [
     "MetricInfo",
     "Model",
     "Origin",
+    "PeripheralCore",
     "PlotPoint",
     "PlotSeries",
     "PlotView",

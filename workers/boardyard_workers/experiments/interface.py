@@ -15,6 +15,7 @@ from pydantic import BaseModel
 
 from boardyard_lab.bare_metal import BareMetalProgram
 from boardyard_lab.gpu_faults import Gpu
+from boardyard_lab.hetero_faults import PeripheralCore
 from boardyard_lab.media import Medium
 from boardyard_lab.rig import Tampering
 from boardyard_schemas.base import Origin
@@ -105,8 +106,14 @@ class BootedBoard(Protocol):
     def gpu(self) -> Gpu:
         """A virtual board's GPU, to count its work and give it faults from outside the board."""
 
+    def peripheral_core(self) -> PeripheralCore:
+        """A hetero board's M3, to count its turns and give it faults from outside the board."""
+
+    def execute_on_console(self, command: str) -> Completed:
+        """Types one line into the shell on the serial console, which has a minute to answer."""
+
     def medium(self, name: str) -> Medium:
-        """A virtual Pi's card, "sd", or its stick, "usb", as seen from outside the board."""
+        """A virtual board's card, "sd", or its stick, "usb", as seen from outside the board."""
 
     def tamper(self, address: int, flip: int, skip: int = 0) -> AbstractContextManager[Tampering]:
         """On a virtual Pi, inverts the bits `flip` in 32-bit reads of a physical register.

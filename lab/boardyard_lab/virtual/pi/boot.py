@@ -1,19 +1,14 @@
 # SPDX-License-Identifier: Apache-2.0
 """What the GPU's firmware does on a real Pi: it loads what the cores are to run."""
 
-import re
-import shutil
-import struct
 from pathlib import Path
 
 from boardyard_lab.builds import run_tool
-from boardyard_lab.debian import BUILD_TOOLS, COMPILERS, provide
-from boardyard_lab.errors import ImageError, LabError
-from boardyard_lab.images.identity import SECTOR
+from boardyard_lab.debian import BUILD_TOOLS, provide
+from boardyard_lab.errors import ImageError
+from boardyard_lab.virtual.direct.boot_files import read_boot_files
 from boardyard_lab.virtual.emulator import qemu_option
 
-_FILES = ("extlinux.conf", "kernel", "dtb", "initrd")
-_FIRST_PARTITION = struct.Struct("<454xI")
 _ROOM = {
     "firmware": range(0x0100_0000),
     "dtb": range(0x0100_0000, 0x0200_0000),
@@ -25,32 +20,10 @@ _ROOM = {
 
 def boot_options(disk: Path, firmware: Path | None, scratch: Path) -> list[str]:
     """QEMU's options to boot the disk. Raises ImageError if it has nothing that a Pi can start."""
-    files = _unpack(disk, scratch)
-    if not files.keys() >= {"extlinux.conf", "kernel", "dtb"}:
-        raise ImageError("the disk has no kernel with a device tree")
-    conf = files.pop("extlinux.conf").read_text(errors="replace")
-    arguments = " ".join(re.findall(r"^ *append ([ -~]*)", conf, re.MULTILINE))
+    files = read_boot_files(disk, scratch)
     if firmware:
-        return _under_firmware({**files, "firmware": firmware}, arguments)
-    loading = [word for name, path in files.items() for word in (f"-{name}", str(path))]
-    return [*loading, "-append", arguments]
-
-
-def _unpack(disk: Path, folder: Path) -> dict[str, Path]:
-    """Those of the boot files that the first partition has."""
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
-    with disk.open("rb") as file:
-        [first_sector] = _FIRST_PARTITION.unpack(file.read(_FIRST_PARTITION.size))
-    (folder / "disk").symlink_to(disk)  # debugfs takes what follows a ? in a path for options
-    (folder / "script").write_text("".join(f"dump /{name} {name}\n" for name in _FILES))
-    debugfs = provide(COMPILERS).program("debugfs")
-    try:
-        run_tool([debugfs, "-f", "script", f"disk?offset={first_sector * SECTOR}"], cwd=folder)
-    except LabError as error:
-        raise ImageError("the disk has no boot partition that can be read") from error
-    paths = {name: folder / name for name in _FILES}
-    return {name: path for name, path in paths.items() if path.exists() and path.stat().st_size}
+        return _under_firmware({**files.parts, "firmware": firmware}, files.arguments)
+    return files.options
 
 
 def _under_firmware(files: dict[str, Path], arguments: str) -> list[str]:

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The daemon's HTTP interface to a virtual Pi's disks and registers."""
+"""The daemon's HTTP interface to the disks of these boards, and to a Pi's registers."""
 
 import asyncio
 import re
@@ -9,11 +9,12 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 
 from boardyard_lab.errors import BadRequestError
-from boardyard_lab.media import MAX_PIECE_BYTES
+from boardyard_lab.media import MAX_PIECE_BYTES, MEDIA
 from boardyard_lab.virtual.access_log import Event
+from boardyard_lab.virtual.direct.drive import Drive
+from boardyard_lab.virtual.direct.machine import DirectMachine
 from boardyard_lab.virtual.lookup import machine_of
-from boardyard_lab.virtual.pi.drive import Drive
-from boardyard_lab.virtual.pi.machine import MEDIA, PiMachine
+from boardyard_lab.virtual.pi.machine import PiMachine
 
 routes = web.RouteTableDef()
 
@@ -24,7 +25,7 @@ _MOST = (1 << 63) - 1
 @routes.get(_DISK)
 async def _describe(request: web.Request) -> web.Response:
     size, disk = _drive(request).size, request.match_info["disk"]
-    present = disk not in MEDIA or await _pi(request).is_present(disk)
+    present = disk not in MEDIA or await _direct(request).is_present(disk)
     return web.json_response({"size": size, "present": present})
 
 
@@ -62,14 +63,14 @@ async def _erase(request: web.Request) -> web.Response:
 async def _pull(request: web.Request) -> web.Response:
     after_bytes = _number(request, "after_bytes")
     async with _logged(request, "pull", after_bytes=after_bytes):
-        await _pi(request).pull(_medium(request), after_bytes)
+        await _direct(request).pull(_medium(request), after_bytes)
     return web.Response()
 
 
 @routes.post(_DISK + "/insert")
 async def _insert(request: web.Request) -> web.Response:
     async with _logged(request, "insert"):
-        await _pi(request).insert(_medium(request))
+        await _direct(request).insert(_medium(request))
     return web.Response()
 
 
@@ -91,6 +92,14 @@ async def _stop_tampering(request: web.Request) -> web.Response:
     return web.json_response({"fired": fired})
 
 
+def _direct(request: web.Request) -> DirectMachine:
+    if not isinstance(machine := machine_of(request), DirectMachine):
+        raise BadRequestError(
+            f"{machine.name} is not an rpi3 or a hetero board, so this is out of reach."
+        )
+    return machine
+
+
 def _pi(request: web.Request) -> PiMachine:
     if not isinstance(machine := machine_of(request), PiMachine):
         raise BadRequestError(f"{machine.name} is not an rpi3, so this is out of reach.")
@@ -98,14 +107,14 @@ def _pi(request: web.Request) -> PiMachine:
 
 
 def _drive(request: web.Request) -> Drive:
-    drives, name = _pi(request).drives, request.match_info["disk"]
+    drives, name = _direct(request).drives, request.match_info["disk"]
     if name not in drives:
         raise BadRequestError(f"There is no disk '{name}', only {', '.join(drives)}.")
     return drives[name]
 
 
 def _writable(request: web.Request) -> Drive:
-    drive, machine = _drive(request), _pi(request)
+    drive, machine = _drive(request), _direct(request)
     if machine.is_on and request.match_info["disk"] not in MEDIA:
         raise web.HTTPConflict(text=f"{machine.name} is on. Switch it off to write its disk.")
     return drive
@@ -128,6 +137,6 @@ def _number(request: web.Request, name: str, least: int = 0, most: int = _MOST) 
 async def _logged(request: web.Request, event: Event, **details: object) -> AsyncIterator[None]:
     if disk := request.match_info.get("disk"):
         details = {"disk": disk, **details}
-    async with _pi(request).access_log.visit(request.transport, **details) as note:
+    async with _direct(request).access_log.visit(request.transport, **details) as note:
         yield
         note(event)
