@@ -27,7 +27,7 @@ vault.image := lab-enigma
 vault.board := rpi3
 include ../driverlet/replayer.mk
 vault.measured := $(wildcard core/*.c)
-vault.sources = $(wildcard secure/*.[cS] player/*.c) $(DRIVERLET_REPLAYER) $(DRIVERLET_SERVICES)
+vault.sources = $(wildcard secure/*.c player/*.c) $(DRIVERLET_REPLAYER) $(DRIVERLET_SERVICES)
 vault.data = $(DRIVERLET_DATA)
 vault.flags := -I../driverlet/core
 include $(PLATFORM)/../secure/payload.mk

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 // Enigma's service. The trustlet runs while Linux is in ENIGMA_EXCHANGE, until it has calls to
 // make.
+#include <secure/fibre.h>
 #include <secure/service.h>
 #include <string.h>
 
 #include "../core/world.h"
 #include "../player/bare.h"
-#include "fibre.h"
 
 #define REPORT_BYTES (256u << 10)
 

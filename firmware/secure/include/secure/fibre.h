@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// A second stack, on which a trustlet can wait for Linux although each call into the secure kernel
+// A second stack, on which a service can wait for Linux although each call into the secure kernel
 // runs to its end. It has no guard below it.
 #pragma once
 
