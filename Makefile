@@ -8,6 +8,7 @@ CONSOLE_SOURCES := $(shell find frontend -type f -not -path '*/dist/*' -not -pat
 PYTEST := $(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
 FAULTS := e2e/lab/test_faults.py
 GUIDES := e2e/manual/test_guides.py
+PSBOX := $(wildcard e2e/firmware/test_psbox*.py)
 SMOKE_CAMPAIGNS := $(wildcard lab/campaigns/*-smoke.yaml)
 
 # Prints the folders of Debian tool sets for PATH, fetching them first. It needs no library.
@@ -16,7 +17,8 @@ WITH_CHECKS = tools=$$($(DEBIAN) checks) && PATH="$$tools:$$PATH"
 
 .DELETE_ON_ERROR:
 .PHONY: up setup lab-tools test lint types test-python test-c test-console test-browser \
-	test-operations test-firmware bench generate lock wheel baselines stored-fixture
+	test-operations test-firmware test-on-boards test-smokes bench generate lock wheel \
+	baselines stored-fixture
 
 up: setup
 	@exec $(BIN)/boardyard up
@@ -84,11 +86,18 @@ test-browser: setup
 	command -v chromium >/dev/null || { tools=$$($(DEBIAN) browser) && PATH="$$tools:$$PATH"; } && \
 		npm run --silent test:browser
 
-# The campaigns run on a private lab with a data folder of its own, whatever lab is configured.
+# psbox's tests judge the cores' idle time, so nothing runs beside them.
 test-firmware: setup
 	$(BIN)/python -m boardyard_lab.virtual.qemu_build
-	$(BIN)/python -m boardyard_lab.building
-	$(BIN)/pytest e2e/firmware
+	$(BIN)/python -m boardyard_lab.building --except lab-hetero-small
+	$(BIN)/pytest $(PSBOX)
+	@$(MAKE) --no-print-directory --jobs=2 --output-sync test-on-boards test-smokes
+
+test-on-boards: $(PYTHON_READY)
+	$(BIN)/pytest e2e/firmware $(addprefix --ignore=,$(PSBOX))
+
+# The campaigns run on a private lab with a data folder of its own, whatever lab is configured.
+test-smokes: $(PYTHON_READY)
 	$(BIN)/pytest e2e/install
 	home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && for campaign in $(SMOKE_CAMPAIGNS); do \
 		BOARDYARD_URL= BOARDYARD_HOME="$$home" $(BIN)/boardyard run $$campaign || exit; done

@@ -82,3 +82,10 @@ def test_an_image_takes_only_what_it_needs(firmware):
         build_image("quick", inputs=Inputs(recordings={"a.rec": Path(__file__)}))
     with pytest.raises(BuildError, match=r"would be a_b\.rec"):
         Inputs(recordings=dict.fromkeys(["a b", "a_b.rec"], Path(__file__))).recordings_folder()
+
+
+def test_an_image_can_be_left_out_but_not_one_that_is_misspelt(build):
+    assert build("quick-signed", "--except", "quick-signed")[:2] == (0, "")
+    status, _, said = build("--except", "quik")
+    assert status == 2
+    assert "quik, which would not be built" in said

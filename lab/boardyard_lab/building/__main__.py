@@ -35,12 +35,28 @@ def _read_inputs(key: str | None, files: Sequence[Path]) -> Inputs:
     return Inputs(bytes.fromhex(public), newest)
 
 
+def _choose(named: Sequence[str], left_out: Sequence[str]) -> list[str]:
+    chosen = list(named or list_images(firmware_dir()))
+    if unknown := [name for name in left_out if name not in chosen]:
+        message = f"--except names {unknown[0]}, which would not be built."
+        raise BadInputError.at((), message, f"Choose among {', '.join(chosen)}.")
+    return [name for name in chosen if name not in left_out]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(
         prog="python -m boardyard_lab.building",
         description="Build images into the cache, and print where each part lies.",
     )
     parser.add_argument("images", nargs="*", help="All of them, if none is named.")
+    parser.add_argument(
+        "--except",
+        action="append",
+        default=[],
+        dest="left_out",
+        metavar="IMAGE",
+        help="An image to leave unbuilt.",
+    )
     parser.add_argument("--key", metavar="PEM_OR_HEX", help="A public key, or a file of one.")
     parser.add_argument(
         "--recording",
@@ -55,7 +71,7 @@ def main() -> int:
     try:
         has_inputs = given.key is not None or given.recording
         inputs = _read_inputs(given.key, given.recording) if has_inputs else Inputs()
-        for name in given.images or list_images(firmware_dir()):
+        for name in _choose(given.images, given.left_out):
             for part, path in build_image(name, _log, _log, inputs).parts.items():
                 print(name, part, path)
     except BadInputError as error:
