@@ -14,6 +14,7 @@ from boardyard.commands import (
     exporting,
     images,
     lab,
+    manifests,
     recordings,
     reports,
     results,
@@ -49,6 +50,7 @@ app.add_typer(images.app, name="images")
 app.add_typer(traces.app, name="trace")
 app.add_typer(recordings.app, name="recording")
 app.add_typer(sti.app, name="sti")
+app.add_typer(manifests.app, name="manifest")
 app.add_typer(segments.app, name="segments")
 app.add_typer(users.app, name="users")
 app.add_typer(users.worker_tokens, name="worker-tokens")

@@ -42,7 +42,17 @@ def test_no_guide_hides_commands_under_another_language():
 
 @pytest.mark.parametrize(
     "system",
-    ["psbox", "sti", "driverlets", "gpurip", "streambox", "enigma", "codry", "transkernel"],
+    [
+        "psbox",
+        "sti",
+        "driverlets",
+        "gpurip",
+        "streambox",
+        "enigma",
+        "codry",
+        "transkernel",
+        "trustshadow",
+    ],
 )
 def test_a_system_says_how_to_run_it_what_it_measured_and_how_it_differs(system):
     anchors = Page(ROOT / f"docs/systems/{system}.md").anchors()

@@ -43,6 +43,7 @@ from boardyard_lab.meters.settings import (
 from boardyard_lab.meters.sigrok import SigrokMeter
 from boardyard_lab.meters.virtual import VirtualMeter
 from boardyard_lab.places import Coordinator
+from boardyard_lab.probe import Probe
 from boardyard_lab.rig import Rig
 from boardyard_lab.runner import Runner, start_command
 from boardyard_lab.sites import Site, locked, site_of
@@ -163,7 +164,7 @@ class Board:
             return rig
         daemon = self.strategy.daemon
         if not self.description.boots_directly:
-            return replace(rig, virtual_gpu=Gpu(daemon))
+            return replace(rig, virtual_gpu=Gpu(daemon), virtual_probe=Probe(daemon))
         core = PeripheralCore(daemon) if self.description.is_virtual_hetero else None
         return replace(rig, daemon=daemon, virtual_core=core)
 

@@ -11,6 +11,7 @@ from boardyard_lab.errors import BadRequestError, cleaning_up
 from boardyard_lab.gpu_faults import Gpu
 from boardyard_lab.hetero_faults import PeripheralCore
 from boardyard_lab.media import MEDIA, Medium
+from boardyard_lab.probe import Probe
 from boardyard_schemas.experiments import HETERO_KIND, PI_KIND
 
 
@@ -30,6 +31,14 @@ class Rig:
     virtual_gpu: Gpu | None = None
     virtual_core: PeripheralCore | None = None
     console: Callable[[str, Deadline], tuple[str, int]] | None = None
+    virtual_probe: Probe | None = None
+
+    def probe(self) -> Probe:
+        if self.virtual_probe is None:
+            raise BadRequestError(
+                f"The lab cannot look into {self.board}. Run this on a virtual virt board."
+            )
+        return self.virtual_probe
 
     def run_on_console(self, command: str, deadline: Deadline) -> tuple[str, int]:
         """Types it into the shell on the serial console, and returns its output and status."""

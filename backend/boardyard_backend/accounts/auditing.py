@@ -25,7 +25,7 @@ REFUSED_SIGN_INS_FROM_AN_ADDRESS = 100
 
 _CHANGE_NOTHING = ("/preview", "/parse", "/forecast")
 _SIGN_INS = ("sign_in", "sign_in_with_password", "accept_invitation")
-_BY_WORKERS_TOO = ("sign_recording",)
+_BY_WORKERS_TOO = ("sign_recording", "sign_manifest")
 _MAX_TEXT = 300
 
 logger = logging.getLogger(__name__)

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The lab vouches for recordings that its own workers made."""
+"""The lab vouches for recordings and manifests that its own workers made."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from anyio import to_thread
@@ -34,6 +35,20 @@ async def sign_recording(
     return signed
 
 
+@router.post("/signatures/manifests", status_code=201)
+def sign_manifest(
+    asked: SignatureRequest, caller: Worker, request: Request, backend: TheBackend
+) -> Blob:
+    """Stores a TrustShadow manifest, which came without its signature, with the lab's."""
+    from boardyard_schemas.manifests import layout
+
+    note_detail(request, f"{asked.blob} from {caller.name}")
+    with uploaded(backend, "blob", asked.blob).open("rb") as file:
+        signed = layout.sign(file.read(layout.MAX_BYTES), backend.signing_key.private())
+    backend.room.require(len(signed))
+    return _store(backend, lambda target: target.write_bytes(signed))
+
+
 def _sign(backend: Backend, sha256: str) -> Blob:
     from boardyard_schemas.recordings.inspecting.inspector import Inspector
     from boardyard_schemas.recordings.reader import Recording
@@ -43,9 +58,12 @@ def _sign(backend: Backend, sha256: str) -> Blob:
     backend.room.require(source.stat().st_size)
     recording = Recording.open(source, "the recording")
     refuse_to_sign_unsound(Inspector(recording, backend.recordings.catalog()).verdict(()))
+    return _store(backend, lambda target: sign(recording, target, backend.signing_key.private()))
+
+
+def _store(backend: Backend, write: Callable[[Path], object]) -> Blob:
     with backend.blobs.workspace() as folder:
-        target = Path(folder, "signed.rec")
-        sign(recording, target, backend.signing_key.private())
+        write(target := Path(folder, "signed"))
         blob = backend.blobs.adopt(target)
         backend.blobs.find(blob.sha256)  # so that clean-up spares it, as it does an upload
     return blob

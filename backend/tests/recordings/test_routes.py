@@ -16,6 +16,7 @@ from cryptography.hazmat.primitives.serialization import load_pem_public_key
 from e2e.harness import recordings as made_up
 
 from boardyard_schemas.base import Origin
+from boardyard_schemas.manifests import layout as manifests
 from boardyard_schemas.recordings.builder import RecordingBuilder
 from boardyard_schemas.recordings.inspecting import inspector
 from boardyard_schemas.recordings.layout import Kind
@@ -233,3 +234,16 @@ def test_no_question_about_a_real_recording_breaks_the_server(lab, mali, tmp_pat
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
     assert re.search(r"Tested: 14\b", done.stdout)
+
+
+def test_the_lab_signs_a_manifest_and_nothing_else_by_that_route(lab):
+    def sign(content):
+        return lab.worker.post("/signatures/manifests", json={"blob": lab.upload(content)})
+
+    manifest = manifests.Manifest((), (manifests.Name(manifests.Kind.PROTECTED, "/secrets"),))
+    unsigned = manifest.unsigned(b"\x09" + bytes(31), bytes(32))
+    signed = lab.worker.get(f"/blobs/{sign(unsigned).raise_for_status().json()['sha256']}").content
+    load_pem_public_key(lab.get("/signing-key")["pem"].encode()).verify(signed[-64:], unsigned)
+    assert lab.get("/audit")["items"][0]["action"] == "sign_manifest"
+    # A recording's signature is of such a digest.
+    assert sign(hashlib.sha512(b"a recording").digest()).status_code == 422

@@ -2621,6 +2621,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/signatures/manifests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Sign Manifest
+         * @description Stores a TrustShadow manifest, which came without its signature, with the lab's.
+         */
+        post: operations["sign_manifest"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/pins": {
         parameters: {
             query?: never;
@@ -8657,7 +8677,7 @@ export interface components {
         SignatureRequest: {
             /**
              * Blob
-             * @description A .rec file, as uploaded to /api/blobs.
+             * @description What is to be signed, as uploaded to /api/blobs.
              */
             blob: string;
         };
@@ -15090,6 +15110,39 @@ export interface operations {
         };
     };
     sign_recording: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignatureRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Blob"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    sign_manifest: {
         parameters: {
             query?: never;
             header?: never;

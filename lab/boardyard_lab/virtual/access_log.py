@@ -18,7 +18,7 @@ MAX_LOG_BYTES = 16 << 20
 _SAME_TYPING_S = 1
 
 Event = (
-    Literal["on", "off", "connect", "type", "disconnect", "firmware", "order"]
+    Literal["on", "off", "connect", "type", "disconnect", "firmware", "order", "search"]
     | Literal["write", "erase", "pull", "insert", "tamper", "untamper"]
 )
 

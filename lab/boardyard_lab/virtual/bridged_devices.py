@@ -37,6 +37,8 @@ class BridgedDevices:
     hardware: VirtualHardware
     folder: Path
     daemon_address: tuple[str, int]
+    normal_ram: list[Ram] = field(default_factory=list)
+    """The one, while the power is on."""
     _taking_orders: dict[str, ModelProcess] = field(default_factory=dict)
 
     @asynccontextmanager
@@ -50,6 +52,8 @@ class BridgedDevices:
                 return ram
 
             ram = create_ram(layout.RAM_BASE, self.hardware.memory_mib << 20)
+            self.normal_ram.append(ram)
+            stack.callback(self.normal_ram.clear)
             secure_ram = None
             if trustzone:
                 secure_ram = create_ram(layout.SECURE_RAM_BASE, layout.SECURE_RAM_BYTES)

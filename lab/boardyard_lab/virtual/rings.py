@@ -3,7 +3,7 @@
 
 import mmap
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,6 +59,17 @@ class Activity:
     clock_word: NDArray[np.uint32]
     on_ns: int
     off_ns: int | None = None
+    _counted_stamps: dict[int, int] = field(default_factory=dict)
+
+    def take_instruction_count(self) -> list[int | None]:
+        """By core, since the last call. None where stamps have been overwritten since then."""
+        counts = []
+        for core, ring in enumerate(self.cores):
+            first, stamps = ring.read(wanted := self._counted_stamps.get(core, 0))
+            self._counted_stamps[core] = first + len(stamps)
+            total = int(stamps["instructions"].sum(dtype=np.int64))
+            counts.append(total if first == wanted else None)
+        return counts
 
     def set_clock(self, level: int) -> None:
         """Each core takes it up at its next stamp. One word, so that none sees half of it."""

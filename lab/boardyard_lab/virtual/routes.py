@@ -15,6 +15,7 @@ from boardyard_lab.images.parts import LIMITS, MIB
 from boardyard_lab.virtual.direct.routes import routes as direct_routes
 from boardyard_lab.virtual.lookup import MACHINES, machine_of
 from boardyard_lab.virtual.machine import Machine, PowerIsOnError
+from boardyard_lab.virtual.probing import routes as probing_routes
 
 _routes = web.RouteTableDef()
 
@@ -22,7 +23,7 @@ _routes = web.RouteTableDef()
 def create_app(machines: Iterable[Machine]) -> web.Application:
     app = web.Application(middlewares=[_refuse_web_pages, _say_what_failed], client_max_size=1024)
     app[MACHINES] = {machine.name: machine for machine in machines}
-    app.add_routes([*_routes, *direct_routes])
+    app.add_routes([*_routes, *direct_routes, *probing_routes])
     return app
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from boardyard_lab.errors import LabError
+from boardyard_lab.errors import BadRequestError, LabError
 from boardyard_lab.virtual.bridge import Device
 from boardyard_lab.virtual.bridged_devices import Attachment, BridgedDevices
 from boardyard_lab.virtual.emulator import Emulator
@@ -47,6 +47,15 @@ class VirtMachine(Machine):
 
     async def order_device(self, name: str, line: bytes) -> dict[str, Any]:
         return await self._devices.order(name, line)
+
+    def dumps(self) -> tuple[Path, Path]:
+        """The files of its ordinary memory and its disk."""
+        if not self._devices.normal_ram:
+            raise BadRequestError(f"{self.name} shares its RAM only under an image's own firmware.")
+        return Path(f"/proc/self/fd/{self._devices.normal_ram[0].fd}"), self._disk
+
+    def take_instruction_count(self) -> list[int | None]:
+        return self._history[-1].take_instruction_count()
 
     async def _put_together(self, power: AsyncExitStack, rings_fd: int) -> Attachment:
         emulator, bridged = self._default_emulator, Attachment([], [rings_fd])

@@ -73,4 +73,4 @@ class SigningKey(Model):
 
 class SignatureRequest(Model):
     blob: Sha256
-    """A .rec file, as uploaded to /api/blobs."""
+    """What is to be signed, as uploaded to /api/blobs."""

@@ -23,6 +23,7 @@ from boardyard_lab.gpu_faults import Gpu
 from boardyard_lab.hetero_faults import PeripheralCore
 from boardyard_lab.inventory import BoardDescription
 from boardyard_lab.media import Medium
+from boardyard_lab.probe import Probe
 from boardyard_lab.rig import Rig, Tampering
 from boardyard_lab.runner import Artifact, Event, Mark, Metric, Output, Runner, Sample
 from boardyard_lab.storing.protocol import Store
@@ -147,6 +148,9 @@ class LeasedBoard:
 
     def gpu(self) -> Gpu:
         return self.rig.gpu()
+
+    def probe(self) -> Probe:
+        return self.rig.probe()
 
     def peripheral_core(self) -> PeripheralCore:
         return self.rig.peripheral_core()

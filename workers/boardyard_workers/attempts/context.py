@@ -75,5 +75,11 @@ class AttemptContext:
         self._findings.add_recording(kept, name)
         return kept
 
+    def sign_manifest(self, unsigned: bytes) -> bytes:
+        path = Path(tempfile.mkdtemp(dir=self.scratch), "manifest")
+        path.write_bytes(unsigned)
+        signed = have_signed(self._client, path, path.name, "/signatures/manifests")
+        return self._blobs.fetch(signed).read_bytes()
+
     def signing_key(self) -> bytes:
         return bytes.fromhex(patiently(lambda: self._client.get("/signing-key", SigningKey)).hex)

@@ -119,11 +119,11 @@ def _upload(client: Client, path: Path, name: str) -> str:
         raise CheckFailedError(f"The artifact '{name}' was not stored. {error}") from error
 
 
-def have_signed(client: Client, path: Path, name: str) -> str:
+def have_signed(client: Client, path: Path, name: str, route: str = "/signatures") -> str:
     """Returns the hash of the copy that the lab has signed."""
     asked = SignatureRequest(blob=_upload(client, path, name))
     try:
-        return patiently(lambda: client.post("/signatures", asked, Blob, timeout_s=600)).sha256
+        return patiently(lambda: client.post(route, asked, Blob, timeout_s=600)).sha256
     except BadInputError as error:
         raise CheckFailedError(f"The lab did not sign '{name}'. {error}") from error
 

@@ -5,6 +5,7 @@ from boardyard_lab.bare_metal import BareMetalProgram
 from boardyard_lab.gpu_faults import Gpu, GpuFault
 from boardyard_lab.hetero_faults import PeripheralCore
 from boardyard_lab.media import Medium
+from boardyard_lab.probe import Probe
 from boardyard_lab.rig import Tampering
 from boardyard_schemas.analysis.exhibits import Baseline, Exhibit, Reference
 from boardyard_schemas.base import Model, Origin
@@ -58,6 +59,7 @@ __all__ = [
     "PlotView",
     "Power",
     "Preparing",
+    "Probe",
     "Quantity",
     "Reference",
     "RunContext",

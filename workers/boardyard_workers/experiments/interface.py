@@ -17,6 +17,7 @@ from boardyard_lab.bare_metal import BareMetalProgram
 from boardyard_lab.gpu_faults import Gpu
 from boardyard_lab.hetero_faults import PeripheralCore
 from boardyard_lab.media import Medium
+from boardyard_lab.probe import Probe
 from boardyard_lab.rig import Tampering
 from boardyard_schemas.base import Origin
 from boardyard_schemas.campaigns.status import CampaignResults
@@ -106,6 +107,9 @@ class BootedBoard(Protocol):
     def gpu(self) -> Gpu:
         """A virtual board's GPU, to count its work and give it faults from outside the board."""
 
+    def probe(self) -> Probe:
+        """A virtual `virt` board's instructions, and a search of its memory and disk."""
+
     def peripheral_core(self) -> PeripheralCore:
         """A hetero board's M3, to count its turns and give it faults from outside the board."""
 
@@ -165,6 +169,9 @@ class Preparing(Protocol):
 
     def signing_key(self) -> bytes:
         """The 32 bytes of the lab's public key, by which a replayer checks signed recordings."""
+
+    def sign_manifest(self, unsigned: bytes) -> bytes:
+        """Returns a TrustShadow manifest with the lab's signature."""
 
 
 class RunContext(Preparing, Protocol):

@@ -34,20 +34,24 @@ class Drive:
         os.truncate(self.path, self.size)
 
     def extents(self) -> Iterator[tuple[int, int]]:
-        """The offset and size of each stretch that is not a hole."""
-        with self.path.open("rb", buffering=0) as file:
-            end = 0
-            try:
-                while True:
-                    start = file.seek(end, os.SEEK_DATA)
-                    end = file.seek(start, os.SEEK_HOLE)
-                    yield start, end - start
-            except OSError as error:
-                if error.errno != errno.ENXIO:
-                    raise
+        return extents_of(self.path)
 
     def _check(self, offset: int, size: int) -> None:
         if min(offset, size) < 0 or offset + size > self.size:
             raise BadRequestError(
                 f"{size:,} bytes at {offset:,} do not lie within the disk, which has {self.size:,}."
             )
+
+
+def extents_of(path: Path) -> Iterator[tuple[int, int]]:
+    """The offset and size of each stretch that is not a hole."""
+    with path.open("rb", buffering=0) as file:
+        end = 0
+        try:
+            while True:
+                start = file.seek(end, os.SEEK_DATA)
+                end = file.seek(start, os.SEEK_HOLE)
+                yield start, end - start
+        except OSError as error:
+            if error.errno != errno.ENXIO:
+                raise

@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: Apache-2.0
+"""TrustShadow's manifests, as docs/formats/manifest-format.md lays them out."""
