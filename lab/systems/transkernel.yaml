@@ -8,7 +8,7 @@ summary: >-
 paper: >-
   Chapter 3 of Liwei Guo, Operating and Runtime Systems towards an Efficient and Secure Edge (University of Virginia, 2022)
 campaign: transkernel
-takes: About 10 minutes, once its two kernels are built
+takes: About 10 minutes
 check: transkernel-smoke
 claims:
   - {figure: instruction_overhead, label: Overhead of translation, paper: "2.7 times, in cycles"}

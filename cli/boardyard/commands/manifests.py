@@ -17,6 +17,7 @@ from boardyard.outputs import check_folder_of, check_output
 from boardyard.terminal import one_line, print_facts, say
 from boardyard_schemas.drafts import drafting
 from boardyard_schemas.problems import BadInputError
+from boardyard_schemas.text_files import decode_text, read_start
 
 if TYPE_CHECKING:
     from boardyard_schemas.manifests.layout import Manifest
@@ -79,17 +80,8 @@ def show(
     """What a manifest allows and protects. Its signature is not checked."""
     from boardyard_schemas.manifests import layout
 
-    content = _read(file, layout.MAX_BYTES + 1)
+    content = read_start(file, layout.MAX_BYTES + 1)
     _report(layout.read_unsigned(content[: -layout.SIGNATURE_BYTES], str(file)), as_json)
-
-
-def _read(path: Path, most: int) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(most)
-    except OSError as error:
-        message = f"It cannot be read ({error.strerror})."
-        raise BadInputError.at((), message, "Check its path.", str(path)) from error
 
 
 def _key_bytes(text: str, source: str) -> bytes:
@@ -104,9 +96,7 @@ def _application_key(path: Path) -> bytes:
         with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
             print(secrets.token_hex(32), file=file)
         say(f"Made {path}. Without it, the protected files cannot be read after the next boot.")
-    content = _read(path, 1024)
-    is_wide = content.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return _key_bytes(content.decode("utf-16" if is_wide else "utf-8-sig", "replace"), str(path))
+    return _key_bytes(decode_text(read_start(path, 1024)), str(path))
 
 
 def _fixed(only: str | None) -> tuple[str, ...]:
