@@ -49,5 +49,5 @@ test("an image is uploaded whole, and a corrupt one ends its run with the cause"
   await checkLooks(page, "run-error");
 
   await link(page, "Overview").click();
-  await expect(page.getByText("4 boards, 4 idle")).toBeVisible();
+  await expect(page.getByText("6 boards, 6 idle")).toBeVisible();
 });

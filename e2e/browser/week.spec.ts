@@ -76,7 +76,7 @@ test("a board is added, and joins with no restart", async ({ page, expectedError
   await expect(page.getByRole("note")).toContainText("boards.yaml");
   await link(page, "Open desk-1").click(PATIENTLY);
   await link(page, "Overview").first().click();
-  await expect(page.getByText("5 boards, 5 idle")).toBeVisible(PATIENTLY);
+  await expect(page.getByText("7 boards, 7 idle")).toBeVisible(PATIENTLY);
 });
 
 test("an image is uploaded, and a package of experiments is installed and mended", async ({
