@@ -95,13 +95,21 @@ def test_linux_waits_for_a_device_that_ark_has_given_up_on(hetero):
     assert_media_work(hetero)
 
 
-def test_a_suspend_that_a_driver_refuses_is_undone(hetero):
+def suspend_with_the_card_pulled(hetero):
     card = hetero.board.rig.medium("sd")
     card.pull()
     status, said = hetero.run("echo mem >/sys/power/state")
-    assert (status, "No medium found" in said) == (1, True)
+    # Linux takes a card that is back before it was missed for the old one, already set up.
+    hetero.output("while [ -b /dev/mmcblk0 ]; do sleep 0.1; done")
     card.insert()
     hetero.output("until dd if=/dev/mmcblk0 of=/dev/null count=1 iflag=direct; do sleep 0.1; done")
+    return status, "No medium found" in said
+
+
+def test_a_suspend_that_a_driver_refuses_is_undone(hetero):
+    # The driver refuses only in the 200 ms before Linux misses the card.
+    tries = (suspend_with_the_card_pulled(hetero) for _ in range(10))
+    assert next((ending for ending in tries if ending != (0, False)), None) == (1, True)
     assert not cycle(hetero).fallbacks
     assert_media_work(hetero)
 
