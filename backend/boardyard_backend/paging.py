@@ -18,6 +18,8 @@ def page_of(
     session: Session, rows: Select[_R], offset: int, limit: int
 ) -> tuple[Sequence[_R], int]:
     """Some of the ordered rows, and how many there are in all."""
-    count = rows.with_only_columns(func.count(), maintain_column_froms=True).order_by(None)
     page = session.scalars(rows.offset(offset).limit(limit)).all()
+    if not offset and len(page) < limit:
+        return page, len(page)
+    count = rows.with_only_columns(func.count(), maintain_column_froms=True).order_by(None)
     return page, session.execute(count).scalar_one()

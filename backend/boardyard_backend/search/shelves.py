@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from boardyard_backend.farm.boards import all_boards
 from boardyard_backend.overview import mentions
+from boardyard_backend.paging import page_of
 from boardyard_backend.search.words import Condition, id_in, in_json, in_text, is_id
 from boardyard_backend.store.account_tables import UserRow
 from boardyard_backend.store.columns import text_at
@@ -41,11 +42,8 @@ class Shelf:
         wanted = (true() if self.only is None else self.only, *map(self.has, words))
         # An id that is asked for comes before whatever merely has those digits.
         by_id = [is_id(word, self.table.id).desc() for word in words if id_in(word)]
-        page = select(self.table).where(*wanted).order_by(*by_id, self.table.id.desc())
-        rows = session.scalars(page.offset(offset).limit(limit)).all()
-        total = len(rows)
-        if offset or total == limit:
-            total = session.execute(select(func.count(self.table.id)).where(*wanted)).scalar_one()
+        found = select(self.table).where(*wanted).order_by(*by_id, self.table.id.desc())
+        rows, total = page_of(session, found, offset, limit)
         return Matches(subject=self.subject, items=tuple(map(self.mention, rows)), total=total)
 
 
