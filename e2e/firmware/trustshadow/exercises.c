@@ -222,6 +222,9 @@ static void files(void)
         case 5:
             result = readv(file, halves, 2);
             break;
+        case 6:
+            result = preadv(file, halves, 2, at);
+            break;
         default:
             result = pread(file, bytes, size, at);
         }
@@ -232,6 +235,19 @@ static void files(void)
     SHOW(digest(mmap(NULL, PAGE, PROT_READ, MAP_PRIVATE, file, 0), PAGE));
     SHOW(unlink("file")), SHOW(pread(dup(file), bytes, 99, 0)), SHOW(open("file", O_RDONLY));
     SHOW(lseek(open("file", O_RDWR | O_CREAT, 0600), 0, SEEK_END));
+}
+
+static long send_descriptor(int socket, int descriptor)
+{
+    char control[CMSG_SPACE(sizeof(int))];
+    struct msghdr message = {.msg_iov = &(struct iovec){"hello", 5},
+                             .msg_iovlen = 1,
+                             .msg_control = control,
+                             .msg_controllen = sizeof(control)};
+
+    *CMSG_FIRSTHDR(&message) = (struct cmsghdr){CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS};
+    *(int *)CMSG_DATA(CMSG_FIRSTHDR(&message)) = descriptor;
+    return sendmsg(socket, &message, 0);
 }
 
 static void sockets(void)
@@ -258,9 +274,8 @@ static void sockets(void)
     }
     SHOW(epoll_wait(poller, &event, 1, -1)), SHOW(event.data.u64);
     SHOW(socketpair(AF_UNIX, SOCK_DGRAM, 0, pair));
-    *CMSG_FIRSTHDR(&message) = (struct cmsghdr){CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS};
-    *(int *)CMSG_DATA(CMSG_FIRSTHDR(&message)) = accept(server, NULL, NULL);
-    SHOW(sendmsg(pair[0], &message, 0)), SHOW(poll(&(struct pollfd){pair[1], POLLIN, 0}, 1, -1));
+    SHOW(send_descriptor(pair[0], accept(server, NULL, NULL)));
+    SHOW(poll(&(struct pollfd){pair[1], POLLIN, 0}, 1, -1));
     SHOW(recvmsg(pair[1], &message, 0));
     peer = *(int *)CMSG_DATA(CMSG_FIRSTHDR(&message));
     while ((got = recv(peer, bytes + total, sizeof(bytes) - total, 0)) > 0)
@@ -301,6 +316,14 @@ static void uncovered(void)
     SHOW(write(open("/dev/null", O_WRONLY), (char *)0x0e100000, 8));
 }
 
+static void send_file(const char *path)
+{
+    int pair[2];
+
+    socketpair(AF_UNIX, SOCK_DGRAM, 0, pair);
+    SHOW(send_descriptor(pair[0], open(path, O_RDONLY | O_CREAT, 0600)));
+}
+
 // Holds its argument's bytes, each plus one, in registers alone, and waits for a byte.
 static void registers(const char *text)
 {
@@ -331,6 +354,8 @@ int main(int count, char **arguments)
             return all[i].run(), 0;
     if (!strcmp(arguments[1], "greed"))
         map(1 << 18, MAP_SHARED);
+    if (!strcmp(arguments[1], "send"))
+        return send_file(arguments[2]), 0;
     if (!strcmp(arguments[1], "registers"))
         registers(arguments[2]);
     for (int i = 0; i < count; i++)

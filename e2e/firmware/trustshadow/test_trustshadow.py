@@ -41,6 +41,7 @@ class Shielding:
 def shielding(boot, tmp_path_factory):
     folder = tmp_path_factory.mktemp("trustshadow")
     signing.save_key(KEY, folder / "lab.pem")
+    (folder / "key").write_text(bytes(range(32)).hex())  # that of the kept protected files
     gcc = provide(COMPILERS).program("aarch64-linux-gnu-gcc")
     source = Path(__file__).with_name("exercises.c")
     with boot("lab-trustshadow", "cloud", Inputs(bytes.fromhex(signing.public_hex(KEY)))) as booted:
@@ -170,6 +171,29 @@ def test_no_other_name_leads_into_a_protected_file_in_the_clear(booted, shield):
     )
     booted.output(f"cd {box}; {shield} sh -ec '{script}'")
     assert booted.output(f"cd {box}; head -c 8 log; {shield} cat log") == "TSFILE01secret\n"
+
+
+def test_only_a_plain_files_descriptor_can_be_sent(booted, shield):
+    def sent(path):
+        return booted.output(f"{shield} /tmp/static send {path}").rpartition(" = ")[2].strip()
+
+    assert sent("/tmp/plain") == "5"
+    for path in (f"{new_box(booted)}/secret", "/tmp/settings", "/dev/urandom"):
+        assert sent(path) == "-1 Invalid argument"
+
+
+def test_a_folder_above_a_protected_file_moves_with_it(booted, shielding):
+    words = ("busybox", "--protect", "/tmp/before/vault", "--protect", "/tmp/after/vault")
+    script = "mkdir -p before/vault; echo kept >before/vault/a; mv before after; cat after/vault/a"
+    assert booted.output(f"trustshadow {shielding.manifest(*words)} sh -ec '{script}'") == "kept\n"
+
+
+def test_a_protected_file_of_version_1_is_read_and_added_to(booted, shield):
+    """It was sealed apart from the runtime, by what the format's page says."""
+    booted.output("mkdir -p /tmp/safe")
+    booted.runner.put(Path(__file__).with_name("protected-file-1.bin"), "/tmp/safe/released")
+    said = booted.output(f"cd /tmp/safe; {shield} sh -c 'echo 1201 >>released; cat released'")
+    assert said.split() == [str(number) for number in range(1, 1202)]
 
 
 def test_linux_cannot_hide_a_protected_file(booted, shield):

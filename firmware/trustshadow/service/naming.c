@@ -45,7 +45,12 @@ int64_t call_unlinkat(const uint64_t *x)
     return forward(__NR_unlinkat, x);
 }
 
-// A protected file is bound to its path. As across file systems, mv then copies it.
+static bool leads_to_protected(const char *resolved)
+{
+    return manifest_leads_to_protected(&current->process->application->manifest, resolved);
+}
+
+// A protected file is bound to its path, folders and all. As across file systems, mv then copies.
 static int64_t give_second_name(uint32_t number, const uint64_t *x)
 {
     char path[PATH_BYTES], resolved[PATH_BYTES];
@@ -53,7 +58,7 @@ static int64_t give_second_name(uint32_t number, const uint64_t *x)
     for (unsigned i = 0; i < 4; i += 2) {
         int64_t error = files_resolve(x[i], x[i + 1], path, resolved);
 
-        if (error || files_is_protected(resolved))
+        if (error || leads_to_protected(resolved))
             return error ?: -EXDEV;
     }
     return forward(number, x);
@@ -131,11 +136,6 @@ int64_t call_getcwd(const uint64_t *x)
     if (size > x[1])
         return -ERANGE;
     return user_write(x[0], current->process->folder, size) ? (int64_t)size : -EFAULT;
-}
-
-static bool leads_to_protected(const char *resolved)
-{
-    return manifest_leads_to_protected(&current->process->application->manifest, resolved);
 }
 
 int64_t call_readlinkat(const uint64_t *x)

@@ -41,6 +41,40 @@ static struct msghdr lay_out(const struct msghdr *own, size_t body_bytes)
     return theirs;
 }
 
+// Returns false if the messages are malformed, or at the first descriptor that `take` refuses.
+static bool for_descriptors(const uint8_t *control, size_t size, bool (*take)(uint32_t))
+{
+    const struct cmsghdr *each;
+
+    for (size_t at = 0; at + sizeof(*each) <= size; at += CMSG_ALIGN(each->cmsg_len)) {
+        each = (const struct cmsghdr *)(control + at);
+        if (each->cmsg_len < sizeof(*each) || each->cmsg_len > size - at)
+            return false;
+        if (each->cmsg_level == SOL_SOCKET && each->cmsg_type == SCM_RIGHTS)
+            for (size_t i = 0; i < (each->cmsg_len - sizeof(*each)) / sizeof(int); i++)
+                if (!take(((const uint32_t *)CMSG_DATA(each))[i]))
+                    return false;
+    }
+    return true;
+}
+
+// Its receiver would have a plain file: it would write a protected one in the clear, and take
+// Linux's word for a measured or a random one.
+static bool can_be_sent(uint32_t descriptor)
+{
+    return !files_find(descriptor) || files_find(descriptor)->kind == FILE_PLAIN;
+}
+
+static int64_t give_control(uint64_t from, size_t size)
+{
+    _Alignas(struct cmsghdr) uint8_t control[MESSAGE_PART_BYTES];
+
+    if (!user_read(control, from, size))
+        return -EFAULT;
+    data_put(CONTROL_AT, control, size);
+    return for_descriptors(control, size, can_be_sent) ? 0 : -EINVAL;
+}
+
 int64_t call_sendmsg(const uint64_t *x)
 {
     struct msghdr own, theirs;
@@ -53,28 +87,27 @@ int64_t call_sendmsg(const uint64_t *x)
     if (size < 0)
         return size;
     theirs = lay_out(&own, size);
-    if (!user_to_data(NAME_AT, (uintptr_t)own.msg_name, theirs.msg_namelen) ||
-        !user_to_data(CONTROL_AT, (uintptr_t)own.msg_control, theirs.msg_controllen))
+    if (!user_to_data(NAME_AT, (uintptr_t)own.msg_name, theirs.msg_namelen))
         return -EFAULT;
-    result = PROGRAM_CALL(__NR_sendmsg, x[0], data_address(HEADER_AT), x[2]);
+    result = give_control((uintptr_t)own.msg_control, theirs.msg_controllen)
+                 ?: PROGRAM_CALL(__NR_sendmsg, x[0], data_address(HEADER_AT), x[2]);
     return checked_count(result, size, "write-length");
+}
+
+static bool adopt(uint32_t descriptor)
+{
+    files_adopt(descriptor, NULL, true);
+    return true;
 }
 
 // Passes on a copy that has been checked, in which each descriptor is a new one.
 static bool take_control(uint64_t to, size_t size)
 {
     _Alignas(struct cmsghdr) uint8_t control[MESSAGE_PART_BYTES];
-    struct cmsghdr *each;
 
     data_get(control, CONTROL_AT, size);
-    for (size_t at = 0; at + sizeof(*each) <= size; at += CMSG_ALIGN(each->cmsg_len)) {
-        each = (struct cmsghdr *)(control + at);
-        if (each->cmsg_len < sizeof(*each) || each->cmsg_len > size - at)
-            fail("read-length");
-        if (each->cmsg_level == SOL_SOCKET && each->cmsg_type == SCM_RIGHTS)
-            for (size_t i = 0; i < (each->cmsg_len - sizeof(*each)) / sizeof(int); i++)
-                files_adopt(((uint32_t *)CMSG_DATA(each))[i], NULL, true);
-    }
+    if (!for_descriptors(control, size, adopt))
+        fail("read-length");
     return user_write(to, control, size);
 }
 

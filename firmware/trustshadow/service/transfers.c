@@ -174,6 +174,11 @@ int64_t call_writev(const uint64_t *x)
     return transfer(x, true, true, false);
 }
 
+int64_t call_preadv(const uint64_t *x)
+{
+    return transfer(x, false, true, true);
+}
+
 int64_t call_pwritev(const uint64_t *x)
 {
     return transfer(x, true, true, true);
