@@ -3,12 +3,14 @@
 
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import flink_peer
+from cores import Cores
 from duckdb_peer import Table
 from events import WINDOW_EVENTS, Sums, make_events
 from flink_peer import Formulation
@@ -27,27 +29,45 @@ JVMS_OF_THE_QUICKEST = 3
 Turn = Callable[[], tuple[float, Sums]]
 
 
+class Pair(NamedTuple):
+    """In millions of events a second."""
+
+    ours: float
+    theirs: float
+    on_far_cores: bool
+
+    def __str__(self) -> str:
+        return f"{self.ours:.0f}/{self.theirs:.1f}{' (far)' * self.on_far_cores}"
+
+
 @dataclass
 class Comparison:
-    pairs: list[tuple[float, float]]
-    """Millions of events a second: ours, and theirs."""
+    pairs: list[Pair]
 
     @property
     def speedup(self) -> float:
-        return statistics.median(ours / theirs for ours, theirs in self.pairs)
+        return statistics.median(pair.ours / pair.theirs for pair in self.pairs)
 
     @property
     def our_mevents_s(self) -> float:
-        return statistics.median(ours for ours, _ in self.pairs)
+        return statistics.median(pair.ours for pair in self.pairs)
 
     @property
     def their_mevents_s(self) -> float:
-        return statistics.median(theirs for _, theirs in self.pairs)
+        return statistics.median(pair.theirs for pair in self.pairs)
+
+    def by_placement(self) -> Iterator[tuple[str, float]]:
+        for name, is_far in (("near", False), ("far", True)):
+            pairs = [pair for pair in self.pairs if pair.on_far_cores == is_far]
+            yield f"pairs_on_{name}_cores", len(pairs)
+            if pairs:
+                yield f"winsum_speedup_on_{name}_cores", Comparison(pairs).speedup
 
 
 class Bench:
     def __init__(self, folder: Path, cores: int, progress: Progress) -> None:
         self._cores, self._progress = cores, progress
+        self._placement = Cores(folder, progress)
         self._class_path = flink_peer.build(progress)
         events, self._file = make_events(WINDOWS), folder / "events-for-flink"
         events.tofile(self._file)
@@ -64,17 +84,15 @@ class Bench:
         return seconds
 
     def _compare(self, name: str, turn: Turn) -> Comparison:
-        pairs: list[tuple[float, float]] = []
+        pairs: list[Pair] = []
+        millions = WINDOWS * WINDOW_EVENTS / 1e6
         end = time.monotonic() + PAIRS_S
         while len(pairs) < (MOST_PAIRS if time.monotonic() < end else LEAST_PAIRS):
-            pairs.append(
-                (self._seconds("Our engine", self._engine.turn), self._seconds(name, turn))
-            )
-        millions = WINDOWS * WINDOW_EVENTS / 1e6
-        rates = [(millions / ours, millions / theirs) for ours, theirs in pairs]
-        shown = "  ".join(f"{ours:.0f}/{theirs:.1f}" for ours, theirs in rates)
-        self._progress(f"Million events a second, ours/{name}: {shown}")
-        return Comparison(rates)
+            ours = millions / self._seconds("Our engine", self._engine.turn)
+            are_far = self._placement.are_far()
+            pairs.append(Pair(ours, millions / self._seconds(name, turn), are_far))
+        self._progress(f"Million events a second, ours/{name}: {'  '.join(map(str, pairs))}")
+        return Comparison(pairs)
 
     def _beside_flink(self, name: str, *, from_memory: bool = False) -> Comparison:
         # windowAll has one subtask, and a second source would only compete with it.
@@ -96,6 +114,7 @@ class Bench:
             "winsum_speedup_vs_flink": found[closest].speedup,
             "winsum_mevents_s": found[closest].our_mevents_s,
             "flink_mevents_s": found[closest].their_mevents_s,
+            **dict(found[closest].by_placement()),
         }
         found["from_memory"] = self._beside_flink(closest, from_memory=True)
         found["by_hand"] = self._beside_flink("by_hand")
